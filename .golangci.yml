@@ -1,0 +1,24 @@
+version: "2"
+linters:
+  default: standard
+  enable: [copyloopvar, errorlint, misspell, nolintlint, revive, unconvert, unparam]
+  settings:
+    misspell:
+      locale: UK
+      mode: restricted
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: context-as-argument
+        - name: error-return
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: var-naming
+  exclusions:
+    presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
