@@ -1,0 +1,89 @@
+package diff
+
+import (
+	"strings"
+	"unicode"
+)
+
+const (
+	searchMarker  = "<<<<<<< SEARCH\n"
+	dividerMarker = "=======\n"
+	replaceMarker = ">>>>>>> REPLACE"
+)
+
+// Edit is one SEARCH/REPLACE block of a model's response.
+type Edit struct {
+	// Search and Replace are the two halves, without trailing white space.
+	Search, Replace string
+	// Start and End are the byte range of the whole block in the response.
+	Start, End int
+}
+
+// Edits returns the SEARCH/REPLACE blocks of a response exactly as OpenEvolve
+// finds them: in particular, a marker need not start its line.
+func Edits(response string) []Edit {
+	var edits []Edit
+	for rest := response; ; {
+		_, body, _ := strings.Cut(rest, searchMarker)
+		search, tail, _ := strings.Cut(body, dividerMarker)
+		replace, tail, ok := strings.Cut(tail, replaceMarker)
+		if !ok {
+			return edits
+		}
+		edits = append(edits, Edit{
+			Search:  strings.TrimRightFunc(search, isPythonSpace),
+			Replace: strings.TrimRightFunc(replace, isPythonSpace),
+			Start:   len(response) - len(body) - len(searchMarker),
+			End:     len(response) - len(tail),
+		})
+		rest = tail
+	}
+}
+
+// isPythonSpace matches what Python's str.strip removes, which includes the
+// four ASCII separators.
+func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f }
+
+// Apply replays edits in order as OpenEvolve does. Each replaces the first run
+// of whole lines equal to its search half, and one that matches nothing is
+// skipped. applied says which edits matched.
+func Apply(code string, edits []Edit) (result string, applied []bool) {
+	applied = make([]bool, len(edits))
+	for i, edit := range edits {
+		if at := indexLines(code, edit.Search); at >= 0 {
+			code = code[:at] + edit.Replace + code[at+len(edit.Search):]
+			applied[i] = true
+		}
+	}
+	return code, applied
+}
+
+// indexLines returns the offset of the first run of whole lines equal to lines,
+// or -1. As in Python's split, an empty line follows a final newline.
+func indexLines(text, lines string) int {
+	// Indentation is the commonest text in code, so a search that starts with it
+	// would stop at every line.
+	core := strings.TrimLeft(lines, " \t\n")
+	if core == "" {
+		core = lines
+	}
+	indent := lines[:len(lines)-len(core)]
+	for from := 0; from+len(lines) <= len(text); {
+		i := strings.Index(text[from+len(indent):], core)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		end := start + len(lines)
+		if (start == 0 || text[start-1] == '\n') && (end == len(text) || text[end] == '\n') &&
+			strings.HasPrefix(text[start:], indent) {
+			return start
+		}
+		next := strings.IndexByte(text[start:], '\n')
+		if next < 0 {
+			break
+		}
+		from = start + next + 1
+	}
+	return -1
+}
