@@ -67,16 +67,17 @@ func indexLines(text, lines string) int {
 	if core == "" {
 		core = lines
 	}
-	indent := lines[:len(lines)-len(core)]
+	// strings.Index is vectorised only for short needles.
+	indent, probe := len(lines)-len(core), core[:min(len(core), 32)]
 	for from := 0; from+len(lines) <= len(text); {
-		i := strings.Index(text[from+len(indent):], core)
+		i := strings.Index(text[from+indent:], probe)
 		if i < 0 {
 			break
 		}
 		start := from + i
 		end := start + len(lines)
-		if (start == 0 || text[start-1] == '\n') && (end == len(text) || text[end] == '\n') &&
-			strings.HasPrefix(text[start:], indent) {
+		if (start == 0 || text[start-1] == '\n') && strings.HasPrefix(text[start:], lines) &&
+			(end == len(text) || text[end] == '\n') {
 			return start
 		}
 		next := strings.IndexByte(text[start:], '\n')

@@ -105,13 +105,16 @@ func ranges(words []string, changed []bool, offset int) []Range {
 	return out
 }
 
-// ink counts the bytes of s that are not white space.
+// ink weighs the visible words of s. Length counts only up to a point, so that
+// one long name does not outweigh the rest of its line.
 func ink(s string) int {
-	n := 0
-	for i := range len(s) {
-		if s[i] > ' ' {
-			n++
+	weight := 0
+	for s != "" {
+		n := wordLen(s)
+		if s[0] > ' ' {
+			weight += min(n, 3)
 		}
+		s = s[n:]
 	}
-	return n
+	return weight
 }

@@ -1,0 +1,143 @@
+package diff
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	listMarker = regexp.MustCompile(`^(?:[-*+•>]|\d{1,2}[.)])\s+`)
+	// A heading, a line that is all bold, a rule or banner, a table row or a tag.
+	furniture = regexp.MustCompile(`^(?:#|\*\*[^*]*[^*.]\*\*:?$|[-=*_>]{3}|\||</?\w+>$)`)
+	// Underscores are left alone: in these texts they belong to names.
+	inlineMarkup = regexp.MustCompile("`([^`]+)`" + `|\B\*\*([^*]+)\*\*\B|\B\*(\w[^*]*)\*\B|\B\[([^\]]+)\]\([^)]*\)`)
+	// The start of a statement in one of the common languages.
+	statement = regexp.MustCompile(`^(?:"""|'''|//|/\*|#!|#include|@\w|[{}]|(?:import|package) [\w.("]+(?:$|[,;]| as )|from \S+ import |` +
+		`(?:def|fn|func|function|class|struct) \w+ ?[(:{<]|use \w+::|(?:(?:const|let|var) )?[\w.\[\]]+ [-+*:]?= \S+(?:$| [^a-z])|[\w.]+\(.*\)$)|\)\s*[{;]$`)
+)
+
+// withoutThinking removes <think> blocks. Some servers drop the opening tag, and
+// a response that was cut short lacks the closing one.
+func withoutThinking(response string) string {
+	for _, tag := range []string{"think", "thinking"} {
+		var kept strings.Builder
+		for piece := range strings.SplitAfterSeq(response, "</"+tag+">") {
+			before, _, opened := strings.Cut(piece, "<"+tag+">")
+			if opened || !strings.HasSuffix(piece, "</"+tag+">") {
+				kept.WriteString(before)
+			}
+		}
+		response = kept.String()
+	}
+	return response
+}
+
+// paragraphs returns the paragraphs and list items outside code and edit blocks.
+func paragraphs(response string, edits []Edit) []string {
+	var outside strings.Builder
+	at := 0
+	for _, edit := range edits {
+		outside.WriteString(response[at:edit.Start] + "\n\n")
+		at = edit.End
+	}
+	unfinished, _, _ := strings.Cut(response[at:], "<<<<<<<")
+	outside.WriteString(unfinished)
+
+	// With nothing to mark the code, it runs from its first statement to the end.
+	unmarked := len(edits) == 0 && !strings.Contains(response, fence)
+	var p paragrapher
+	fenced := false
+	for line := range strings.Lines(outside.String()) {
+		line = strings.TrimSpace(line)
+		switch before, _, found := strings.Cut(line, fence); {
+		case found:
+			if !fenced {
+				p.add(before)
+			}
+			p.end()
+			fenced = fenced != (strings.Count(line, fence)%2 == 1)
+		case fenced:
+		case statement.MatchString(line):
+			if p.end(); unmarked {
+				return p.done
+			}
+		case furniture.MatchString(line):
+			p.end()
+		default:
+			p.add(line)
+		}
+	}
+	p.end()
+	return p.done
+}
+
+// addedComments returns the comments and docstrings that edits introduce.
+func addedComments(edits []Edit) []string {
+	var p paragrapher
+	for _, edit := range edits {
+		inDocstring := false
+		for _, line := range Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
+			if line.Op == Removed {
+				continue
+			}
+			text := strings.TrimSpace(line.Text)
+			quotes := strings.Count(text, `"""`)
+			comment, whole := commentOf(text)
+			if inDocstring || strings.HasPrefix(text, `"""`) {
+				comment, whole = strings.Trim(text, `"`), true
+			}
+			inDocstring = inDocstring != (quotes%2 == 1)
+			comment = strings.Trim(comment, " \t-=#*/")
+			if line.Op == Same || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
+				comment = ""
+			}
+			if !whole {
+				p.end()
+			}
+			if p.add(comment); !whole {
+				p.end()
+			}
+		}
+		p.end()
+	}
+	return p.done
+}
+
+// commentOf returns the comment on a trimmed line, and whether it is the whole line.
+func commentOf(line string) (comment string, whole bool) {
+	for _, marker := range []string{"# ", "//", "/*", "-- ", "% "} {
+		if comment, ok := strings.CutPrefix(line, marker); ok {
+			return comment, true
+		}
+	}
+	// After code, "//" may be Python's division, so it needs the end of a statement.
+	for _, marker := range []string{" # ", "; // ", ", // ", "{ // "} {
+		if code, comment, ok := strings.Cut(line, marker); ok && strings.Count(code, `"`)%2 == 0 {
+			return comment, false
+		}
+	}
+	return "", false
+}
+
+// paragrapher joins wrapped lines into paragraphs of plain text.
+type paragrapher struct {
+	done  []string
+	words []string
+}
+
+func (p *paragrapher) add(line string) {
+	marker := listMarker.FindString(line)
+	if marker != "" || line == "" {
+		p.end()
+	}
+	if line = line[len(marker):]; !furniture.MatchString(line) {
+		p.words = append(p.words, strings.Fields(line)...)
+	}
+}
+
+func (p *paragrapher) end() {
+	if len(p.words) > 0 {
+		p.done = append(p.done, inlineMarkup.ReplaceAllString(strings.Join(p.words, " "), "$1$2$3$4"))
+		p.words = p.words[:0]
+	}
+}
