@@ -31,9 +31,9 @@ func shuffled(lines []string) []string {
 	return lines
 }
 
-// program is a simulated program, which shares only its scaffolding with another.
-func program(name string, n int) string {
-	r, lines := rand.New(rand.NewPCG(uint64(name[0]), 0)), numbered(name, n)
+// program simulates 3,000 lines that share only their scaffolding with another name's.
+func program(name string) string {
+	r, lines := rand.New(rand.NewPCG(uint64(name[0]), 0)), numbered(name, 3000)
 	for i := range lines {
 		if r.IntN(3) == 0 {
 			lines[i] = []string{"\n", "}\n", "return nil\n"}[r.IntN(3)]
@@ -174,7 +174,7 @@ func TestScatteredChangesAreCountedExactly(t *testing.T) {
 
 func TestUnlikeTextsAreExactInLittleMemory(t *testing.T) {
 	for name, c := range map[string][2]string{
-		"rewrite": {program("a", 3000), program("b", 3000)},
+		"rewrite": {program("a"), program("b")},
 		"shuffle": {text(numbered("x", 10000)), text(shuffled(numbered("x", 10000)))},
 	} {
 		var start, end runtime.MemStats
@@ -256,7 +256,7 @@ func BenchmarkLines(b *testing.B) {
 	small, large, huge := numbered("x", 150), numbered("x", 10000), numbered("x", 200000)
 	for _, c := range []struct{ name, before, after string }{
 		{"edit150", text(small), text(mutated(r, small, 5, 100))},
-		{"rewrite3000", program("a", 3000), program("b", 3000)},
+		{"rewrite3000", program("a"), program("b")},
 		{"shuffle10000", text(large), text(shuffled(large))},
 		{"twoSymbols30000", text(randomLines(r, 30000, 2)), text(randomLines(r, 30000, 2))},
 		{"shuffle200000", text(huge), text(shuffled(huge))},

@@ -32,7 +32,7 @@ func Words(before, after string) (removed, added []Range) {
 	for _, r := range removed {
 		kept -= ink(before[r.Start:r.End])
 	}
-	if kept*5 < shorter*2 || kept == 0 && !(isBlank(before) && isBlank(after)) {
+	if kept*5 < shorter*2 || kept == 0 && (!isBlank(before) || !isBlank(after)) {
 		return nil, nil
 	}
 	return removed, added
