@@ -1,0 +1,111 @@
+package curves
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"evoscope/model/series"
+)
+
+// Axis maps steps to the X of a chart and back. The zero value is the step itself.
+type Axis struct {
+	Name string
+	// Time is true if X is in seconds, counted from the first point if it was a date.
+	Time   bool
+	values *series.Series
+}
+
+// Axes returns the metrics that can stand in for the step: those that only rise.
+func (l *Log) Axes() []Axis {
+	var axes []Axis
+	var walk func(object *node)
+	walk = func(object *node) {
+		for _, n := range object.ordered {
+			if axis, ok := n.axis(); ok {
+				axes = append(axes, axis)
+			}
+			walk(n)
+		}
+	}
+	walk(&l.root)
+	return axes
+}
+
+// Axis returns the axis with this name, if the log has it.
+func (l *Log) Axis(name string) (Axis, bool) {
+	if m := l.byName[name]; m != nil {
+		return m.nodes[0].axis()
+	}
+	n := &l.root
+	for key := range strings.SplitSeq(name, "/") {
+		if n = n.children[key]; n == nil {
+			return Axis{}, name == ""
+		}
+	}
+	return n.axis()
+}
+
+func (n *node) axis() (Axis, bool) {
+	var axis Axis
+	switch {
+	case n.others != nil && n.otherKind == Clock:
+		axis = Axis{Time: true, values: n.others}
+	case n.isNumber() && n.metric.nodes[0] == n:
+		clocks := []string{"time", "timestamp", "wall_time", "walltime", "runtime", "elapsed", "elapsed_time", "time_total_s"}
+		axis = Axis{Time: slices.Contains(clocks, strings.TrimPrefix(n.key, "_")), values: n.metric.Series}
+	default:
+		return axis, false
+	}
+	stats := axis.values.Stats()
+	if stats.Falls || stats.Count < axis.values.Len() || stats.Last.Value <= stats.First.Value {
+		return Axis{}, false
+	}
+	axis.Name = n.name()
+	return axis, true
+}
+
+func (a Axis) origin() float64 {
+	const year2001 = 1e9
+	if first := a.values.At(0).Value; a.Time && first > year2001 {
+		return first
+	}
+	return 0
+}
+
+// X returns the position of a step, or NaN if the axis does not reach it.
+func (a Axis) X(step float64) float64 {
+	if a.values == nil {
+		return step
+	}
+	return a.values.Interpolate(step) - a.origin()
+}
+
+// Step returns the first step whose position reaches x.
+func (a Axis) Step(x float64) float64 {
+	if a.values == nil {
+		return x
+	}
+	x += a.origin()
+	n := a.values.Len()
+	i := sort.Search(n, func(i int) bool { return a.values.At(i).Value >= x })
+	after := a.values.At(min(i, n-1))
+	if i == 0 || i == n || after.Value == x {
+		return after.Step
+	}
+	before := a.values.At(i - 1)
+	return before.Step + (after.Step-before.Step)*(x-before.Value)/(after.Value-before.Value)
+}
+
+// Extent returns the positions of the first and last point of a series, or NaN.
+func (a Axis) Extent(s *series.Series) (low, high float64) {
+	if s.Len() == 0 {
+		return math.NaN(), math.NaN()
+	}
+	first, last := s.At(0).Step, s.At(s.Len()-1).Step
+	if a.values != nil {
+		first, last = max(first, a.values.At(0).Step), min(last, a.values.At(a.values.Len()-1).Step)
+	}
+	return a.X(first), a.X(last)
+}

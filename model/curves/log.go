@@ -1,0 +1,204 @@
+// Package curves holds a metric log: its writes merged by step into one series
+// for each metric, and the way back to the raw records on disk.
+package curves
+
+import (
+	"math"
+	"sync"
+
+	"evoscope/model/jsontree"
+	"evoscope/model/series"
+)
+
+// MaxNames is the most distinct keys that one log may have.
+const MaxNames = 100_000
+
+// Log is a metric log. The zero value is empty.
+type Log struct {
+	// StepKey is the field that holds the step; "" means the line number.
+	StepKey string
+	// Header is the "metadata" object of the first line, with secrets masked.
+	Header jsontree.Value
+	// Store reads records back from disk.
+	Store Store
+
+	metrics []*Metric
+	byName  map[string]*Metric
+	root    node
+	nodes   int
+
+	steps       series.Series // to the index of the step's last write
+	corrections series.Series
+	highest     float64
+	writes      [][]write // in pages, so that growing never copies
+	written     int
+
+	panels      []*Panel
+	panelsStale bool
+}
+
+// Metric is the curve of one name. {"a/b": 1} and {"a": {"b": 1}} share one.
+type Metric struct {
+	Name   string
+	Series *series.Series
+	nodes  []*node
+}
+
+// Metrics returns the metrics in the order in which they first appeared.
+func (l *Log) Metrics() []*Metric { return l.metrics }
+
+// Metric returns the metric with this name, or nil.
+func (l *Log) Metric(name string) *Metric { return l.byName[name] }
+
+// Steps returns the distinct steps. Its values have no meaning to callers.
+func (l *Log) Steps() *series.Series { return &l.steps }
+
+// Corrections returns the steps at which a later write changed a value.
+func (l *Log) Corrections() *series.Series { return &l.corrections }
+
+// Writes returns the number of records of data.
+func (l *Log) Writes() int { return l.written }
+
+// CellKind says what a write put under a key.
+type CellKind uint8
+
+// The kinds of cell.
+const (
+	Number CellKind = iota // or null, as NaN
+	Object
+	Array // the cell's value is a hash of the content
+	Text  // a string or boolean, likewise
+	Clock // a string that gives a time; the value is in seconds
+)
+
+// Cell is one value of a write.
+type Cell struct {
+	Key   int32
+	Kind  CellKind
+	Value float64
+}
+
+// Key is a key of a Chunk. Parent is the index of the object that holds it, which
+// comes earlier, or -1.
+type Key struct {
+	Parent int32
+	Name   string
+}
+
+// Write is one record of a Chunk. Its cells end where the next one's begin.
+type Write struct {
+	Step     float64
+	Span     Span
+	CellsEnd int32
+}
+
+// Chunk is a run of records as a reader parsed them.
+type Chunk struct {
+	Keys   []Key
+	Writes []Write
+	Cells  []Cell
+}
+
+var chunks = sync.Pool{New: func() any { return new(Chunk) }}
+
+// NewChunk returns an empty chunk. Add takes it back for reuse.
+func NewChunk() *Chunk { return chunks.Get().(*Chunk) }
+
+// Add merges a chunk's writes, in order. It returns the lines of those that it
+// refused because they would take the log past MaxNames.
+func (l *Log) Add(c *Chunk) (refused []int) {
+	nodes := make([]*node, len(c.Keys))
+	crowded := l.nodes+len(c.Keys) > MaxNames
+	from := int32(0)
+	for _, w := range c.Writes {
+		cells := c.Cells[from:w.CellsEnd]
+		from = w.CellsEnd
+		if crowded && l.nodes+l.newKeys(c, nodes, cells) > MaxNames {
+			refused = append(refused, int(w.Span.Line))
+			continue
+		}
+		l.addWrite(c, nodes, w, cells)
+	}
+	c.Keys, c.Writes, c.Cells = c.Keys[:0], c.Writes[:0], c.Cells[:0]
+	chunks.Put(c)
+	return refused
+}
+
+func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
+	entry := write{span: w.Span, previous: -1, late: l.written > 0 && w.Step < l.highest}
+	if !entry.late {
+		l.highest = w.Step
+	}
+	previous, repeated := l.steps.Set(w.Step, float64(l.written))
+	if repeated {
+		entry.previous = int32(previous)
+	}
+	for _, cell := range cells {
+		n := nodes[cell.Key]
+		if n == nil {
+			n = l.child(l.parentOf(c, nodes, cell.Key), c.Keys[cell.Key].Name)
+			nodes[cell.Key] = n
+		}
+		if l.put(n, w.Step, cell, repeated) {
+			entry.corrects = true
+		}
+	}
+	if entry.corrects {
+		l.corrections.Set(w.Step, 0)
+	}
+	l.appendWrite(entry)
+}
+
+// parentOf returns the node that holds a key, if known. An object's cell comes before its members'.
+func (l *Log) parentOf(c *Chunk, nodes []*node, key int32) *node {
+	if parent := c.Keys[key].Parent; parent >= 0 {
+		return nodes[parent]
+	}
+	return &l.root
+}
+
+func (l *Log) newKeys(c *Chunk, nodes []*node, cells []Cell) (count int) {
+	for _, cell := range cells {
+		if parent := l.parentOf(c, nodes, cell.Key); nodes[cell.Key] == nil && parent != nil {
+			nodes[cell.Key] = parent.children[c.Keys[cell.Key].Name]
+		}
+		if nodes[cell.Key] == nil {
+			count++
+		}
+	}
+	return count
+}
+
+// put stores one cell, and reports whether that changed an earlier value.
+func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bool) {
+	if repeated {
+		corrected = n.clear(step, cell.Kind)
+	}
+	var old float64
+	var replaced bool
+	switch cell.Kind {
+	case Object:
+		return corrected
+	case Number:
+		if n.metric == nil {
+			l.register(n)
+		}
+		old, replaced = n.numbers.Set(step, cell.Value)
+		if n.metric.Series != &n.numbers {
+			n.metric.Series.Set(step, cell.Value)
+		}
+	default:
+		if n.others == nil || n.otherKind != cell.Kind && cell.Kind == Array {
+			n.otherKind, l.panelsStale = cell.Kind, true
+		}
+		if n.others == nil {
+			n.others = new(series.Series)
+		}
+		if cell.Kind != Clock && n.otherKind == Clock {
+			n.otherKind = Text
+		}
+		old, replaced = n.others.Set(step, cell.Value)
+	}
+	bothNaN := math.IsNaN(old) && math.IsNaN(cell.Value)
+	return corrected || replaced && old != cell.Value && !bothNaN
+}

@@ -1,0 +1,103 @@
+package curves
+
+import "evoscope/model/series"
+
+// node is one path of keys in the log's records, with its values by step.
+type node struct {
+	key      string
+	parent   *node
+	children map[string]*node
+	ordered  []*node
+
+	numbers   series.Series
+	metric    *Metric
+	others    *series.Series // steps at which it is an array, a text or a clock
+	otherKind CellKind
+}
+
+func (l *Log) child(parent *node, key string) *node {
+	if n := parent.children[key]; n != nil {
+		return n
+	}
+	if parent.children == nil {
+		parent.children = map[string]*node{}
+	}
+	n := &node{key: key, parent: parent}
+	parent.children[key], parent.ordered = n, append(parent.ordered, n)
+	l.nodes++
+	return n
+}
+
+func (n *node) name() string {
+	if n.parent.parent == nil {
+		return n.key
+	}
+	return n.parent.name() + "/" + n.key
+}
+
+func (n *node) path() []string {
+	if n.parent == nil {
+		return nil
+	}
+	return append(n.parent.path(), n.key)
+}
+
+// register gives a node its metric. If another spelling has the name already,
+// the two get a series in common, and each keeps its own for later merges.
+func (l *Log) register(n *node) {
+	name := n.name()
+	m := l.byName[name]
+	switch {
+	case m == nil:
+		if l.byName == nil {
+			l.byName = map[string]*Metric{}
+		}
+		m = &Metric{Name: name, Series: &n.numbers}
+		l.byName[name], l.metrics = m, append(l.metrics, m)
+	case len(m.nodes) == 1:
+		common := new(series.Series)
+		for p := range m.Series.From(0) {
+			common.Set(p.Step, p.Value)
+		}
+		m.Series = common
+	}
+	n.metric, m.nodes, l.panelsStale = m, append(m.nodes, n), true
+}
+
+// clear removes what a value of this kind replaces at a step, other than a value
+// in the same series, and reports whether there was anything.
+func (n *node) clear(step float64, kind CellKind) (cleared bool) {
+	if kind != Number {
+		cleared = n.deleteNumber(step)
+	}
+	if (kind == Number || kind == Object) && n.others != nil {
+		cleared = n.others.Delete(step) || cleared
+	}
+	if kind != Object {
+		cleared = n.clearBelow(step) || cleared
+	}
+	return cleared
+}
+
+func (n *node) clearBelow(step float64) (cleared bool) {
+	for _, child := range n.ordered {
+		cleared = child.clear(step, Object) || cleared
+		cleared = child.clearBelow(step) || cleared
+	}
+	return cleared
+}
+
+func (n *node) deleteNumber(step float64) bool {
+	if !n.numbers.Delete(step) {
+		return false
+	}
+	if m := n.metric; len(m.nodes) > 1 {
+		m.Series.Delete(step)
+		for _, other := range m.nodes {
+			if value, ok := other.numbers.Get(step); ok {
+				m.Series.Set(step, value)
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,141 @@
+package curves
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"evoscope/model/series"
+)
+
+// Shape is the way in which a panel is drawn.
+type Shape uint8
+
+// The shapes of a panel.
+const (
+	Curve     Shape = iota // a line, in a band if Low and High are set
+	Stairs                 // a value that holds until the next point
+	Histogram              // an array at one step
+	Table                  // {columns, data} at one step
+)
+
+// Panel is something to chart: a metric, a statistic, an array or a table.
+type Panel struct {
+	Name  string
+	Shape Shape
+	// Series holds the line. For an array or a table it gives the steps that have one.
+	Series    *series.Series
+	Low, High *series.Series
+	// Path leads to an array or a table in a merged record.
+	Path []string
+}
+
+// Panels returns what there is to chart, in the order of SortPanels.
+func (l *Log) Panels() []*Panel {
+	if l.panelsStale {
+		l.panels, l.panelsStale = nil, false
+		l.collectPanels(&l.root, map[string]bool{})
+		SortPanels(l.panels)
+	}
+	return l.panels
+}
+
+func (l *Log) collectPanels(object *node, seen map[string]bool) {
+	add := func(p Panel) {
+		if seen[p.Name] {
+			p.Name += " (" + [...]string{Curve: "mean", Histogram: "array", Table: "table"}[p.Shape] + ")"
+		}
+		if !seen[p.Name] {
+			seen[p.Name], l.panels = true, append(l.panels, &p)
+		}
+	}
+	var used []*node
+	low, mean, high := object.children["min"], object.children["mean"], object.children["max"]
+	columns, data := object.children["columns"], object.children["data"]
+	switch {
+	case object.parent == nil:
+	case low.isNumber() && mean.isNumber() && high.isNumber():
+		add(Panel{Name: object.name(), Series: mean.metric.Series, Low: low.metric.Series, High: high.metric.Series})
+		used = []*node{low, mean, high}
+	case columns.isArray() && data.isArray():
+		add(Panel{Name: object.name(), Shape: Table, Series: data.others, Path: object.path()})
+		used = []*node{columns, data}
+	}
+	for _, n := range object.ordered {
+		if !slices.Contains(used, n) {
+			if n.isNumber() && n.metric.nodes[0] == n {
+				add(Panel{Name: n.metric.Name, Series: n.metric.Series})
+			}
+			if n.isArray() {
+				add(Panel{Name: n.name(), Shape: Histogram, Series: n.others, Path: n.path()})
+			}
+		}
+		l.collectPanels(n, seen)
+	}
+}
+
+func (n *node) isNumber() bool { return n != nil && n.metric != nil }
+func (n *node) isArray() bool  { return n != nil && n.others != nil && n.otherKind == Array }
+
+// Group returns the part of a metric's name before the last slash.
+func Group(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
+
+// SortPanels puts the likely headline first and counters last, and keeps names
+// with the same first prefix together.
+func SortPanels(panels []*Panel) {
+	type place struct {
+		prefix string
+		rank   int
+	}
+	places := make(map[*Panel]place, len(panels))
+	leads := map[string]int{} // the best rank under each prefix
+	for _, p := range panels {
+		at := place{rank: rank(p)}
+		at.prefix, _, _ = strings.Cut(p.Name, "/")
+		if lead, ok := leads[at.prefix]; !ok || at.rank < lead {
+			leads[at.prefix] = at.rank
+		}
+		places[p] = at
+	}
+	slices.SortStableFunc(panels, func(a, b *Panel) int {
+		x, y := places[a], places[b]
+		if x.prefix != y.prefix {
+			return cmp.Or(leads[x.prefix]-leads[y.prefix], strings.Compare(x.prefix, y.prefix))
+		}
+		return cmp.Or(x.rank-y.rank, strings.Compare(a.Name, b.Name))
+	})
+}
+
+func containsAny(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// rank guesses from its name how much a panel matters; lower is more.
+func rank(p *Panel) int {
+	name := strings.ToLower(p.Name)
+	leaf := name[strings.LastIndexByte(name, '/')+1:]
+	result := containsAny(leaf, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || leaf == "acc"
+	switch {
+	case p.Shape == Stairs:
+		return 0
+	case p.Shape != Curve:
+		return 6
+	case result && containsAny(name, "eval", "val", "test"):
+		return 1
+	case result:
+		return 2
+	case leaf == "loss" || strings.HasSuffix(leaf, "eval_loss") || strings.HasSuffix(leaf, "train_loss"):
+		return 3
+	case containsAny(leaf, "step", "iteration", "epoch", "sampled_", "percentage", "timestamp", "runtime", "elapsed", "tokens_seen"):
+		return 7
+	case strings.Contains(name, "loss"):
+		return 4
+	}
+	return 5
+}
+
+// LowerIsBetter guesses from a metric's name which way is up.
+func LowerIsBetter(name string) bool {
+	name = strings.ToLower(name)
+	return containsAny(name[strings.LastIndexByte(name, '/')+1:], "loss", "error", "perplexity", "ppl", "mse", "regret", "cost")
+}

@@ -1,0 +1,118 @@
+package jsontree
+
+import (
+	"math"
+	"unicode/utf8"
+)
+
+// String returns a scalar's plain text, and other values as one line of JSON.
+func (v Value) String() string {
+	if v.Kind == String || v.Kind == Number {
+		return v.Text
+	}
+	return string(v.encode(nil, encoding{spaced: true}, 0))
+}
+
+// Indented returns the value as JSON over several lines, for reading.
+// Non-finite numbers stay as Python wrote them.
+func (v Value) Indented() string {
+	return string(v.encode(nil, encoding{spaced: true, indent: true}, 0))
+}
+
+// AppendJSON appends the value as strict JSON: a non-finite number is null.
+func (v Value) AppendJSON(out []byte) []byte {
+	return v.encode(out, encoding{strict: true}, 0)
+}
+
+// MarshalJSON implements json.Marshaler, as AppendJSON does.
+func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
+
+type encoding struct{ strict, spaced, indent bool }
+
+func (v Value) encode(out []byte, how encoding, depth int) []byte {
+	switch v.Kind {
+	case Bool:
+		return append(out, v.Text...)
+	case Number:
+		if f := v.Float(); how.strict && (math.IsNaN(f) || math.IsInf(f, 0)) {
+			return append(out, "null"...)
+		}
+		return append(out, v.Text...)
+	case String:
+		return AppendString(out, v.Text)
+	case Array:
+		return append(v.encodeItems(append(out, '['), how, depth), ']')
+	case Object:
+		return append(v.encodeItems(append(out, '{'), how, depth), '}')
+	}
+	return append(out, "null"...)
+}
+
+func (v Value) encodeItems(out []byte, how encoding, depth int) []byte {
+	for i, item := range v.Items {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if how.indent {
+			out = newline(out, depth+1)
+		} else if how.spaced && i > 0 {
+			out = append(out, ' ')
+		}
+		if v.Kind == Object {
+			out = append(AppendString(out, item.Key), ':')
+			if how.spaced {
+				out = append(out, ' ')
+			}
+		}
+		out = item.encode(out, how, depth+1)
+	}
+	if how.indent && len(v.Items) > 0 {
+		out = newline(out, depth)
+	}
+	return out
+}
+
+func newline(out []byte, depth int) []byte {
+	out = append(out, '\n')
+	for range depth {
+		out = append(out, "  "...)
+	}
+	return out
+}
+
+// AppendString appends text as a JSON string. All control characters are
+// escaped, also those that JSON allows, since the output may go to a terminal.
+func AppendString(out []byte, text string) []byte {
+	const hex = "0123456789abcdef"
+	out = append(out, '"')
+	plain := 0
+	for i := 0; i < len(text); {
+		if c := text[i]; c >= ' ' && c < 0x7f && c != '"' && c != '\\' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r > 0x9f && size > 1 {
+			i += size
+			continue
+		}
+		out = append(out, text[plain:i]...)
+		switch r {
+		case '"', '\\':
+			out = append(out, '\\', byte(r))
+		case '\n':
+			out = append(out, `\n`...)
+		case '\r':
+			out = append(out, `\r`...)
+		case '\t':
+			out = append(out, `\t`...)
+		case utf8.RuneError:
+			out = utf8.AppendRune(out, r)
+		default:
+			out = append(out, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
+		}
+		i += size
+		plain = i
+	}
+	return append(append(out, text[plain:]...), '"')
+}

@@ -1,0 +1,160 @@
+package lineage
+
+import (
+	"cmp"
+	"slices"
+)
+
+// assignment divides the fragments of a run, each known by its root, among starts.
+type assignment struct {
+	run      *Run
+	roots    []*Program
+	namedBy  map[*Program][]*launch
+	names    map[*launch][]*Program
+	leftover *Start
+}
+
+// assignStarts gives every program and every log its start. arrivals are the
+// logs that saw stubs migrate.
+func (r *Run) assignStarts(arrivals map[*Program]*launch) {
+	a := assignment{run: r, namedBy: map[*Program][]*launch{}, names: map[*launch][]*Program{}}
+	r.Starts, r.All = nil, &Start{run: r, launches: slices.Clone(r.launches)}
+	a.survey(arrivals)
+
+	// Recorded seeds are certain, and all claim their own logs before any log claims a fragment.
+	for _, root := range a.roots {
+		if !root.Stub() {
+			root.Start = a.open(root, root.Time)
+			if f := root.logFact(); f != nil && r.launchOf(f.Source).start == nil {
+				r.launchOf(f.Source).start = root.Start
+			}
+		}
+	}
+	for _, l := range r.launches {
+		if l.start != nil {
+			a.spread(l)
+		}
+	}
+	for _, root := range a.roots {
+		if root.Start != nil {
+			a.join(root, root.Start)
+		}
+	}
+	for _, root := range a.roots {
+		if root.Start == nil && a.isStubSeed(root) {
+			a.join(root, a.open(root, root.Time))
+		}
+	}
+	a.sortStarts()
+	for _, root := range a.roots {
+		if root.Start == nil {
+			a.join(root, a.startAt(root.Time))
+		}
+	}
+	for _, l := range r.launches {
+		switch {
+		case l.start != nil || !l.worked:
+		case l.Fresh:
+			l.start = a.open(nil, l.Began+l.zone)
+			a.sortStarts()
+		default:
+			l.start = a.startAt(l.Began + l.zone)
+		}
+	}
+	a.finish()
+}
+
+// survey finds the roots, and which logs name a program under which.
+func (a *assignment) survey(arrivals map[*Program]*launch) {
+	r := a.run
+	rootOf := make([]*Program, len(r.order))
+	r.descend(func(p *Program) {
+		if rootOf[p.position] = p; p.Parent != nil {
+			rootOf[p.position] = rootOf[p.Parent.position]
+		}
+	})
+	for _, p := range r.order {
+		root, l := rootOf[p.position], arrivals[p]
+		if p == root {
+			a.roots = append(a.roots, p)
+		}
+		if f := p.logFact(); f != nil {
+			l = r.launchOf(f.Source)
+		}
+		if l != nil && !slices.Contains(a.namedBy[root], l) {
+			a.namedBy[root], a.names[l] = append(a.namedBy[root], l), append(a.names[l], root)
+		}
+	}
+}
+
+// isStubSeed reports whether a stub began a start. A log that began afresh but
+// lost its seed's line still names that seed first.
+func (a *assignment) isStubSeed(root *Program) bool {
+	return !root.Migrant && (root.Generation == 0 || root.Generation == Unknown &&
+		slices.ContainsFunc(a.namedBy[root], func(l *launch) bool { return l.Fresh && a.names[l][0] == root }))
+}
+
+func (a *assignment) open(seed *Program, began float64) *Start {
+	s := &Start{run: a.run, Seed: seed, began: began, byCode: map[Digest]*Program{}}
+	a.run.Starts = append(a.run.Starts, s)
+	return s
+}
+
+// join puts a fragment in a start, and with it the logs that name it.
+func (a *assignment) join(root *Program, s *Start) {
+	root.Start = s
+	for _, l := range a.namedBy[root] {
+		if l.start == nil {
+			l.start = s
+			a.spread(l)
+		}
+	}
+}
+
+func (a *assignment) spread(l *launch) {
+	for _, root := range a.names[l] {
+		if root.Start == nil {
+			a.join(root, l.start)
+		}
+	}
+}
+
+// startAt returns the start for something that nothing ties to one.
+func (a *assignment) startAt(time float64) *Start {
+	starts := a.run.Starts
+	for _, s := range slices.Backward(starts) {
+		if s.began <= time && s != a.leftover {
+			return s
+		}
+	}
+	if a.leftover == nil {
+		if len(starts) > 0 && starts[0].Seed != nil && starts[0].Seed.Stub() {
+			return starts[0]
+		}
+		a.leftover = a.open(nil, time)
+		a.sortStarts()
+	}
+	return a.leftover
+}
+
+func (a *assignment) sortStarts() {
+	slices.SortStableFunc(a.run.Starts, func(x, y *Start) int { return cmp.Compare(x.began, y.began) })
+}
+
+func (a *assignment) finish() {
+	r := a.run
+	for i, s := range r.Starts {
+		s.Number = i + 1
+	}
+	slices.SortStableFunc(r.All.launches, func(x, y *launch) int { return cmp.Compare(x.Began+x.zone, y.Began+y.zone) })
+	for _, l := range r.All.launches {
+		if l.start != nil {
+			l.start.launches = append(l.start.launches, l)
+		}
+	}
+	r.descend(func(p *Program) {
+		if p.Parent != nil {
+			p.Start = p.Parent.Start
+		}
+	})
+}

@@ -1,0 +1,156 @@
+package lineage
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"evoscope/model/diff"
+)
+
+// Change is one step of a lineage, with all its text.
+type Change struct {
+	Texts
+	Code, ParentCode Code
+	// Edits are the response's SEARCH/REPLACE blocks.
+	Edits []diff.Edit
+	// Applied tells which of them matched. It is nil if that cannot be known:
+	// the parent's code is missing, or replaying them does not give the child's.
+	Applied []bool
+}
+
+// Change loads the step that made a program. Any goroutine may call it.
+func (r *Run) Change(p *Program) Change {
+	c := Change{Texts: r.Texts(p)}
+	if parent := r.trailOf(p).parent; parent != nil {
+		c.ParentCode = r.Code(parent)
+	}
+	c.Code = r.Code(p)
+	c.Edits = c.Exchange.Edits()
+	if len(c.Edits) > 0 && c.Comparable() {
+		if replayed, applied := diff.Apply(c.ParentCode.Text, c.Edits); replayed == c.Code.Text {
+			c.Applied = applied
+		}
+	}
+	return c
+}
+
+// Comparable reports whether the code on both sides is known.
+func (c *Change) Comparable() bool {
+	return c.Code.From != NotRecorded && c.ParentCode.From != NotRecorded
+}
+
+// AppliedCount returns the number of edits known to have matched.
+func (c *Change) AppliedCount() (count int) {
+	for _, applied := range c.Applied {
+		if applied {
+			count++
+		}
+	}
+	return count
+}
+
+// Verdict says what became of the response's edits, such as "1 of 2 edits applied".
+func (c *Change) Verdict() string {
+	noun := "edits"
+	if len(c.Edits) == 1 {
+		noun = "edit"
+	}
+	switch {
+	case c.Response == "":
+		return ""
+	case len(c.Edits) == 0:
+		return "full rewrite"
+	case c.Applied == nil:
+		return fmt.Sprintf("%d %s, effect unknown", len(c.Edits), noun)
+	}
+	return fmt.Sprintf("%d of %d %s applied", c.AppliedCount(), len(c.Edits), noun)
+}
+
+// Gist is a step in a line.
+type Gist struct {
+	// Reason is the model's own, or "".
+	Reason string
+	// Added and Removed count lines, if Compared.
+	Added, Removed int
+	Compared       bool
+}
+
+// Gist sums up a change.
+func (c *Change) Gist() Gist {
+	g := Gist{Reason: diff.Reason(c.Response), Compared: c.Comparable()}
+	if g.Compared {
+		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
+		g.Added, g.Removed = d.Added, d.Removed
+	}
+	return g
+}
+
+// Step is one entry of a story.
+type Step struct {
+	*Program
+	// Progress is the gain over the last ancestor that has a score: usually Gain,
+	// but also known after a parent that crashed.
+	Progress float64
+	// Share is Progress as a part of the whole path's gain, or NaN if there was none.
+	Share float64
+}
+
+// Story returns the steps from a program's root to itself, and the gain over all of them.
+func (r *Run) Story(p *Program) (steps []Step, total float64) {
+	path := p.Ancestry()
+	steps = make([]Step, len(path))
+	var first, last *Program
+	for i, q := range path {
+		steps[i] = Step{Program: q, Progress: q.Gain, Share: math.NaN()}
+		if last != q.Parent {
+			steps[i].Progress = r.Advantage(q, last)
+		}
+		if q.Scored() {
+			if last = q; first == nil {
+				first = q
+			}
+		}
+	}
+	if total = r.Advantage(last, first); total > 0 {
+		for i := range steps {
+			steps[i].Share = steps[i].Progress / total
+		}
+	}
+	return steps, total
+}
+
+// Blamed is the ancestor that introduced a line.
+type Blamed struct {
+	*Program
+	// OrEarlier is true if the code before this ancestor is not known.
+	OrEarlier bool
+}
+
+// Blame returns, for each line of the last program of a path, where it came from.
+// Any goroutine may call it.
+func (r *Run) Blame(ctx context.Context, path []*Program) ([]Blamed, error) {
+	var blame diff.Blame
+	var versions []Blamed
+	gap := false
+	for _, p := range path {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		code := r.Code(p)
+		if code.From != NotRecorded {
+			blame.Add(code.Text)
+			versions = append(versions, Blamed{p, gap})
+		}
+		gap = code.From == NotRecorded
+	}
+	if gap {
+		return nil, nil
+	}
+	origins := blame.Origins()
+	lines := make([]Blamed, len(origins))
+	for i, version := range origins {
+		lines[i] = versions[version]
+	}
+	return lines, nil
+}

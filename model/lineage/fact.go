@@ -1,0 +1,98 @@
+package lineage
+
+import (
+	"cmp"
+	"hash/maphash"
+	"strings"
+)
+
+// Origin is a set of the kinds of source that describe a program.
+type Origin uint8
+
+// The kinds of source, from least to most trusted.
+const (
+	FromLog Origin = 1 << iota
+	FromTrace
+	FromCheckpoint
+)
+
+// Names returns the kinds in the set, the most trusted first.
+func (o Origin) Names() []string {
+	names := []string{}
+	for i, name := range []string{"checkpoint", "trace", "log"} {
+		if o&(FromCheckpoint>>i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Source is a trace, a log or a checkpoint folder. It never changes.
+type Source struct {
+	Path   string
+	Origin Origin
+	// Store reads a fact's record back; a log has none.
+	Store Store
+}
+
+// Digest identifies a program's code within this process. Zero means unknown.
+type Digest uint64
+
+var digestSeed = maphash.MakeSeed()
+
+// DigestOf returns the digest of some code.
+func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, code) | 1) }
+
+// Unknown stands for an iteration, generation or island that was not recorded.
+const Unknown = -1
+
+// Fact is what one source says about one program.
+type Fact struct {
+	ID, Parent string
+	Source     *Source
+	// Time is in seconds since 1970, or 0. A log gives its wall clock, read as UTC.
+	Time                   float64
+	Metrics, ParentMetrics Metrics
+	// Code and ParentCode may come from rebuilt text.
+	Code, ParentCode Digest
+
+	Offset                        int64
+	Length, Line                  int32
+	Iteration, Generation, Island int32
+
+	Migrant bool
+	// What the record holds.
+	HasCode, HasParentCode, HasResponse bool
+
+	next *Fact
+}
+
+// compareFacts puts the most trusted first. It settles every tie, so that the
+// order of reading never matters.
+func compareFacts(a, b *Fact) int {
+	if a.Source.Origin != b.Source.Origin {
+		return cmp.Compare(b.Source.Origin, a.Source.Origin)
+	}
+	if a.Time != b.Time {
+		return cmp.Compare(a.Time, b.Time)
+	}
+	return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), cmp.Compare(a.Line, b.Line), strings.Compare(a.ID, b.ID))
+}
+
+// metricsOfParent returns what a fact says about its parent's metrics. A migrant
+// is a copy, so its parent_metrics are its grandparent's and its own are its parent's.
+func (f *Fact) metricsOfParent() Metrics {
+	if f.Migrant {
+		return f.Metrics
+	}
+	return f.ParentMetrics
+}
+
+func (f *Fact) codeOfParent() Digest {
+	if f.Migrant {
+		return f.Code
+	}
+	return f.ParentCode
+}
+
+func (f *Fact) recordsParentCode() bool { return f.HasParentCode || f.Migrant && f.HasCode }

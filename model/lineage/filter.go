@@ -1,0 +1,113 @@
+package lineage
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Filter picks programs.
+type Filter func(*Program) bool
+
+var filterWords = map[string]Filter{
+	"best":     func(p *Program) bool { return p.NewBest },
+	"improved": func(p *Program) bool { return p.Outcome == Improved },
+	"worse":    func(p *Program) bool { return p.Outcome == Worse },
+	"failed":   func(p *Program) bool { return p.Outcome == EvaluationFailed },
+	"same":     func(p *Program) bool { return p.Twin != nil || p.Outcome == SameCode },
+	"migrant":  func(p *Program) bool { return p.Migrant },
+	"stub":     (*Program).Stub,
+}
+
+var filterFields = map[string]func(*Program) float64{
+	"score":      func(p *Program) float64 { return p.Score },
+	"gain":       func(p *Program) float64 { return p.Gain },
+	"iteration":  func(p *Program) float64 { return orNaN(p.Iteration) },
+	"generation": func(p *Program) float64 { return orNaN(p.Generation) },
+	"island":     func(p *Program) float64 { return orNaN(p.Island) },
+	"children":   func(p *Program) float64 { return float64(len(p.Children)) },
+}
+
+func orNaN(n int) float64 {
+	if n == Unknown {
+		return math.NaN()
+	}
+	return float64(n)
+}
+
+var (
+	spacedOperator = regexp.MustCompile(`\s*(<=|>=|!=|==|=|<|>)\s*`)
+	comparison     = regexp.MustCompile(`^(.*?)(<=|>=|!=|==|=|<|>)(.*)$`)
+)
+
+// ParseFilter reads conditions that must all hold, such as "score>0.8 island=2 !migrant".
+// A program that lacks a value fails every comparison of it.
+func (r *Run) ParseFilter(text string) (Filter, error) {
+	var conditions []Filter
+	for term := range strings.FieldsSeq(spacedOperator.ReplaceAllString(text, "$1")) {
+		plain, negated := strings.CutPrefix(term, "!")
+		condition, err := r.parseCondition(plain)
+		if err != nil {
+			return nil, err
+		}
+		conditions = append(conditions, func(p *Program) bool { return condition(p) != negated })
+	}
+	return func(p *Program) bool {
+		return !slices.ContainsFunc(conditions, func(holds Filter) bool { return !holds(p) })
+	}, nil
+}
+
+func (r *Run) parseCondition(term string) (Filter, error) {
+	parts := comparison.FindStringSubmatch(term)
+	if parts == nil {
+		if word := filterWords[term]; word != nil {
+			return word, nil
+		}
+		return nil, fmt.Errorf("%q is not a comparison such as score>0.8, nor one of: %s", term, sortedKeys(filterWords))
+	}
+	name, operator, operand := parts[1], parts[2], parts[3]
+	if name == "id" && operator == "=" {
+		return func(p *Program) bool { return strings.HasPrefix(p.ID, operand) }, nil
+	}
+	field := filterFields[name]
+	if r.basis.numeric[name] && field == nil {
+		field = func(p *Program) float64 { return p.Metrics.Number(name) }
+	}
+	if field == nil {
+		return nil, fmt.Errorf("%q is not a metric, nor one of: id, %s", name, sortedKeys(filterFields))
+	}
+	limit, err := strconv.ParseFloat(operand, 64)
+	if err != nil {
+		return nil, fmt.Errorf("%s%s needs a number, not %q", name, operator, operand)
+	}
+	// Equal means equal to the decimals typed, so that a score can be copied from the screen.
+	tolerance := 0.0
+	if _, decimals, ok := strings.Cut(operand, "."); ok && len(decimals) >= 4 && !strings.ContainsAny(decimals, "eE") {
+		tolerance = 0.5 * math.Pow(10, -float64(len(decimals)))
+	}
+	return func(p *Program) bool { return holds(field(p), operator, limit, tolerance) }, nil
+}
+
+func holds(value float64, operator string, limit, tolerance float64) bool {
+	switch operator {
+	case "<":
+		return value < limit
+	case "<=":
+		return value <= limit
+	case ">":
+		return value > limit
+	case ">=":
+		return value >= limit
+	case "!=":
+		return math.Abs(value-limit) > tolerance
+	}
+	return value == limit || math.Abs(value-limit) <= tolerance
+}
+
+func sortedKeys[V Filter | func(*Program) float64](m map[string]V) string {
+	return strings.Join(slices.Sorted(maps.Keys(m)), ", ")
+}

@@ -1,0 +1,146 @@
+package lineage
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Failure is an iteration that gave no program.
+type Failure struct {
+	Time      float64
+	Cause     string
+	Iteration int32
+	Line      int32
+}
+
+// Migration is a copy's arrival on an island.
+type Migration struct {
+	Time float64
+	// Prefix is the start of the copy's id.
+	Prefix            string
+	Iteration, Island int
+}
+
+// Journal is what a stretch of a log says, other than its programs.
+// Times are the wall clock, read as UTC.
+type Journal struct {
+	// Began is the time of the log's first line.
+	Began      float64
+	Failures   []Failure
+	Migrations []Migration
+	// Crashes gives the evaluator's error for a program's id.
+	Crashes map[string]string
+	// Fresh is true if the launch began from a seed, and Finished if it ran to its end.
+	Fresh, Finished bool
+}
+
+// launch is one log file: one time that the experiment was started or resumed.
+type launch struct {
+	Journal
+	source    *Source
+	last      float64 // the time of its last program or failure
+	iteration int     // the highest
+	worked    bool    // it has a child or a failure
+
+	anchor *Fact   // its first program that also has a true time
+	zone   float64 // seconds from its clock to true time
+	start  *Start
+}
+
+func (l *launch) saw(at float64, iteration int, work bool) {
+	l.last, l.iteration, l.worked = max(l.last, at), max(l.iteration, iteration), l.worked || work
+}
+
+func (r *Run) launchOf(source *Source) *launch {
+	i, found := slices.BinarySearchFunc(r.launches, source.Path, func(l *launch, path string) int {
+		return strings.Compare(l.source.Path, path)
+	})
+	if !found {
+		r.launches, r.stale = slices.Insert(r.launches, i, &launch{source: source}), true
+	}
+	return r.launches[i]
+}
+
+// Log records the next stretch of a log.
+func (r *Run) Log(source *Source, j Journal) {
+	l := r.launchOf(source)
+	r.changed = true
+	if j.Fresh && !l.Fresh || j.Began != l.Began || len(j.Failures) > 0 && l.start == nil {
+		r.stale = true
+	}
+	l.Began, l.Fresh, l.Finished = j.Began, l.Fresh || j.Fresh, l.Finished || j.Finished
+	l.Failures, l.Migrations = append(l.Failures, j.Failures...), append(l.Migrations, j.Migrations...)
+	for _, f := range j.Failures {
+		l.saw(f.Time, int(f.Iteration), true)
+	}
+	for _, m := range j.Migrations {
+		r.stale = r.stale || slices.ContainsFunc(r.stubs, func(p *Program) bool { return strings.HasPrefix(p.ID, m.Prefix) })
+	}
+	for id, cause := range j.Crashes {
+		if l.Crashes == nil {
+			l.Crashes = map[string]string{}
+		}
+		l.Crashes[id] = cause
+	}
+}
+
+// Crash returns the evaluator's error for a program, if a log has it.
+func (r *Run) Crash(p *Program) string {
+	if f := p.logFact(); f != nil {
+		return r.launchOf(f.Source).Crashes[p.ID]
+	}
+	return ""
+}
+
+func (p *Program) logFact() *Fact {
+	f := p.facts
+	for f != nil && f.Source.Origin != FromLog {
+		f = f.next
+	}
+	return f
+}
+
+// anchorClock sets a log's zone from a resolved program that has both kinds of
+// time, and reports whether the zone has changed.
+func (r *Run) anchorClock(p *Program) (changed bool) {
+	const quarterHour = 15 * 60
+	f := p.logFact()
+	if f == nil || p.Time == 0 {
+		return false
+	}
+	l := r.launchOf(f.Source)
+	if l.anchor != nil && l.anchor.Line < f.Line {
+		return false
+	}
+	zone := math.Round((p.Time-f.Time)/quarterHour) * quarterHour
+	changed = l.anchor == nil || zone != l.zone
+	l.anchor, l.zone = f, zone
+	return changed
+}
+
+// guessClocks gives each log without an anchor the zone of the nearest with one, or else this machine's.
+func (r *Run) guessClocks() {
+	for _, l := range r.launches {
+		if l.anchor != nil {
+			continue
+		}
+		wall := time.Unix(int64(l.Began), 0).UTC()
+		local := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), 0, time.Local)
+		l.zone = float64(local.Unix() - wall.Unix())
+		nearest := math.Inf(1)
+		for _, other := range r.launches {
+			if distance := math.Abs(other.Began - l.Began); other.anchor != nil && distance < nearest {
+				l.zone, nearest = other.zone, distance
+			}
+		}
+	}
+}
+
+// timeFromLog dates a program that no other source does.
+func (r *Run) timeFromLog(p *Program) {
+	if f := p.logFact(); f != nil && p.Time == 0 {
+		p.Time = f.Time + r.launchOf(f.Source).zone
+	}
+}

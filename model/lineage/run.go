@@ -1,0 +1,174 @@
+// Package lineage joins what OpenEvolve's checkpoints, trace and logs say into
+// one family tree, and derives scores, gains and starts from it.
+//
+// Readers Add facts, in any order, and Settle brings everything derived up to
+// date. One goroutine owns a Run; only the methods that say so may be called
+// from others.
+package lineage
+
+import (
+	"slices"
+	"sync"
+)
+
+// Run is one OpenEvolve output folder.
+type Run struct {
+	// Starts are the launches from a fresh seed, as they began.
+	Starts []*Start
+	// All holds the programs of every start together.
+	All *Start
+
+	// mu guards the facts and links that other goroutines follow to load text.
+	mu       sync.RWMutex
+	programs map[string]*Program
+	order    []*Program
+	dirty    []*Program
+	stale    bool // a change reaches further than the dirty programs
+	changed  bool
+	version  uint64
+
+	ranking     Ranking
+	basis       basis
+	launches    []*launch // by path
+	checkpoints map[string]*Checkpoint
+	finalBest   *RecordedBest
+	stubs       []*Program
+	stubCode    map[Digest]float64 // to the time of the last stub with that code
+	oddities    map[string]Oddity
+	texts       textCache
+}
+
+// Oddity is a contradiction in the records.
+type Oddity struct {
+	File    string
+	Line    int
+	Message string
+}
+
+// NewRun returns an empty run.
+func NewRun() *Run {
+	r := &Run{programs: map[string]*Program{}, basis: newBasis(), checkpoints: map[string]*Checkpoint{}, oddities: map[string]Oddity{}}
+	r.All = &Start{run: r}
+	return r
+}
+
+// Program returns the program with this id, or nil.
+func (r *Run) Program(id string) *Program { return r.programs[id] }
+
+// Version changes whenever Settle has changed anything.
+func (r *Run) Version() uint64 { return r.version }
+
+// Oddities returns the contradictions found, in no order.
+func (r *Run) Oddities() []Oddity {
+	found := make([]Oddity, 0, len(r.oddities))
+	for _, oddity := range r.oddities {
+		found = append(found, oddity)
+	}
+	return found
+}
+
+// Add records facts. The run keeps the slice.
+func (r *Run) Add(facts []Fact) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	restated := false
+	for i := range facts {
+		old := r.add(&facts[i])
+		restated = restated || old != nil && old.Source.Origin != FromLog
+	}
+	if restated {
+		r.refile(nil)
+	}
+}
+
+func (r *Run) add(f *Fact) (replaced *Fact) {
+	p := r.named(f.ID)
+	f.ID = p.ID // share the string
+	replaced = p.addFact(f)
+	r.touch(p)
+	if f.Parent != "" {
+		parent := r.named(f.Parent)
+		f.Parent = parent.ID
+		if parent.witness(f) {
+			r.touch(parent)
+		}
+	}
+	if own, parents := r.basis.note(f.Metrics), r.basis.note(f.ParentMetrics); own || parents {
+		r.stale = true
+	}
+	if f.Source.Origin == FromLog {
+		r.launchOf(f.Source).saw(f.Time, int(f.Iteration), f.Parent != "")
+	}
+	return replaced
+}
+
+func (r *Run) named(id string) *Program {
+	p := r.programs[id]
+	if p == nil {
+		p = &Program{ID: id, position: Unknown}
+		r.programs[id] = p
+		r.touch(p)
+	}
+	return p
+}
+
+func (r *Run) touch(p *Program) {
+	if !p.dirty {
+		p.dirty, r.dirty = true, append(r.dirty, p)
+	}
+}
+
+// Forget takes back all that a trace or a log has said, because it was rewritten or removed.
+func (r *Run) Forget(source *Source) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.launches = slices.DeleteFunc(r.launches, func(l *launch) bool { return l.source == source })
+	r.refile(source)
+}
+
+// refile adds every fact afresh, but those of one source. Programs that remain keep their identity.
+func (r *Run) refile(without *Source) {
+	var kept []*Fact
+	for _, p := range r.programs {
+		for f := p.facts; f != nil; f = f.next {
+			if f.Source != without {
+				kept = append(kept, f)
+			}
+		}
+		p.facts, p.metricsChild, p.codeChild = nil, nil, nil
+	}
+	r.basis, r.stale = newBasis(), true
+	r.noteFeatures()
+	r.texts.clear()
+	mentioned := make(map[string]bool, len(r.programs))
+	for _, f := range kept {
+		r.add(f)
+		mentioned[f.ID], mentioned[f.Parent] = true, true
+	}
+	for id := range r.programs {
+		if !mentioned[id] {
+			delete(r.programs, id)
+		}
+	}
+}
+
+// Settle brings the derived fields up to date. New children cost only their own
+// number; a change to roots, clocks or the score redoes the whole run.
+func (r *Run) Settle() {
+	if len(r.dirty) == 0 && !r.stale && !r.changed {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.stale || !r.extend() {
+		r.rebuild()
+	}
+	for _, p := range r.dirty {
+		p.dirty = false
+	}
+	r.dirty, r.stale, r.changed = nil, false, false
+	r.version++
+}
+
+// Empty reports whether no source has named a program.
+func (r *Run) Empty() bool { return len(r.programs) == 0 }

@@ -1,0 +1,186 @@
+package lineage
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"evoscope/model/jsontree"
+)
+
+// MeanScore is the ScoreMetric of a run that has no combined_score.
+const MeanScore = "mean"
+
+const combinedScore = "combined_score"
+
+// Ranking chooses what makes a program good. The zero value is the run's own score, higher first.
+type Ranking struct {
+	Metric   string
+	Minimize bool
+}
+
+// basis is what the run as a whole has shown about its metrics.
+type basis struct {
+	fields   map[*Field]bool // plain numbers already noted
+	numeric  map[string]bool
+	boolean  map[string]bool // the log prints these as numbers
+	features map[string]bool
+	combined bool
+}
+
+func newBasis() basis {
+	return basis{fields: map[*Field]bool{}, numeric: map[string]bool{}, boolean: map[string]bool{}, features: map[string]bool{}}
+}
+
+// note learns from one evaluation, and reports whether scores may change as a result.
+func (b *basis) note(ms Metrics) (changed bool) {
+	for _, m := range ms {
+		switch {
+		case m.Other == nil:
+			if b.fields[m.Field] {
+				continue
+			}
+			b.fields[m.Field] = true
+			if !ms.Crashed() {
+				b.numeric[m.Name] = true
+			} else {
+				delete(b.fields, m.Field)
+			}
+			if m.Name == combinedScore && !b.combined {
+				b.combined, changed = true, true
+			}
+		case m.Other.Kind == jsontree.Bool && !b.boolean[m.Name]:
+			b.boolean[m.Name], changed = true, true
+		case m.Other.Kind == jsontree.Object:
+			for _, leaf := range m.Other.Leaves("/") {
+				if leaf.Kind == jsontree.Number {
+					b.numeric[m.Name+"/"+leaf.Key] = true
+				}
+			}
+		}
+	}
+	return changed
+}
+
+// Ranking returns the ranking in use.
+func (r *Run) Ranking() Ranking { return r.ranking }
+
+// Rank changes the ranking, as of the next Settle.
+func (r *Run) Rank(ranking Ranking) {
+	r.stale = r.stale || ranking != r.ranking
+	r.ranking = ranking
+}
+
+// ScoreMetric returns the name of the metric that is the score, or MeanScore.
+func (r *Run) ScoreMetric() string {
+	switch {
+	case r.ranking.Metric != "":
+		return r.ranking.Metric
+	case r.basis.combined:
+		return combinedScore
+	}
+	return MeanScore
+}
+
+func (r *Run) usesMean() bool {
+	return r.ScoreMetric() == MeanScore && !r.basis.numeric[MeanScore] || r.ranking.Metric == "" && !r.basis.combined
+}
+
+// Provisional reports whether the score is a mean that may include feature
+// dimensions, because no checkpoint has named them.
+func (r *Run) Provisional() bool {
+	return r.usesMean() && len(r.basis.features) == 0 && len(r.basis.numeric) > 0
+}
+
+// MetricNames returns the names of all numeric metrics, sorted.
+func (r *Run) MetricNames() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.basis.numeric)), func(name string) bool { return r.basis.boolean[name] })
+}
+
+// MeanOf returns the metrics that go into a program's score when that is a mean.
+func (r *Run) MeanOf(p *Program) []string {
+	var names []string
+	for _, m := range p.Metrics {
+		if r.usesMean() && r.counts(p, m) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
+}
+
+// Evaluation returns a program's metrics, with booleans that the log printed as numbers restored.
+func (r *Run) Evaluation(p *Program) Metrics {
+	if !p.Rounded || len(r.basis.boolean) == 0 {
+		return p.Metrics
+	}
+	restored := slices.Clone(p.Metrics)
+	for i, m := range restored {
+		if m.Other == nil && r.basis.boolean[m.Name] && (m.Number == 0 || m.Number == 1) {
+			truth := jsontree.Value{Kind: jsontree.Bool, Text: strconv.FormatBool(m.Number == 1)}
+			restored[i] = Metric{Field: &Field{Name: m.Name, Other: &truth}}
+		}
+	}
+	return restored
+}
+
+func (r *Run) counts(p *Program, m Metric) bool {
+	return m.Other == nil && finite(m.Number) && !r.basis.features[m.Name] && (!p.Rounded || !r.basis.boolean[m.Name])
+}
+
+// score computes a program's score; if coarse, from its metrics as the log would print them.
+func (r *Run) score(p *Program, coarse bool) float64 {
+	if p.Metrics.Crashed() {
+		return math.NaN()
+	}
+	if !r.usesMean() {
+		return p.Metrics.Number(r.ScoreMetric())
+	}
+	sum, count := 0.0, 0.0
+	for _, m := range p.Metrics {
+		if r.counts(p, m) {
+			if coarse {
+				m.Number = round4(m.Number)
+			}
+			sum, count = sum+m.Number, count+1
+		}
+	}
+	return sum / count // NaN if there are none
+}
+
+// Advantage returns how much better a's score is than b's, or NaN if either has
+// none. If either is known only from the log, they compare at four decimals.
+func (r *Run) Advantage(a, b *Program) float64 {
+	if a == nil || b == nil || !a.Scored() || !b.Scored() {
+		return math.NaN()
+	}
+	difference := a.Score - b.Score
+	if a.Rounded || b.Rounded {
+		difference = round4(round4(r.score(a, true)) - round4(r.score(b, true)))
+	}
+	if r.ranking.Minimize && difference != 0 {
+		return -difference
+	}
+	return difference
+}
+
+// beats reports whether p takes the lead from best, which came earlier and may be nil.
+func (r *Run) beats(p, best *Program) bool {
+	if best == nil || !p.Scored() {
+		return p.Scored()
+	}
+	if gap := p.Score - best.Score; math.Abs(gap) > 1e-3 { // too far apart for rounding to matter
+		return gap > 0 != r.ranking.Minimize
+	}
+	advantage := r.Advantage(p, best)
+	return advantage > 0 || advantage == 0 && best.Migrant && !p.Migrant
+}
+
+// round4 rounds as Python's "%.4f" does: by the exact binary value.
+func round4(f float64) float64 {
+	if scaled := f * 1e4; math.Abs(scaled) < 1e9 && math.Abs(scaled-math.Round(scaled)) < 0.49 {
+		return math.Round(scaled)/1e4 + 0 // far from a tie, so the quick way is exact
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'f', 4, 64), 64)
+	return rounded
+}

@@ -1,0 +1,164 @@
+package lineage
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Start is one seed and its descendants. Settle may replace it, so callers keep
+// its Number or Key, not the pointer.
+type Start struct {
+	// Number counts from 1. It is 0 for all starts together.
+	Number int
+	// Seed is nil if it is not known.
+	Seed *Program
+	// Programs are in order of time.
+	Programs []*Program
+	// Leaders are the programs that were the best in their time, in order.
+	Leaders []*Program
+
+	run      *Run
+	began    float64
+	launches []*launch // as they began
+	tally    [outcomes]int
+	reached  []int32 // the highest iteration up to each program
+	byCode   map[Digest]*Program
+	twins    []*Program // those that have a Twin
+	noise    Noise
+	noiseAt  uint64 // the version that noise is of
+	shape    *Shape
+	shapeAt  uint64 // likewise
+}
+
+// Run returns the run that the start is part of.
+func (s *Start) Run() *Run { return s.run }
+
+// Key identifies a start while its number changes as earlier ones are read.
+func (s *Start) Key() string {
+	if s.Seed != nil {
+		return "seed " + s.Seed.ID
+	}
+	return "start " + strconv.Itoa(s.Number)
+}
+
+// Best returns the best program, or nil if none has a score.
+func (s *Start) Best() *Program {
+	if len(s.Leaders) == 0 {
+		return nil
+	}
+	return s.Leaders[len(s.Leaders)-1]
+}
+
+// Has reports whether a program is in the start.
+func (s *Start) Has(p *Program) bool { return p != nil && (s.Number == 0 || p.Start == s) }
+
+// Index returns a program's place in Programs.
+func (s *Start) Index(p *Program) int {
+	if s.Number == 0 {
+		return int(p.position)
+	}
+	return int(p.index)
+}
+
+// Place returns the iteration at which to chart a program: its own, or for a
+// migrant or stub, the one that its start had reached.
+func (p *Program) Place() int {
+	if p.Iteration != Unknown {
+		return p.Iteration
+	}
+	return int(p.Start.reached[p.index])
+}
+
+func (s *Start) push(p *Program) (leads bool) {
+	s.Programs, s.reached = append(s.Programs, p), append(s.reached, int32(max(s.highest(), p.Iteration)))
+	s.tally[p.Outcome]++
+	if leads = s.run.beats(p, s.Best()); leads {
+		s.Leaders = append(s.Leaders, p)
+	}
+	return leads
+}
+
+func (s *Start) pop(p *Program) {
+	last := len(s.Programs) - 1
+	s.Programs, s.reached = s.Programs[:last], s.reached[:last]
+	s.tally[p.Outcome]--
+	if s.Best() == p {
+		s.Leaders = s.Leaders[:len(s.Leaders)-1]
+	}
+}
+
+func (s *Start) highest() int {
+	if len(s.reached) == 0 {
+		return 0
+	}
+	return int(s.reached[len(s.reached)-1])
+}
+
+// Current returns the most recently active start that has a child or a failed
+// iteration; failing that the last one, or All if there is none.
+func (r *Run) Current() *Start {
+	current, latest := r.All, math.Inf(-1)
+	if len(r.Starts) > 0 {
+		current = r.Starts[len(r.Starts)-1]
+	}
+	for _, s := range r.Starts {
+		if active := s.lastActive(); s.Iterations() > 0 && active >= latest {
+			current, latest = s, active
+		}
+	}
+	return current
+}
+
+func (s *Start) lastActive() float64 {
+	last := s.began
+	if n := len(s.Programs); n > 0 {
+		last = s.Programs[n-1].Time
+	}
+	for _, l := range s.launches {
+		if l.last > 0 {
+			last = max(last, l.last+l.zone)
+		}
+	}
+	return last
+}
+
+// Find returns the program that a user means by "best", "seed", "@N" for an
+// iteration, an id, or the start of one. Ids are found in any start.
+func (s *Start) Find(name string) (*Program, error) {
+	if p := s.run.programs[name]; p != nil {
+		return p, nil
+	}
+	pool, matches := s.Programs, func(p *Program) bool { return strings.HasPrefix(p.ID, name) }
+	number, err := strconv.Atoi(strings.TrimLeft(name, "@#"))
+	switch {
+	case name == "best":
+		matches = func(p *Program) bool { return p == s.Best() }
+	case name == "seed":
+		matches = (*Program).Seed
+	case err == nil && (name[0] == '@' || name[0] == '#'):
+		matches = func(p *Program) bool { return p.Iteration == number && number >= 0 || number == 0 && p.Seed() }
+	default:
+		pool = s.run.order
+	}
+	found := slices.DeleteFunc(slices.Clone(pool), func(p *Program) bool { return !matches(p) })
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("no program is %q", name)
+	case 1:
+		return found[0], nil
+	}
+	return nil, &AmbiguousError{Name: name, Candidates: found}
+}
+
+// AmbiguousError says that a name fits several programs.
+type AmbiguousError struct {
+	Name       string
+	Candidates []*Program
+}
+
+func (e *AmbiguousError) Error() string {
+	return fmt.Sprintf("%q could be any of %d programs", e.Name, len(e.Candidates))
+}

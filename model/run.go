@@ -1,0 +1,95 @@
+package model
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+	"evoscope/model/rounds"
+)
+
+// Run is one experiment. Of Lineage, Log and Study, the one that fits its kind is set.
+type Run struct {
+	Key
+	Lineage *lineage.Run
+	Log     *curves.Log
+	Study   *rounds.Study
+	// Written is when one of its files last changed.
+	Written time.Time
+
+	files   map[string]*fileWarnings
+	version uint64
+
+	derived   []*curves.Panel
+	derivedAt [2]uint64
+}
+
+func newRun(key Key, ranking lineage.Ranking) *Run {
+	r := &Run{Key: key}
+	switch key.Kind {
+	case OpenEvolve:
+		r.Lineage = lineage.NewRun()
+		r.Lineage.Rank(ranking)
+	case Metrics:
+		r.Log = new(curves.Log)
+	case AlphaApollo:
+		r.Study = new(rounds.Study)
+	}
+	return r
+}
+
+// Version changes whenever the run does.
+func (r *Run) Version() uint64 {
+	if r.Lineage != nil {
+		return r.version + r.Lineage.Version()
+	}
+	return r.version
+}
+
+// Touch notes that one of the run's files changed at a time.
+func (r *Run) Touch(at time.Time) {
+	if at.After(r.Written) {
+		r.Written = at
+	}
+}
+
+// Name returns what users call the run. Names are not unique.
+func (r *Run) Name() string {
+	if r.Log != nil {
+		if name := r.Log.Header.Get("name"); name.Kind == jsontree.String && name.Text != "" {
+			return name.Text
+		}
+	}
+	if r.Path == "-" {
+		return "stdin"
+	}
+	path, err := filepath.Abs(r.Path)
+	if err != nil {
+		path = r.Path
+	}
+	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
+	for _, extension := range []string{".gz", ".jsonl", ".ndjson", ".json", ".log"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	switch {
+	case r.Kind == AlphaApollo && name == filepath.Base(path):
+		return parent + "/" + name // the tag, then the model
+	case name == "openevolve_output":
+		return parent
+	}
+	return name
+}
+
+// Config returns the run's settings, with secrets masked, or null.
+func (r *Run) Config() jsontree.Value {
+	switch {
+	case r.Log != nil:
+		return r.Log.Header.Get("config")
+	case r.Study != nil:
+		return r.Study.Config()
+	}
+	return jsontree.Value{}
+}

@@ -1,0 +1,129 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Severity says what a warning means for the data.
+type Severity uint8
+
+// The severities.
+const (
+	// Damaged is a record that could not be read.
+	Damaged Severity = iota
+	// Pending is a last record that is not whole, perhaps because it is still being written.
+	Pending
+	// Odd is something skipped or contradictory, with no record lost to damage.
+	Odd
+	// Notice is something that happened while following, such as a file being rewritten.
+	Notice
+)
+
+// Warning is a problem with a file. Line is 0 if it concerns the whole file.
+type Warning struct {
+	File     string
+	Line     int
+	Message  string
+	Severity Severity
+	// More counts the later lines that it stands for too, up to LastLine.
+	More, LastLine int
+}
+
+// Text returns the message, with the number of lines that it stands for.
+func (w Warning) Text() string {
+	switch {
+	case w.More == 0:
+		return w.Message
+	case w.Severity == Notice:
+		return fmt.Sprintf("%s (%d times)", w.Message, w.More+1)
+	}
+	return fmt.Sprintf("%s (and %d more, up to line %d)", w.Message, w.More, w.LastLine)
+}
+
+func (w Warning) String() string {
+	if w.Line == 0 {
+		return w.File + ": " + w.Text()
+	}
+	return fmt.Sprintf("%s:%d: %s", w.File, w.Line, w.Text())
+}
+
+// Each warning is listed by itself up to listedAlone in a file. Later ones join the
+// last with the same message, and past listedAtAll, one entry counts the rest.
+const (
+	listedAlone = 100
+	listedAtAll = 200
+)
+
+type fileWarnings struct {
+	listed  []Warning
+	notices []Warning
+	state   *Warning // what is wrong with the file now
+}
+
+func (r *Run) warningsOf(file string) *fileWarnings {
+	if r.files == nil {
+		r.files = map[string]*fileWarnings{}
+	}
+	if r.files[file] == nil {
+		r.files[file] = new(fileWarnings)
+	}
+	return r.files[file]
+}
+
+// Warn records a warning. Those for one file must come in order of line.
+func (r *Run) Warn(w Warning) {
+	f := r.warningsOf(w.File)
+	list := &f.listed
+	if w.Severity == Notice {
+		list = &f.notices
+	}
+	if len(*list) >= listedAlone || w.Severity == Notice {
+		for i := len(*list) - 1; i >= 0; i-- {
+			if group := &(*list)[i]; group.Message == w.Message || i == listedAtAll {
+				group.More, group.LastLine = group.More+w.More+1, max(w.Line, w.LastLine)
+				group.Severity = min(group.Severity, w.Severity)
+				return
+			}
+		}
+	}
+	if len(*list) == listedAtAll {
+		w.Message = "further problems, not listed one by one"
+	}
+	*list = append(*list, w)
+}
+
+// SetFileState records what is wrong with a file for now, or with nil, that nothing is.
+func (r *Run) SetFileState(file string, w *Warning) {
+	if w != nil || r.files[file] != nil {
+		r.warningsOf(file).state = w
+	}
+}
+
+// ForgetWarnings drops all but the notices about a file, before it is read again.
+func (r *Run) ForgetWarnings(file string) {
+	if f := r.files[file]; f != nil {
+		f.listed, f.state = nil, nil
+	}
+}
+
+// Warnings returns the run's warnings by file and line.
+func (r *Run) Warnings() []Warning {
+	var all []Warning
+	for _, f := range r.files {
+		if all = append(append(all, f.notices...), f.listed...); f.state != nil {
+			all = append(all, *f.state)
+		}
+	}
+	if r.Lineage != nil {
+		for _, oddity := range r.Lineage.Oddities() {
+			all = append(all, Warning{File: oddity.File, Line: oddity.Line, Message: oddity.Message, Severity: Odd})
+		}
+	}
+	slices.SortFunc(all, func(a, b Warning) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, strings.Compare(a.Message, b.Message))
+	})
+	return all
+}
