@@ -24,6 +24,11 @@ func (v Value) AppendJSON(out []byte) []byte {
 	return v.encode(out, encoding{strict: true}, 0)
 }
 
+// AppendIndentedJSON is AppendJSON over several lines.
+func (v Value) AppendIndentedJSON(out []byte) []byte {
+	return v.encode(out, encoding{strict: true, spaced: true, indent: true}, 0)
+}
+
 // MarshalJSON implements json.Marshaler, as AppendJSON does.
 func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 

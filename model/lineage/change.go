@@ -1,9 +1,11 @@
 package lineage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"evoscope/model/diff"
 )
@@ -71,6 +73,8 @@ func (c *Change) Verdict() string {
 type Gist struct {
 	// Reason is the model's own, or "".
 	Reason string
+	// Fallback describes the step where the model gave no reason.
+	Fallback string
 	// Added and Removed count lines, if Compared.
 	Added, Removed int
 	Compared       bool
@@ -78,7 +82,7 @@ type Gist struct {
 
 // Gist sums up a change.
 func (c *Change) Gist() Gist {
-	g := Gist{Reason: diff.Reason(c.Response), Compared: c.Comparable()}
+	g := Gist{Reason: strings.Clone(diff.Reason(c.Response)), Fallback: cmp.Or(firstLine(c.Changes), c.Verdict()), Compared: c.Comparable()}
 	if g.Compared {
 		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
 		g.Added, g.Removed = d.Added, d.Removed

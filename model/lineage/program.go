@@ -128,7 +128,7 @@ func (p *Program) Failure() string {
 	case math.IsInf(p.Score, 0):
 		return "infinite score"
 	}
-	return "no score"
+	return "the score is missing or NaN"
 }
 
 func firstLine(text string) string {

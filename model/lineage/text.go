@@ -36,7 +36,7 @@ type Record struct {
 	Code, ParentCode string
 	Artifacts        []Artifact
 	ArtifactFolder   string
-	// Raw is the record as written, with secrets masked.
+	// Raw is the record as written. Mask it before it is shown.
 	Raw jsontree.Value
 	// Size is its length on disk.
 	Size int
@@ -159,7 +159,8 @@ func (r *Run) Code(p *Program) Code {
 	}
 	for _, exchange := range slices.Backward(pending) {
 		if code.From = Replayed; exchange.Response != "" {
-			code.Text = exchange.Replay(code.Text)
+			_, language, _ := diff.PromptCode(exchange.Prompt)
+			code.Text = exchange.Replay(code.Text, language)
 		}
 	}
 	if len(pending) > 1 {
@@ -221,12 +222,12 @@ func (e Exchange) Edits() []diff.Edit {
 	return diff.Edits(e.Response)
 }
 
-// Replay returns the code that OpenEvolve makes of the response and the parent's code.
-func (e Exchange) Replay(parent string) string {
+// Replay returns the code that OpenEvolve makes of the response and the parent's
+// code. language is the tag of the prompt's fences, or "".
+func (e Exchange) Replay(parent, language string) string {
 	if edits := e.Edits(); len(edits) > 0 {
 		code, _ := diff.Apply(parent, edits)
 		return code
 	}
-	_, language, _ := diff.PromptCode(e.Prompt)
 	return diff.Rewrite(e.Response, cmp.Or(language, "python"))
 }

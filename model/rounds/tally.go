@@ -127,14 +127,23 @@ func (s *Study) Branches() []BranchInfo {
 	return found
 }
 
-// Model gives the branch's policy model and temperature, or else its id.
-func (b *Branch) Model() string {
+// policy returns the settings of the branch's model.
+func (b *Branch) policy() jsontree.Value {
 	policy := b.Problem.Config.Get("policy_model_cfg")
 	for _, branch := range b.Problem.Config.Get("branches").Items {
 		if own := branch.Get("policy_model_cfg"); branch.Get("branch_id").String() == b.ID && own.Kind == jsontree.Object {
 			policy = policy.Merge(own)
 		}
 	}
+	return policy
+}
+
+// SystemPrompt returns the policy's system prompt, or "".
+func (b *Branch) SystemPrompt() string { return b.policy().Get("system_prompt").Text }
+
+// Model gives the branch's policy model and temperature, or else its id.
+func (b *Branch) Model() string {
+	policy := b.policy()
 	name := cmp.Or(policy.Get("model_name").Text, b.ID)
 	if temperature := policy.Get("temperature"); temperature.Kind == jsontree.Number {
 		name += " T=" + temperature.Text

@@ -1,0 +1,87 @@
+// Package source is the contract between finding files and reading them: what a
+// producer's package implements, and what it is given.
+package source
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+)
+
+// Producer knows the files of one framework. One value serves a whole session.
+type Producer interface {
+	// Claim returns the source that reads an entry and the run that it is part
+	// of, or a nil source if the entry is not the producer's, or not yet. It is
+	// called on one goroutine. A claimed folder is not searched further.
+	Claim(e *Entry) (model.Key, Source)
+	// Enclosing returns the run's folder if dir is a folder inside one, or "".
+	Enclosing(dir string) string
+}
+
+// Source reads one claimed file or folder. Different sources are read at the same time.
+type Source interface {
+	// Read sends what has changed since the last call, and reports whether anything had.
+	Read(ctx context.Context, out tail.Sink) bool
+	// Retract takes back what the source has said, because it is gone.
+	Retract(out tail.Sink)
+}
+
+// Entry is a file or folder that a producer may claim.
+type Entry struct {
+	Path string
+	// Root is the path that the user gave; no run may lie outside it.
+	Root  string
+	IsDir bool
+	// File follows the entry, if it is not a folder.
+	File *tail.File
+	// Head is a sample of the file's start, read when first asked for.
+	Head func() *tail.Head
+}
+
+// Alone reports whether the user named this very file, so that it is a run by itself.
+func (e *Entry) Alone() bool { return !e.IsDir && e.Path == e.Root }
+
+// Name returns the entry's base name.
+func (e *Entry) Name() string { return filepath.Base(e.Path) }
+
+// Within returns dir, or the root if dir lies outside it.
+func (e *Entry) Within(dir string) string {
+	if e.Alone() || !Contains(e.Root, dir) {
+		return e.Root
+	}
+	return dir
+}
+
+// Contains reports whether path is dir or lies below it, going by their names.
+func Contains(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && relative != ".." && !strings.HasPrefix(relative, ".."+string(filepath.Separator))
+}
+
+// Parent returns the folder above a path, which may be relative.
+func Parent(path string) string { return filepath.Join(path, "..") }
+
+// BaseName returns the name of a folder, also when it is given as "." or "..".
+func BaseName(dir string) string {
+	if name := filepath.Base(dir); name != "." && name != ".." {
+		return name
+	}
+	absolute, _ := filepath.Abs(dir) // without a working folder there is no name, and "" is right
+	return filepath.Base(absolute)
+}
+
+// NewEntry describes a file or, with a nil file, a folder.
+func NewEntry(path, root string, file *tail.File) *Entry {
+	e := &Entry{Path: path, Root: root, IsDir: file == nil, File: file}
+	e.Head = sync.OnceValue(func() *tail.Head {
+		if file == nil {
+			return &tail.Head{}
+		}
+		return file.Head()
+	})
+	return e
+}

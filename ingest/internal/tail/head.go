@@ -1,0 +1,106 @@
+package tail
+
+import (
+	"bufio"
+	"bytes"
+	"slices"
+
+	"evoscope/ingest/internal/pyjson"
+	"evoscope/model/jsontree"
+)
+
+// SampledRecords is how many records a Head looks at.
+const SampledRecords = 20
+
+// Head is the start of a file, by which its kind is recognised.
+type Head struct {
+	// Text is its first lines, decoded.
+	Text []byte
+	// Records are the first JSON objects on them.
+	Records []Outline
+	// Document is true if the file is indented JSON and not a list of records.
+	Document bool
+	// Listed is true if the records stand in an array.
+	Listed bool
+	// Err says why the file could not be read.
+	Err error
+}
+
+// Outline is the keys of an object and the kinds of their values.
+type Outline struct {
+	Fields []Field
+	// Whole is false if the object is cut or damaged, and may have more.
+	Whole bool
+}
+
+// Field is one key of an outline. A string that spells a number counts as a number.
+type Field struct {
+	Key  string
+	Kind jsontree.Kind
+}
+
+// Kind returns the kind of a key's value, and whether the object has that key.
+func (o Outline) Kind(key string) (jsontree.Kind, bool) {
+	if i := slices.IndexFunc(o.Fields, func(f Field) bool { return f.Key == key }); i >= 0 {
+		return o.Fields[i].Kind, true
+	}
+	return jsontree.Null, false
+}
+
+// Has reports whether the object has all these keys.
+func (o Outline) Has(keys ...string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool {
+		_, ok := o.Kind(key)
+		return !ok
+	})
+}
+
+// Head samples the file as it is now.
+func (f *File) Head() *Head {
+	const usual, longRecord = 32 << 10, 4 << 20
+	raw, err := f.raw.open()
+	if err != nil {
+		return &Head{Err: err}
+	}
+	defer raw.Close()
+	info, err := raw.Stat()
+	if err != nil {
+		return &Head{Err: err}
+	}
+	head, full := sample(sniff(raw, info.Size(), usual))
+	if n := len(head.Records); full >= usual-3 && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
+		head, _ = sample(sniff(raw, info.Size(), longRecord))
+	}
+	return head
+}
+
+func sample(l layout, text []byte) (head *Head, length int) {
+	head = &Head{Text: text, Document: l.document && l.nesting == "", Listed: l.nesting != ""}
+	if l.document {
+		var flat bytes.Buffer
+		out := bufio.NewWriter(&flat)
+		_ = flatten(out, bytes.NewReader(text), l.nesting) // a sample is expected to end early
+		out.Flush()
+		head.Text = flat.Bytes()
+	}
+	var s pyjson.Scanner
+	for line := range bytes.Lines(head.Text) {
+		for s.Reset(line); s.More() && s.Peek() == jsontree.Object && len(head.Records) < SampledRecords; {
+			head.Records = append(head.Records, outline(&s))
+		}
+	}
+	head.Document = head.Document && len(head.Records) < 2
+	return head, len(text)
+}
+
+func outline(s *pyjson.Scanner) (o Outline) {
+	for key := range s.Keys {
+		field := Field{string(key), s.Peek()}
+		if _, numeric := s.Numeric(); numeric {
+			field.Kind = jsontree.Number
+		}
+		o.Fields = append(o.Fields, field)
+	}
+	o.Whole = s.Err() == nil
+	return o
+}

@@ -1,0 +1,95 @@
+package tail
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// input is bytes that can be read at any offset: a path, or a spool.
+type input interface {
+	stat() (fs.FileInfo, error)
+	open() (handle, error)
+}
+
+type handle interface {
+	io.ReaderAt
+	io.Closer
+	Stat() (fs.FileInfo, error)
+}
+
+// diskFile is opened only while it is read, so a thousand runs need no descriptors.
+type diskFile string
+
+func (path diskFile) stat() (fs.FileInfo, error) { return os.Stat(string(path)) }
+
+func (path diskFile) open() (handle, error) { return Open(string(path)) }
+
+// Open opens a file for reading. It does not hang if that has become a named pipe.
+func Open(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// spool is a private temporary file for input that cannot be read at an offset.
+type spool struct {
+	*os.File
+	named bool
+}
+
+func newSpool() (*spool, error) {
+	file, err := os.CreateTemp("", "evoscope-*")
+	if err != nil {
+		return nil, errors.New("no temporary file: " + err.Error())
+	}
+	// Without a name it vanishes however the process ends. Windows refuses that.
+	return &spool{File: file, named: os.Remove(file.Name()) != nil}, nil
+}
+
+func (s *spool) stat() (fs.FileInfo, error) { return s.Stat() }
+func (s *spool) open() (handle, error)      { return borrowed{s.File}, nil }
+
+func (s *spool) discard() {
+	if s == nil {
+		return
+	}
+	s.Close()
+	if s.named {
+		os.Remove(s.Name())
+	}
+}
+
+// borrowed is a handle whose Close leaves the file open.
+type borrowed struct{ *os.File }
+
+func (borrowed) Close() error { return nil }
+
+// NewStream follows a stream under a name. It calls wake whenever more has
+// arrived, and sends on done how the stream ended.
+func NewStream(name string, open func() (io.Reader, error), wake func()) (f *File, done <-chan error, err error) {
+	s, err := newSpool()
+	if err != nil {
+		return nil, nil, err
+	}
+	ended := make(chan error, 1)
+	go func() {
+		stream, err := open()
+		if err == nil {
+			_, err = io.Copy(wakingWriter{s.File, wake}, stream)
+		}
+		ended <- err
+		wake()
+	}()
+	return &File{Path: name, raw: s, stream: s}, ended, nil
+}
+
+type wakingWriter struct {
+	file *os.File
+	wake func()
+}
+
+func (w wakingWriter) Write(p []byte) (int, error) {
+	defer w.wake()
+	return w.file.Write(p)
+}

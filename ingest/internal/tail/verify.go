@@ -1,0 +1,71 @@
+package tail
+
+import (
+	"hash/crc32"
+	"io"
+	"sync"
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// Checksum returns the sum by which a record is recognised later.
+func Checksum(record []byte) uint32 { return crc32.Checksum(record, castagnoli) }
+
+const segmentSize = 64 << 10
+
+// segment is the checksum of some bytes that were read.
+type segment struct {
+	offset int64
+	length int32
+	sum    uint32
+}
+
+// appendSegments adds bytes at an offset, filling up the last segment first.
+func appendSegments(segments []segment, offset int64, data []byte) []segment {
+	for len(data) > 0 {
+		n := len(segments)
+		if n == 0 || segments[n-1].length == segmentSize || segments[n-1].offset+int64(segments[n-1].length) != offset {
+			segments, n = append(segments, segment{offset: offset}), n+1
+		}
+		last := &segments[n-1]
+		take := min(len(data), segmentSize-int(last.length))
+		last.sum, last.length = crc32.Update(last.sum, castagnoli, data[:take]), last.length+int32(take)
+		offset, data = offset+int64(take), data[take:]
+	}
+	return segments
+}
+
+var segmentBuffers = sync.Pool{New: func() any { return new([segmentSize]byte) }}
+
+// disturbance says why what was read no longer holds, or returns "". Size alone
+// cannot tell, since a restarted run may outgrow the old file between two looks.
+func (c *cursor) disturbance(plain io.ReaderAt, size int64, replaced, grew bool) string {
+	switch {
+	case c.offset == 0:
+		return ""
+	case replaced:
+		return "was replaced"
+	case size < c.offset:
+		return "was truncated"
+	}
+	buf := segmentBuffers.Get().(*[segmentSize]byte)
+	defer segmentBuffers.Put(buf)
+	for _, hole := range c.holes {
+		if n, _ := plain.ReadAt(buf[:1], hole); n == 1 && buf[0] != 0 {
+			return "had a gap that is now filled"
+		}
+	}
+	// An append must cost the same however long the file is, so then only its
+	// ends are checked, and one more stretch each time.
+	check := c.segments
+	if n := len(check); grew && n > 4 {
+		c.audit = (c.audit + 1) % n
+		check = []segment{check[0], check[n-2], check[n-1], check[c.audit]}
+	}
+	for _, s := range check {
+		if n, _ := plain.ReadAt(buf[:s.length], s.offset); Checksum(buf[:n]) != s.sum {
+			return "was rewritten"
+		}
+	}
+	return ""
+}

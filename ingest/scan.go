@@ -1,0 +1,244 @@
+package ingest
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+)
+
+// node is a file or folder under one of the paths given.
+type node struct {
+	path     string
+	real     string // set for a root or a symbolic link
+	root     *node
+	parent   *node
+	children map[string]*node
+	isDir    bool
+	stamp    tail.Stamp
+	identity fs.FileInfo // of the folder that is being watched
+	file     *tail.File
+	ended    <-chan error // for a stream
+	claim    *claim
+	troubled bool
+}
+
+var (
+	// foreignFolders can be huge, and hold no runs.
+	foreignFolders = []string{"node_modules", "__pycache__", "site-packages", "venv"}
+	// foreignFiles are never worth opening.
+	foreignFiles = strings.Fields(`.py .pyc .ipynb .go .c .cc .cpp .h .rs .js .ts .sh .md .rst .html .css .yaml .yml .toml .csv .tsv
+		.png .jpg .jpeg .gif .svg .pdf .mp4 .wav .pt .pth .ckpt .safetensors .bin .npy .npz .pkl .parquet .arrow .zip .tar .so .o`)
+)
+
+func isForeign(name string, isDir bool) bool {
+	if isDir {
+		return name[0] == '.' || slices.Contains(foreignFolders, name)
+	}
+	// rsync and editors write hidden copies, and rename them.
+	return name[0] == '.' || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".tmp") || slices.Contains(foreignFiles, filepath.Ext(name))
+}
+
+func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
+
+// sweep looks at everything.
+func (s *Session) sweep() {
+	for _, root := range s.roots {
+		s.visit(root, true)
+	}
+}
+
+// visit brings a node up to date, and if deep, all that is below it.
+func (s *Session) visit(n *node, deep bool) {
+	if n.claim != nil && n.parent != nil {
+		s.schedule(n.claim) // its folder's listing tells when it is gone
+		return
+	}
+	var info fs.FileInfo
+	var err error
+	if n.ended != nil {
+		info, err = n.file.Stat()
+	} else {
+		info, err = os.Stat(n.path)
+	}
+	if n.parent == nil && !n.isDir && n.ended == nil {
+		s.watcher.watchAround(n)
+	}
+	switch {
+	case isGone(err) || err == nil && info.IsDir() != n.isDir:
+		if n.stamp.Exists() && n.parent == nil && n.isDir {
+			s.notify(n.path, "was moved or removed; waiting for it to return")
+		}
+		s.empty(n)
+	case err != nil:
+		s.setTrouble(n, err)
+	case n.claim != nil:
+		s.schedule(n.claim)
+	case n.isDir:
+		s.visitFolder(n, info, deep)
+	default:
+		if _, suspect := n.stamp.Update(info); suspect || n.troubled {
+			s.offer(n, info)
+		}
+	}
+}
+
+func (s *Session) visitFolder(n *node, info fs.FileInfo, deep bool) {
+	s.watcher.watch(n, info) // before listing, so that nothing falls between the two
+	if s.offer(n, info); n.claim != nil {
+		s.dropChildren(n)
+		return
+	}
+	var added []*node
+	if _, suspect := n.stamp.Update(info); suspect || !deep || n.troubled {
+		added = s.list(n)
+	}
+	if deep {
+		added = slices.SortedFunc(maps.Values(n.children), func(a, b *node) int { return strings.Compare(a.path, b.path) })
+	}
+	for _, child := range added {
+		s.visit(child, true)
+	}
+}
+
+// list matches a folder's children to what it holds, and returns the new ones.
+func (s *Session) list(n *node) (added []*node) {
+	entries, err := os.ReadDir(n.path)
+	if isGone(err) {
+		err = nil
+	}
+	if s.setTrouble(n, err); err != nil {
+		return nil // what was read stays, until the folder can be listed again
+	}
+	present := make(map[string]*node, len(entries))
+	for _, entry := range entries {
+		child := s.childOf(n, entry)
+		if child != nil && n.children[entry.Name()] != child {
+			added = append(added, child)
+		}
+		if child != nil {
+			present[entry.Name()] = child
+		}
+	}
+	for name, child := range n.children {
+		if present[name] != child {
+			s.drop(child)
+		}
+	}
+	n.children = present
+	for _, child := range added {
+		s.nodes[child.path] = child
+	}
+	return added
+}
+
+// childOf returns the node for an entry, or nil if it is of no interest.
+func (s *Session) childOf(n *node, entry fs.DirEntry) *node {
+	child := &node{path: filepath.Join(n.path, entry.Name()), root: n.root, parent: n}
+	kind := entry.Type()
+	if kind&fs.ModeSymlink != 0 {
+		info, err := os.Stat(child.path)
+		if err != nil {
+			return nil // it dangles or loops
+		}
+		kind, child.real = info.Mode().Type(), realPath(child.path)
+	}
+	if child.isDir = kind.IsDir(); !kind.IsRegular() && !child.isDir || isForeign(entry.Name(), child.isDir) {
+		return nil
+	}
+	if old := n.children[entry.Name()]; old != nil && old.isDir == child.isDir && old.real == child.real {
+		return old
+	}
+	if child.real != "" {
+		// A link to what is searched anyway would read it twice, or for ever.
+		overlaps := func(other *node) bool {
+			return source.Contains(other.real, child.real) || source.Contains(child.real, other.real)
+		}
+		if slices.ContainsFunc(s.roots, overlaps) || slices.ContainsFunc(slices.Collect(maps.Values(s.links)), overlaps) {
+			return nil
+		}
+		s.links[child.real] = child
+	}
+	return child
+}
+
+func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
+	for _, producer := range s.producers {
+		if key, claimed := producer.Claim(entry); claimed != nil {
+			return key, claimed
+		}
+	}
+	return model.Key{}, nil
+}
+
+// offer asks the producers whether a node is theirs.
+func (s *Session) offer(n *node, info fs.FileInfo) {
+	const folderWeight = 4 << 20 // for the progress bar: about the bytes read in the time that a checkpoint takes
+	size := int64(folderWeight)
+	if !n.isDir {
+		if size = info.Size(); n.file == nil {
+			n.file = tail.NewFile(n.path)
+		}
+	}
+	entry := source.NewEntry(n.path, n.root.path, n.file)
+	key, claimed := s.claimant(entry)
+	switch {
+	case claimed != nil:
+		n.claim = &claim{key: key, source: claimed, node: n, size: size, woken: true}
+		s.claims[key]++
+		s.schedule(n.claim)
+		if n.ended == nil || s.options.Follow {
+			s.setTrouble(n, nil)
+		}
+	case n.isDir || isGone(entry.Head().Err):
+	case entry.Alone() && hasBegun(entry.Head()):
+		s.setTrouble(n, errUnknownKind)
+	default:
+		s.setTrouble(n, entry.Head().Err)
+	}
+}
+
+// empty takes back all that was read at and below a node, which has gone.
+func (s *Session) empty(n *node) {
+	s.dropChildren(n)
+	s.setTrouble(n, nil)
+	s.watcher.unwatch(n)
+	n.stamp = tail.Stamp{}
+	c := n.claim
+	if c == nil {
+		return
+	}
+	c.source.Retract(s.sink(c.key))
+	if !n.isDir {
+		s.notify(n.path, "was removed")
+		n.file.Close()
+	}
+	n.claim, n.file = nil, nil
+	if s.claims[c.key]--; s.claims[c.key] == 0 {
+		delete(s.claims, c.key)
+		s.send(model.Batch{Run: c.key, Gone: true})
+	}
+}
+
+func (s *Session) dropChildren(n *node) {
+	for _, child := range n.children {
+		s.drop(child)
+	}
+	n.children = nil
+}
+
+func (s *Session) drop(n *node) {
+	s.empty(n)
+	delete(s.nodes, n.path)
+	if s.links[n.real] == n {
+		delete(s.links, n.real)
+	}
+}

@@ -1,0 +1,118 @@
+package model
+
+import (
+	"context"
+	"iter"
+	"math"
+	"runtime"
+	"sync"
+
+	"evoscope/model/lineage"
+	"evoscope/model/pattern"
+	"evoscope/model/rounds"
+)
+
+// Subject is something that has text: a program of an OpenEvolve run, or an attempt.
+type Subject struct {
+	Lineage *lineage.Run
+	Program *lineage.Program
+	Attempt *rounds.Attempt
+}
+
+// ID returns the id by which commands know it.
+func (s Subject) ID() string {
+	if s.Attempt != nil {
+		return s.Attempt.ID()
+	}
+	return s.Program.ID
+}
+
+// Label names it briefly.
+func (s Subject) Label() string {
+	if s.Attempt != nil {
+		return s.Attempt.ID()
+	}
+	return s.Program.Label()
+}
+
+// Step returns its iteration or round, or lineage.Unknown.
+func (s Subject) Step() int {
+	if s.Attempt != nil {
+		return s.Attempt.Round
+	}
+	return s.Program.Iteration
+}
+
+// Score returns a program's score, and NaN for an attempt.
+func (s Subject) Score() float64 {
+	if s.Attempt != nil {
+		return math.NaN()
+	}
+	return s.Program.Score
+}
+
+// Subjects returns a start's programs, earliest first, or a study's attempts.
+func (r *Run) Subjects(start *lineage.Start) []Subject {
+	var subjects []Subject
+	if r.Study != nil {
+		for _, a := range r.Study.Attempts() {
+			subjects = append(subjects, Subject{Attempt: a})
+		}
+		return subjects
+	}
+	subjects = make([]Subject, len(start.Programs))
+	for i, p := range start.Programs {
+		subjects[i] = Subject{Lineage: r.Lineage, Program: p}
+	}
+	return subjects
+}
+
+// Found is the result of searching one subject.
+type Found struct {
+	Subject
+	Hits []pattern.Hit
+	// Err says why some of its text could not be read.
+	Err error
+	// Done counts the subjects searched so far.
+	Done int
+}
+
+func (f *Found) search(query *pattern.Pattern, in pattern.Parts) {
+	if f.Attempt == nil {
+		f.Hits, f.Err = f.Lineage.Search(f.Program, query, in)
+		return
+	}
+	transcript, err := f.Attempt.Transcript()
+	f.Hits, f.Err = transcript.Search(query, in), err
+}
+
+// Search yields a result for every subject, in order, reading their text from
+// disk on several cores. Any goroutine may call it.
+func Search(ctx context.Context, subjects []Subject, query *pattern.Pattern, in pattern.Parts) iter.Seq[Found] {
+	const stride = 16
+	return func(yield func(Found) bool) {
+		workers := min(runtime.GOMAXPROCS(0), 8)
+		if len(subjects) > 0 && subjects[0].Attempt != nil {
+			workers = 1 // a problem's attempts share one large file
+		}
+		for done := 0; done < len(subjects); {
+			batch := make([]Found, min(workers*stride, len(subjects)-done))
+			var running sync.WaitGroup
+			for from := 0; from < len(batch); from += stride {
+				running.Go(func() {
+					for i := from; i < min(from+stride, len(batch)) && ctx.Err() == nil; i++ {
+						batch[i] = Found{Subject: subjects[done+i], Done: done + i + 1}
+						batch[i].search(query, in)
+					}
+				})
+			}
+			running.Wait()
+			for _, found := range batch {
+				if ctx.Err() != nil || !yield(found) {
+					return
+				}
+			}
+			done += len(batch)
+		}
+	}
+}

@@ -1,0 +1,218 @@
+// Package cli is the command line: it opens the screen, and has the commands that need none.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/text"
+)
+
+// Exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// errQuiet fails a command that has said all there is to say.
+var errQuiet = errors.New("failed")
+
+// app is the state of one invocation.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out            *bufio.Writer // stdout, buffered
+
+	start    startFlag
+	ranking  lineage.Ranking
+	stepKey  string
+	poll     time.Duration
+	noFollow bool
+	ascii    bool
+	theme    string
+
+	began   bool // the arguments were accepted, so an error is no longer one of usage
+	cleanup []func()
+}
+
+// Main runs a command line, without the program's name, and returns the exit status.
+func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 64<<10)}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	defer func() {
+		for _, undo := range a.cleanup {
+			defer undo()
+		}
+	}()
+	root := a.rootCommand(version)
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(a.out)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	if flushErr := a.out.Flush(); err == nil && flushErr != nil {
+		a.began, err = true, flushErr
+	}
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errQuiet) || errors.Is(err, syscall.EPIPE):
+		return exitFailed
+	case ctx.Err() != nil:
+		a.say("interrupted")
+		return exitFailed
+	case errors.As(err, &usageError{}):
+		a.say(err.Error())
+		return exitUsage
+	case !a.began:
+		a.say(fmt.Sprintf("%v\nSee '%s --help'.", err, command.CommandPath()))
+		return exitUsage
+	}
+	a.say(err.Error())
+	return exitFailed
+}
+
+// say writes a message to standard error.
+func (a *app) say(message string) { fmt.Fprintln(a.stderr, "evoscope: "+text.CleanLines(message)) }
+
+func versionOf(stamped string) string {
+	if stamped != "" {
+		return stamped
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "dev"
+}
+
+func (a *app) rootCommand(version string) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "evoscope [PATH...]",
+		Short: "Explore evolution and RL experiments in the terminal",
+		Long: `Explore evolution and RL experiments in the terminal, live as they are written.
+
+PATH is an OpenEvolve output folder, a JSONL metric log, an AlphaApollo run, or a
+folder of many runs. The default is the current folder, and - is standard input.
+On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
+		Example: `  evoscope demo                          try it on a simulated run
+  evoscope openevolve_output             follow a run and browse its lineage
+  evoscope multirun/                     compare the runs of a sweep
+  ssh host tail -n +1 -f run.jsonl | evoscope -
+  evoscope show openevolve_output best --part prompt
+  evoscope export transitions openevolve_output --new-best -o gains.jsonl`,
+		Version:       versionOf(version),
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			a.began = true
+			if a.poll < 0 {
+				return usagef("--poll cannot be negative")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.explore(cmd.Context(), paths) },
+	}
+	root.SetVersionTemplate("evoscope {{.Version}}\n")
+	flags := root.PersistentFlags()
+	flags.Var(&a.start, "start", "which start of an OpenEvolve folder (default: the latest active)")
+	flags.StringVar(&a.ranking.Metric, "score", "", "rank programs by this `METRIC`")
+	flags.BoolVar(&a.ranking.Minimize, "minimize", false, "a lower score is better")
+	flags.StringVar(&a.stepKey, "step-key", "", "the `KEY` that holds a flat log's step")
+	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
+	flags.BoolVar(&a.noFollow, "no-follow", false, "read once, and do not follow changes")
+	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
+	flags.StringVar(&a.theme, "theme", "", "the colours: auto, dark, light or none (default auto)")
+	complete(root, "theme", "auto", "dark", "light", "none")
+	complete(root, "start", "all")
+	root.AddCommand(a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(), a.checkCommand())
+	root.AddCommand(a.completionCommand())
+	return root
+}
+
+// complete offers a flag's values to the shell.
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that does not exist, which the completion test would show.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// needs checks the number of arguments, and names those that are missing. most is -1 for any number.
+func needs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fmt.Errorf("too few arguments: evoscope %s", cmd.Use)
+		case most >= 0 && len(args) > most:
+			return fmt.Errorf("too many arguments: evoscope %s", cmd.Use)
+		}
+		return nil
+	}
+}
+
+func (a *app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "completion SHELL",
+		Short:     "Print a completion script for bash, zsh, fish or powershell",
+		Example:   "  source <(evoscope completion bash)",
+		Args:      cobra.MatchAll(needs(1, 1), cobra.OnlyValidArgs),
+		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch root := cmd.Root(); args[0] {
+			case "bash":
+				return root.GenBashCompletionV2(a.out, true)
+			case "zsh":
+				return root.GenZshCompletion(a.out)
+			case "fish":
+				return root.GenFishCompletion(a.out, true)
+			default:
+				return root.GenPowerShellCompletionWithDesc(a.out)
+			}
+		},
+	}
+}
+
+// startFlag is --start: a number from 1, or all. The zero value is the default.
+type startFlag struct {
+	number int
+	all    bool
+}
+
+func (f *startFlag) Type() string { return "N|all" }
+
+func (f *startFlag) String() string {
+	switch {
+	case f.all:
+		return "all"
+	case f.number > 0:
+		return strconv.Itoa(f.number)
+	}
+	return ""
+}
+
+func (f *startFlag) Set(value string) error {
+	number, err := strconv.Atoi(value)
+	if value != "all" && (err != nil || number < 1) {
+		return errors.New("give a number from 1, or all")
+	}
+	*f = startFlag{number: number, all: value == "all"}
+	return nil
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"evoscope/ingest"
+	"evoscope/model"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+)
+
+// loaded is what some paths hold, read once. Its text can be loaded until the command ends.
+type loaded struct {
+	*model.Workspace
+	session *ingest.Session
+}
+
+func (a *app) open(paths []string, follow bool) (*ingest.Session, error) {
+	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.stepKey, Stdin: a.stdin})
+	if err == nil {
+		a.cleanup = append(a.cleanup, session.Close)
+	}
+	return session, err
+}
+
+// load reads some paths, and fails if they hold no run.
+func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
+	session, err := a.open(paths, false)
+	if err != nil {
+		return loaded{}, err
+	}
+	l := loaded{&model.Workspace{Ranking: a.ranking}, session}
+	bar := a.newProgress("reading")
+	err = session.Load(ctx, l.Workspace, func(p model.Progress) { bar.set(p.Share) })
+	if bar.clear(); err != nil {
+		return l, err
+	}
+	if len(l.Runs) == 0 {
+		a.warn(l.Warnings())
+		return l, fmt.Errorf("no run found in %s: expected an OpenEvolve output folder, a JSONL metric log or an AlphaApollo run",
+			strings.Join(paths, ", "))
+	}
+	return l, a.checkScore(l.Runs)
+}
+
+// checkScore refuses a --score that no run has, which would leave every program without a score.
+func (a *app) checkScore(runs []*model.Run) error {
+	var names []string
+	for _, run := range runs {
+		if run.Lineage != nil {
+			names = append(names, run.Lineage.MetricNames()...)
+		}
+	}
+	if metric := a.ranking.Metric; metric == "" || metric == lineage.MeanScore || len(names) == 0 || slices.Contains(names, metric) {
+		return nil
+	}
+	slices.Sort(names)
+	return usagef("no program has a metric %q; choose from: %s", a.ranking.Metric, strings.Join(slices.Compact(names), ", "))
+}
+
+func (a *app) warn(warnings []model.Warning) {
+	const most = 20
+	for _, w := range warnings[:min(len(warnings), most)] {
+		a.say("warning: " + strings.ReplaceAll(w.String(), "\n", " "))
+	}
+	if len(warnings) > most {
+		a.say(format.Plural(len(warnings)-most, "more warning") + "; 'evoscope check' lists them")
+	}
+}
+
+// nameOthers says which runs a command leaves aside.
+func (a *app) nameOthers(l loaded, used []*model.Run) {
+	for _, run := range l.Runs {
+		if !slices.Contains(used, run) {
+			a.say(fmt.Sprintf("not using the other run at %s (%s)", run.Path, run.Kind))
+		}
+	}
+}
+
+// loadOne reads the one run at a path that has programs or attempts.
+func (a *app) loadOne(ctx context.Context, path string) (*model.Run, error) {
+	l, err := a.load(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	runs := l.session.Named(l.Workspace)[0]
+	if len(runs) > 1 {
+		list := ""
+		for _, run := range runs {
+			list += fmt.Sprintf("\n  %s (%s)", run.Path, run.Kind)
+		}
+		return nil, usagef("%s holds %d runs; name one of them:%s", path, len(runs), list)
+	}
+	if runs[0].Log != nil {
+		return nil, usagef("%s is a metric log, which has no programs; try 'evoscope plot' or 'evoscope export records'", runs[0].Path)
+	}
+	a.nameOthers(l, runs)
+	a.warn(append(l.Warnings(), runs[0].Warnings()...))
+	return runs[0], nil
+}
+
+// startOf returns the start that --start chooses; without the flag, all if allByDefault, else the current one.
+func (a *app) startOf(run *model.Run, allByDefault bool) (*lineage.Start, error) {
+	starts := run.Lineage.Starts
+	switch {
+	case a.start.number > len(starts):
+		return nil, usagef("--start %d: %s has %s", a.start.number, run.Path, format.Plural(len(starts), "start"))
+	case a.start.number > 0:
+		return starts[a.start.number-1], nil
+	case (a.start.all || allByDefault) && len(starts) != 1:
+		return run.Lineage.All, nil
+	}
+	return run.Lineage.Current(), nil
+}

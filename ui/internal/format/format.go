@@ -1,0 +1,147 @@
+// Package format writes numbers and times the same way on every screen and in every command.
+package format
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"evoscope/model/jsontree"
+)
+
+// None stands where there is no number.
+const None = "-"
+
+func nonFinite(f float64) (string, bool) {
+	switch {
+	case math.IsNaN(f):
+		return None, true
+	case math.IsInf(f, 1):
+		return "inf", true
+	case math.IsInf(f, -1):
+		return "-inf", true
+	}
+	return "", false
+}
+
+// Score writes four decimals, or four significant digits where those would hide the number.
+func Score(f float64) string {
+	if word, ok := nonFinite(f); ok {
+		return word
+	}
+	size := math.Abs(f)
+	if fixed := strconv.FormatFloat(f, 'f', 4, 64); size < 1e7 && (size >= 0.01 || Exact(f) == strings.TrimRight(strings.TrimRight(fixed, "0"), ".")) {
+		return fixed
+	}
+	return strconv.FormatFloat(f, 'g', 4+int(min(size, 1)), 64)
+}
+
+// Gain writes a difference with its sign. One too small for four decimals is not shown as zero.
+func Gain(f float64) string {
+	if word, ok := nonFinite(f); ok {
+		return word
+	}
+	switch size := math.Abs(f); {
+	case size == 0:
+		return "0"
+	case size < 5e-5:
+		return fmt.Sprintf("%+.0e", f)
+	case size >= 1e7:
+		return fmt.Sprintf("%+.3e", f)
+	}
+	return fmt.Sprintf("%+.4f", f)
+}
+
+// Exact writes all the digits of a number.
+func Exact(f float64) string {
+	if word, ok := nonFinite(f); ok {
+		return word
+	}
+	return jsontree.Float(f).Text
+}
+
+// Short writes five significant digits, and whole numbers in full.
+func Short(f float64) string {
+	if word, ok := nonFinite(f); ok {
+		return word
+	}
+	if size := math.Abs(f); size < 1e12 && (f == math.Trunc(f) || size >= 1e4) {
+		return Count(int(math.Round(f)))
+	}
+	return strconv.FormatFloat(f, 'g', 5, 64)
+}
+
+// Step writes a step: whole ones with separators, others exactly.
+func Step(f float64) string {
+	if f == math.Trunc(f) && math.Abs(f) < 1<<53 {
+		return Count(int(f))
+	}
+	return Exact(f)
+}
+
+// Count writes a whole number with thousands separators.
+func Count(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Plural writes a count with its noun, such as "1 program" or "2 programs".
+func Plural(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "sh"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Percent writes a share. Only all is 100%, and only none is 0%.
+func Percent(share float64) string {
+	switch {
+	case math.IsNaN(share):
+		return None
+	case share > 0 && share < 0.005:
+		return "<1%"
+	case share >= 0.995 && share < 1:
+		return ">99%"
+	case share > -0.005 && share <= 0:
+		return "0%"
+	}
+	return fmt.Sprintf("%.0f%%", share*100)
+}
+
+// Age writes a time span in its largest unit.
+func Age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(int(d.Seconds()), 0))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", int(d.Hours()))
+	}
+	return fmt.Sprintf("%dd", int(d.Hours()/24))
+}
+
+// Clock writes a time in seconds since 1970 by a layout of package time, in the local zone.
+func Clock(seconds float64, layout string) string {
+	if seconds <= 0 {
+		return None
+	}
+	return time.Unix(int64(seconds), 0).Format(layout)
+}
+
+// Known writes a number that may be negative for unknown.
+func Known(n int) string {
+	if n < 0 {
+		return None
+	}
+	return strconv.Itoa(n)
+}

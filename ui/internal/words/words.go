@@ -1,0 +1,205 @@
+// Package words describes programs and attempts, so that the screens and the
+// commands use the same marks and say the same things.
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"evoscope/model/lineage"
+	"evoscope/model/rounds"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// Mark returns the glyph that stands for a program.
+func Mark(p *lineage.Program) text.Span {
+	switch {
+	case p.Migrant:
+		return text.Span{Text: "⇢", Style: theme.Muted}
+	case p.Stub():
+		return text.Span{Text: "◌", Style: theme.Muted}
+	case p.NewBest:
+		return text.Span{Text: "★", Style: theme.Best}
+	case p.Outcome == lineage.EvaluationFailed:
+		return text.Span{Text: "✗", Style: theme.Bad}
+	case p.Outcome == lineage.SameCode:
+		return text.Span{Text: "=", Style: theme.Muted}
+	case p.Seed():
+		return text.Span{Text: "●", Style: theme.Plain}
+	case p.Outcome == lineage.Improved:
+		return text.Span{Text: "●", Style: theme.Good}
+	}
+	return text.Span{Text: "○", Style: theme.Muted}
+}
+
+// Gain returns a gain in the style of its sign, or nothing if there is none.
+func Gain(gain float64) text.Line {
+	switch {
+	case gain > 0:
+		return text.New(theme.Good, format.Gain(gain))
+	case gain <= 0:
+		return text.New(theme.Muted, format.Gain(gain))
+	}
+	return nil
+}
+
+// GainOf returns a program's gain over its parent. A copy has none.
+func GainOf(p *lineage.Program) text.Line {
+	if p.Migrant {
+		return nil
+	}
+	return Gain(p.Gain)
+}
+
+// Remark says briefly what is unusual about a program, or nothing.
+func Remark(p *lineage.Program) text.Line {
+	switch {
+	case p.Migrant:
+		remark := "migrated"
+		if p.Island != lineage.Unknown {
+			remark += fmt.Sprintf(" to island %d", p.Island)
+		}
+		if p.Inferred {
+			remark += " (inferred)"
+		}
+		return text.New(theme.Muted, remark)
+	case p.Stub():
+		return text.New(theme.Muted, "known only as a parent")
+	case p.Failure() != "":
+		return text.New(theme.Bad, p.Failure())
+	case p.Outcome == lineage.SameCode && p.Gain != 0 && p.Parent.Scored():
+		return text.New(theme.Warn, "same code: evaluator noise")
+	case p.Outcome == lineage.SameCode:
+		return text.New(theme.Muted, "same code")
+	case p.Twin != nil:
+		return text.New(theme.Muted, "same code as "+p.Twin.Label())
+	}
+	return nil
+}
+
+// Reason returns the remark on a program, or else the model's reason for it.
+func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
+	switch remark := Remark(p); {
+	case remark != nil:
+		return remark
+	case gist.Reason != "":
+		return text.New(theme.Plain, gist.Reason)
+	case p.Origin == lineage.FromLog && !p.Seed():
+		return text.New(theme.Faint, "only in the log")
+	}
+	return text.New(theme.Muted, gist.Fallback)
+}
+
+// Lines returns how many lines a step added and removed, or nothing if that is not known.
+func Lines(gist lineage.Gist) text.Line {
+	if !gist.Compared {
+		return nil
+	}
+	return text.New(theme.Muted, fmt.Sprintf("+%d -%d", gist.Added, gist.Removed))
+}
+
+// Noise describes the spread of scores among identical programs, or is "" if there are none.
+func Noise(noise lineage.Noise) string {
+	switch {
+	case noise.Repeats == 0:
+		return ""
+	case noise.Spread == 0:
+		return "none seen: the same code got the same score in " + format.Plural(noise.Repeats, "repeat")
+	}
+	return "the same code scored up to " + format.Gain(noise.Spread)[1:] + " apart in " + format.Plural(noise.Repeats, "repeat")
+}
+
+// Provisional explains a score that is a mean of unknown worth, or is "".
+func Provisional(start *lineage.Start) string {
+	run := start.Run()
+	if !run.Provisional() || start.Best() == nil {
+		return ""
+	}
+	return "the score is provisional: it is the mean of " + strings.Join(run.MeanOf(start.Best()), ", ") +
+		", and no checkpoint says yet which of them are feature dimensions; choose one with --score"
+}
+
+// Missing says why a program has no text of some kind, and what would record it.
+// part is code, system, prompt, response or artifacts.
+func Missing(p *lineage.Program, part string, err error) string {
+	switch {
+	case err != nil:
+		return err.Error()
+	case part == "code" && p.Origin <= lineage.FromLog:
+		return "No code was recorded: " + unsaved(p) + " Set `evolution_trace.enabled: true` and `evolution_trace.include_code: true`, or lower `checkpoint_interval`."
+	case part == "code":
+		return "No code was recorded, and it cannot be rebuilt from prompts: set `evolution_trace.include_code: true`."
+	case p.Migrant:
+		return "This is a copy made by migration: no model was asked and nothing was evaluated. Its parent is the original."
+	case p.Seed() && part != "artifacts":
+		return "This is the seed: no model was asked."
+	case p.Origin <= lineage.FromLog:
+		return "No " + part + " recorded: " + unsaved(p) + " Set `evolution_trace.enabled: true`, or lower `checkpoint_interval`."
+	case part == "artifacts":
+		return "No artifacts were recorded: the evaluator can return them in an EvaluationResult."
+	}
+	return "No " + strings.Replace(part, "system", "system prompt", 1) +
+		" was recorded: set `database.log_prompts: true`, or `evolution_trace.include_prompts: true`."
+}
+
+func unsaved(p *lineage.Program) string {
+	if p.Stub() {
+		return "this program is known only as the parent of others."
+	}
+	return "only the log names this program. It was evicted before a checkpoint, or the next one is still to come."
+}
+
+// AttemptMark returns the glyph for an attempt's answer, and one for the verdict on it.
+// A verdict that is wrong stands out.
+func AttemptMark(a *rounds.Attempt) text.Line {
+	mark := text.New(theme.Bad, "✗")
+	if a.Correct {
+		mark = text.New(theme.Good, "✓")
+	}
+	switch {
+	case a.Misjudged() && a.Correct:
+		return mark.Add(theme.Warn|theme.Bold|theme.Underline, "R")
+	case a.Misjudged():
+		return mark.Add(theme.Warn|theme.Bold|theme.Underline, "A")
+	}
+	return mark.Add(theme.Faint, [...]string{" ", "a", "r"}[a.Verdict])
+}
+
+// Votes describes the verifiers' decision, such as "false accept 2-1".
+func Votes(a *rounds.Attempt) text.Line {
+	style, votes := theme.Muted, ""
+	if a.Misjudged() {
+		style = theme.Warn
+	}
+	if a.Accepts+a.Rejects > 0 {
+		votes = fmt.Sprintf(" %d-%d", a.Accepts, a.Rejects)
+	}
+	return text.New(style, a.Judgement()+votes)
+}
+
+// Answer returns an attempt's answer on one line.
+func Answer(a *rounds.Attempt) string { return cmp.Or(text.OneLine(a.Answer), "(no answer)") }
+
+// Memory lists the earlier attempts that one saw, or is "" if it saw none.
+func Memory(seen []rounds.Recollection) string {
+	var names []string
+	unclear := 0
+	for _, memory := range seen {
+		if memory.Attempt == nil {
+			unclear++
+		} else if name := memory.Attempt.Label(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if unclear > 0 {
+		names = append(names, fmt.Sprintf("%d not identified", unclear))
+	}
+	if names == nil {
+		return ""
+	}
+	return "saw " + strings.Join(names, ", ") + " (inferred)"
+}
