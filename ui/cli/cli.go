@@ -144,7 +144,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	flags.StringVar(&a.theme, "theme", "", "the colours: auto, dark, light or none (default auto)")
 	complete(root, "theme", "auto", "dark", "light", "none")
 	complete(root, "start", "all")
-	root.AddCommand(a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(), a.checkCommand())
+	root.AddCommand(a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(), a.exportCommand(), a.checkCommand())
 	root.AddCommand(a.completionCommand())
 	return root
 }

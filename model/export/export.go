@@ -1,0 +1,173 @@
+// Package export turns runs into rows for analysis and training, and encodes
+// them as JSONL, CSV or Parquet. It loads text as it writes, and opens no files.
+//
+// It writes CSV itself because encoding/csv can neither tell null from the empty
+// string nor write a cell in parts, which a long trajectory needs.
+package export
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"evoscope/model"
+	"evoscope/model/lineage"
+	"evoscope/model/rounds"
+)
+
+// What says what a row stands for.
+type What string
+
+// The kinds of row.
+const (
+	Records      What = "records"
+	Programs     What = "programs"
+	Transitions  What = "transitions"
+	Trajectories What = "trajectories"
+	Chat         What = "chat"
+)
+
+// Fits reports whether a run has rows of this kind.
+func (w What) Fits(run *model.Run) bool { return (w == Records) == (run.Log != nil) }
+
+// Format is an encoding of rows. Its name is also its file extension.
+type Format string
+
+// The formats.
+const (
+	JSONL   Format = "jsonl"
+	CSV     Format = "csv"
+	Parquet Format = "parquet"
+)
+
+// Layout gives transitions the flat columns of an RL library, trajectory by
+// trajectory. The zero value is one nested row for each transition.
+type Layout string
+
+// The layouts.
+const (
+	RLlib Layout = "rllib"
+	D4RL  Layout = "d4rl"
+)
+
+// Source is a run to export, which must fit the kind of row.
+type Source struct {
+	Run *model.Run
+	// Start limits an OpenEvolve run; nil is all of it.
+	Start *lineage.Start
+	// Programs and Attempts are conditions that must all hold, besides the Filter.
+	Programs []lineage.Filter
+	Attempts []func(*rounds.Attempt) bool
+}
+
+// Filter chooses programs and attempts. "Best" is within a start, or an attempt's branch.
+type Filter struct {
+	// MinGain, if set, is the least gain over the parent.
+	MinGain           *float64
+	NewBest, BestPath bool
+}
+
+// Options say what to write. What and Format are required.
+type Options struct {
+	What   What
+	Format Format
+	Layout Layout
+	Filter Filter
+	// Skip, if set, is told of each record that cannot be loaded back, and its
+	// row is left out. Otherwise the export fails with an UnreadableError.
+	Skip func(error)
+	// Clean, if set, rewrites CSV's text, for a terminal. JSON escapes its own.
+	Clean func(string) string
+	// Progress, if set, is given the share done, from 0 to 1.
+	Progress func(float64)
+}
+
+// UnreadableError says that a record could not be loaded back from disk.
+type UnreadableError struct{ Err error }
+
+func (e UnreadableError) Error() string { return e.Err.Error() }
+
+func (e UnreadableError) Unwrap() error { return e.Err }
+
+// job is one call of Write.
+type job struct {
+	Options
+	sources     []Source
+	encoder     encoder
+	report      Report
+	done, total int // units of work
+}
+
+// Write writes the rows of some runs, with a run column if there are several. The
+// same runs give the same bytes. The runs must not change until it returns.
+func Write(ctx context.Context, w io.Writer, sources []Source, o Options) (Report, error) {
+	j := &job{Options: o, sources: sources}
+	out := bufio.NewWriterSize(w, 256<<10)
+	write := j.writeTrees
+	if o.What == Records {
+		write = j.writeRecords
+	}
+	err := write(ctx, out)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err == nil {
+		err = j.encoder.close()
+	}
+	if err == nil {
+		err = out.Flush()
+	}
+	return j.report, err
+}
+
+// begin chooses the encoder, once the columns are known.
+func (j *job) begin(out io.Writer, columns []column) (err error) {
+	if len(j.sources) > 1 {
+		columns = slices.Concat([]column{leaf("run", asText)}, columns)
+	}
+	switch j.Format {
+	case JSONL:
+		j.encoder = &jsonlEncoder{out: out, columns: columns}
+	case CSV:
+		j.encoder, err = newCSV(out, columns, j.Clean)
+	case Parquet:
+		j.encoder = newParquet(out, columns)
+	default:
+		err = fmt.Errorf("%q is not a format", j.Format)
+	}
+	return err
+}
+
+// runCells returns what each row of a run begins with. Paths tell runs apart, where names repeat.
+func (j *job) runCells(run *model.Run) []value {
+	if len(j.sources) == 1 {
+		return nil
+	}
+	name := run.Path
+	if slices.ContainsFunc(j.sources, func(s Source) bool { return s.Run != run && s.Run.Path == run.Path }) {
+		name += " (" + string(run.Kind) + ")"
+	}
+	return []value{text(name)}
+}
+
+func (j *job) write(r row) error {
+	j.report.Rows++
+	return j.encoder.write(r)
+}
+
+// unreadable fails the export, unless such records are to be skipped.
+func (j *job) unreadable(err error) error {
+	if j.Skip == nil {
+		return UnreadableError{err}
+	}
+	j.Skip(err)
+	return nil
+}
+
+func (j *job) advance(units int) {
+	if j.done += units; j.Progress != nil {
+		j.Progress(float64(j.done) / float64(max(j.total, 1)))
+	}
+}

@@ -1,0 +1,77 @@
+package export
+
+import (
+	"cmp"
+
+	"evoscope/model/lineage"
+)
+
+// evolved is an OpenEvolve program as a subject.
+type evolved struct {
+	run *lineage.Run
+	*lineage.Program
+}
+
+func programNodes(s Source, f Filter) []*node {
+	run := s.Run.Lineage
+	start := cmp.Or(s.Start, run.All)
+	if start == nil {
+		return nil
+	}
+	onBestPath := map[*lineage.Program]bool{}
+	for _, each := range run.Starts {
+		for p := each.Best(); p != nil; p = p.Parent {
+			onBestPath[p] = true
+		}
+	}
+	nodes, nodeOf := make([]*node, len(start.Programs)), make(map[*lineage.Program]*node, len(start.Programs))
+	for i, p := range start.Programs {
+		n := &node{subject: evolved{run, p}, isTransition: p.Transition(), role: Orphan}
+		if p.Migrant {
+			n.role = Migrant
+		} else if p.Seed() {
+			n.role = Seed
+		}
+		n.chosen = f.passes(n, p.Gain, p.NewBest, onBestPath[p]) && allHold(s.Programs, p)
+		nodes[i], nodeOf[p] = n, n
+	}
+	for i, p := range start.Programs {
+		nodes[i].parent = nodeOf[p.Parent]
+	}
+	return nodes
+}
+
+func (e evolved) id() string { return e.ID }
+
+func (e evolved) outcome() (float64, value) {
+	return e.Score, e.run.Evaluation(e.Program).Value().Masked()
+}
+
+func (e evolved) state() (s state) {
+	s.code = e.run.Code(e.Program)
+	s.score, s.metrics = e.outcome()
+	return s
+}
+
+func (e evolved) program() ([]value, error) {
+	p := program{
+		state: e.state(), id: e.ID, start: e.Start.Number, iteration: e.Iteration, generation: e.Generation, island: e.Island,
+		sources: e.Origin.Names(), migrant: e.Migrant, parentInferred: e.Inferred,
+	}
+	if e.Parent != nil {
+		p.parentID = e.Parent.ID
+	}
+	return p.cells(), p.code.Err
+}
+
+func (e evolved) transition(withCode bool) (transition, error) {
+	texts := e.run.Texts(e.Program)
+	t := transition{
+		action: texts.Exchange, reward: e.Gain, overBest: e.run.Advantage(e.Program, e.BestBefore),
+		parentID: e.Parent.ID, childID: e.ID, start: e.Start.Number, iteration: e.Iteration, outcome: e.Outcome.String(),
+	}
+	if withCode {
+		t.from, t.to = evolved{e.run, e.Parent}.state(), e.state()
+	}
+	return t, cmp.Or(texts.Err, t.from.code.Err, t.to.code.Err)
+}

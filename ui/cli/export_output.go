@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+// exportOutput is where an export goes: a stream, or a temporary file that gets its name once it is whole.
+type exportOutput struct {
+	ctx      context.Context
+	name     string // for messages
+	to       io.Writer
+	terminal bool
+	failure  error // of the output itself
+
+	file        *os.File // nil for standard output
+	temp, final string   // "" for a stream
+	force       bool
+}
+
+// isOpenAs reports whether a stream, which is nil unless it is a file, is the file described.
+func isOpenAs(file *os.File, info fs.FileInfo) bool {
+	own, err := file.Stat()
+	return err == nil && os.SameFile(own, info)
+}
+
+func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*exportOutput, error) {
+	// A closed pipe must be an error and not the end of the process, or temporary files would stay.
+	pipes := make(chan os.Signal, 1)
+	signal.Notify(pipes, syscall.SIGPIPE)
+	a.cleanup = append(a.cleanup, func() { signal.Stop(pipes) })
+
+	o := &exportOutput{ctx: ctx, name: "standard output", to: a.stdout, terminal: isTerminal(a.stdout), force: r.force}
+	if r.toStdout() {
+		return o, nil
+	}
+	o.name = r.output
+	stdin, _ := a.stdin.(*os.File)
+	stdout, _ := a.stdout.(*os.File)
+	info, err := os.Stat(r.output)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		err = o.createTemp(nil)
+	case err != nil:
+	case info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; give -o the name of a file", r.output)
+	case l.session.IsInput(r.output) || info.Mode().IsRegular() && slices.Contains(r.paths, "-") && isOpenAs(stdin, info):
+		return nil, fmt.Errorf("%s is one of the files being read; give -o another name", r.output)
+	case isOpenAs(stdout, info): // such as /dev/stdout
+		return o, nil
+	case !info.Mode().IsRegular():
+		o.file, err = unlessInterrupted(ctx, func() (*os.File, error) { return os.OpenFile(r.output, os.O_WRONLY, 0) })
+	case !r.force:
+		return nil, o.taken()
+	default:
+		err = o.createTemp(info)
+	}
+	if err != nil {
+		o.discard()
+		return nil, o.explain(o.fail(err))
+	}
+	o.to, o.terminal = o.file, isTerminal(o.file)
+	return o, nil
+}
+
+func (o *exportOutput) taken() error { return fmt.Errorf("%s exists; --force replaces it", o.name) }
+
+// createTemp opens a file beside the final one. A replaced file keeps its permissions, and a link to it stays a link.
+func (o *exportOutput) createTemp(replaced fs.FileInfo) (err error) {
+	o.final = o.name
+	if replaced != nil {
+		if o.final, err = filepath.EvalSymlinks(o.name); err != nil {
+			return err
+		}
+	}
+	dir, _ := filepath.Split(o.final) // not cleaned, since .. may follow a link
+	temp := dir + ".evoscope-" + rand.Text() + ".tmp"
+	if o.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		return err
+	}
+	if o.temp = temp; replaced != nil {
+		_ = o.file.Chmod(replaced.Mode().Perm()) // some file systems have no permissions
+	}
+	return nil
+}
+
+// unlessInterrupted abandons a call that may block for ever, as one on a pipe that nobody reads does.
+func unlessInterrupted[T any](ctx context.Context, call func() (T, error)) (none T, err error) {
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	type outcome struct {
+		result T
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		result, err := call()
+		done <- outcome{result, err}
+	}()
+	select {
+	case o := <-done:
+		return o.result, o.err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (o *exportOutput) Write(p []byte) (int, error) {
+	n, err := unlessInterrupted(o.ctx, func() (int, error) { return o.to.Write(p) })
+	return n, o.fail(err)
+}
+
+func (o *exportOutput) fail(err error) error {
+	if o.failure == nil {
+		o.failure = err
+	}
+	return err
+}
+
+// commit gives a whole file its name.
+func (o *exportOutput) commit() error {
+	if o.file == nil {
+		return nil
+	}
+	if o.temp == "" {
+		return o.fail(o.file.Close())
+	}
+	// A full disk may only show now.
+	if err := cmp.Or(o.file.Sync(), o.file.Close(), o.ctx.Err()); err != nil {
+		return o.fail(err)
+	}
+	if !o.force {
+		// Unlike a rename, a link fails if the name was taken in the meantime. Not every file system has links.
+		if os.Link(o.temp, o.final) == nil {
+			return nil
+		}
+		if _, err := os.Lstat(o.final); err == nil {
+			return o.taken()
+		}
+	}
+	return o.fail(os.Rename(o.temp, o.final))
+}
+
+// discard removes whatever commit has not kept.
+func (o *exportOutput) discard() {
+	if o.file != nil {
+		o.file.Close()
+	}
+	if o.temp != "" {
+		os.Remove(o.temp)
+	}
+}
+
+// explain words a failure of the output by the name that the user gave, not the temporary one.
+func (o *exportOutput) explain(err error) error {
+	if o.failure == nil {
+		return err
+	}
+	cause := o.failure
+	if errno, ok := errors.AsType[syscall.Errno](cause); ok {
+		cause = errno
+	}
+	return fmt.Errorf("cannot write %s: %w", o.name, cause)
+}

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evoscope/model"
+	"evoscope/model/export"
+	"evoscope/model/lineage"
+	"evoscope/model/rounds"
+)
+
+// exportFindings are the words of --where for AlphaApollo, in the order of rounds.Findings.
+var exportFindings = []string{"fixed", "lost", "unsolved", "misjudged", "split"}
+
+// exportSources chooses the runs that the paths stand for and that fit, and what to take of each.
+func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) {
+	var runs []*model.Run
+	for _, run := range slices.Concat(l.session.Named(l.Workspace)...) {
+		if r.What.Fits(run) && !slices.Contains(runs, run) {
+			runs = append(runs, run)
+		}
+	}
+	paths := strings.Join(r.paths, ", ")
+	switch {
+	case len(runs) == 0 && r.What == export.Records:
+		return nil, usagef("export records needs a metric log; name one, or try 'evoscope export programs'. Found in %s:%s", paths, exportRunList(l.Runs))
+	case len(runs) == 0:
+		return nil, usagef("export %s needs an OpenEvolve or AlphaApollo run; name one, or try 'evoscope export records'. Found in %s:%s",
+			r.What, paths, exportRunList(l.Runs))
+	case len(runs) > 1 && r.program+r.pathTo != "":
+		return nil, usagef("--program and --path-to need one run; name one of these:%s", exportRunList(runs))
+	}
+	sources := make([]export.Source, len(runs))
+	for i, run := range runs {
+		var err error
+		if sources[i].Run = run; run.Lineage != nil {
+			err = a.narrowPrograms(&sources[i], r)
+		} else if run.Study != nil {
+			err = narrowAttempts(&sources[i], r)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	a.nameOthers(l, runs)
+	return sources, nil
+}
+
+func exportRunList(runs []*model.Run) string {
+	var list strings.Builder
+	for _, run := range runs {
+		fmt.Fprintf(&list, "\n  %s (%s)", run.Path, run.Kind)
+	}
+	return list.String()
+}
+
+func (a *app) narrowPrograms(s *export.Source, r exportRequest) (err error) {
+	if s.Start, err = a.startOf(s.Run, true); err != nil {
+		return err
+	}
+	where, err := s.Run.Lineage.ParseFilter(r.where)
+	if err != nil {
+		return usagef("--where, in %s: %w", s.Run.Path, err)
+	}
+	s.Programs = append(s.Programs, where)
+	if name := r.program + r.pathTo; name != "" {
+		p, err := findProgram(s.Start, name)
+		if err != nil {
+			return err
+		}
+		if !s.Start.Has(p) { // an id is found in any start
+			s.Start = p.Start
+		}
+		named := map[*lineage.Program]bool{p: true}
+		for ; r.pathTo != "" && p != nil; p = p.Parent {
+			named[p] = true
+		}
+		s.Programs = append(s.Programs, func(p *lineage.Program) bool { return named[p] })
+	}
+	return nil
+}
+
+func narrowAttempts(s *export.Source, r exportRequest) error {
+	if word := strings.TrimSpace(r.where); word != "" {
+		if err := exportChoice("for the AlphaApollo run "+s.Run.Path+", --where", word, exportFindings); err != nil {
+			return err
+		}
+		s.Attempts = append(s.Attempts, rounds.Findings()[slices.Index(exportFindings, word)].Shows)
+	}
+	if name := r.program + r.pathTo; name != "" {
+		found, err := findAttempts(s.Run.Study, name)
+		if err != nil {
+			return err
+		}
+		named := map[*rounds.Attempt]bool{}
+		for _, attempt := range found {
+			for named[attempt] = true; r.pathTo != "" && attempt != nil; attempt = attempt.Parent {
+				named[attempt] = true
+			}
+		}
+		s.Attempts = append(s.Attempts, func(a *rounds.Attempt) bool { return named[a] })
+	}
+	return nil
+}
