@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,6 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
-	"evoscope/model"
 )
 
 var errUnknownKind = errors.New(`not a file that evoscope reads: expected one JSON object of metrics a line, such as ` +
@@ -57,6 +55,9 @@ func (s *Session) addRoots(paths []string) error {
 
 func (s *Session) newRoot(path string) (*node, error) {
 	if path == "-" {
+		if s.options.Stdin == nil {
+			return nil, errors.New("-: there is no standard input")
+		}
 		return s.newStream(path, func() (io.Reader, error) { return s.options.Stdin, nil })
 	}
 	info, err := os.Stat(path)
@@ -101,74 +102,8 @@ func (s *Session) checkFile(path string) error {
 
 // hasBegun reports whether enough is written to say what a file is not.
 func hasBegun(head *tail.Head) bool {
-	return head.Document || bytes.Contains(bytes.TrimLeft(head.Text, " \r\n"), []byte("\n")) || len(head.Text) > 4096 && len(head.Records) == 0
-}
-
-func (s *Session) newStream(name string, open func() (io.Reader, error)) (*node, error) {
-	if n := s.nodes[name]; n != nil {
-		return n, nil
-	}
-	file, ended, err := tail.NewStream(name, open, func() {
-		select {
-		case s.wake <- struct{}{}:
-		default:
-		}
-	})
-	return &node{path: name, file: file, ended: ended}, err
-}
-
-func (s *Session) awaitStreams(ctx context.Context) {
-	for _, root := range s.roots {
-		if root.ended != nil {
-			select {
-			case err := <-root.ended:
-				s.setTrouble(root, err)
-			case <-ctx.Done():
-			}
-		}
-	}
-}
-
-// Named returns, for each path given to Open, the runs that it stands for: the
-// one at that path if there is one, or else all below it.
-func (s *Session) Named(w *model.Workspace) [][]*model.Run {
-	at, below := make([][]*model.Run, len(s.named)), make([][]*model.Run, len(s.named))
-	for _, run := range w.Runs {
-		real := realPath(run.Path)
-		for i, path := range s.named {
-			if real == path {
-				at[i] = append(at[i], run)
-			} else if source.Contains(path, real) || source.Contains(path, filepath.Join(realPath(filepath.Dir(run.Path)), filepath.Base(run.Path))) ||
-				len(s.named) == 1 {
-				below[i] = append(below[i], run)
-			}
-		}
-	}
-	for i := range at {
-		if at[i] == nil {
-			at[i] = below[i]
-		}
-	}
-	return at
-}
-
-// IsInput reports whether a file is one that a finished Load has read, or lies in a checkpoint that it has.
-func (s *Session) IsInput(path string) bool {
-	target, err := os.Stat(path)
-	if err != nil {
-		return false
-	}
-	dir := filepath.Dir(realPath(path))
-	for _, n := range s.nodes {
-		if n.claim == nil {
-			continue
-		}
-		if info, err := os.Stat(n.path); err == nil && os.SameFile(info, target) {
-			return true
-		}
-		if real := realPath(n.path); n.isDir && (dir == real || dir == filepath.Dir(real) && filepath.Ext(path) == ".json") {
-			return true
-		}
-	}
-	return false
+	const longestOpening = 4096
+	return head.Final || head.Document && len(head.Records) > 0 && head.Records[0].Whole ||
+		!head.Unlined && bytes.Contains(bytes.TrimLeft(head.Text, "[{ \t\r\n"), []byte("\n")) ||
+		len(head.Text) > longestOpening && len(head.Records) == 0
 }

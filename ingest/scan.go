@@ -12,23 +12,24 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
-	"evoscope/model"
 )
 
 // node is a file or folder under one of the paths given.
 type node struct {
-	path     string
-	real     string // set for a root or a symbolic link
-	root     *node
-	parent   *node
-	children map[string]*node
-	isDir    bool
-	stamp    tail.Stamp
-	identity fs.FileInfo // of the folder that is being watched
-	file     *tail.File
-	ended    <-chan error // for a stream
-	claim    *claim
-	troubled bool
+	path      string
+	real      string // set for a root or a symbolic link
+	root      *node
+	parent    *node
+	children  map[string]*node
+	isDir     bool
+	stamp     tail.Stamp
+	identity  fs.FileInfo // of the folder that is being watched
+	file      *tail.File
+	ended     <-chan error // for a stream
+	drained   bool         // the stream has ended
+	claim     *claim
+	trouble   string // why it cannot be read, as the user was told
+	undecided bool
 }
 
 var (
@@ -65,11 +66,12 @@ func (s *Session) visit(n *node, deep bool) {
 	var info fs.FileInfo
 	var err error
 	if n.ended != nil {
+		s.checkStream(n)
 		info, err = n.file.Stat()
 	} else {
 		info, err = os.Stat(n.path)
 	}
-	if n.parent == nil && !n.isDir && n.ended == nil {
+	if n.real != "" && !n.isDir && n.ended == nil {
 		s.watcher.watchAround(n)
 	}
 	switch {
@@ -81,11 +83,12 @@ func (s *Session) visit(n *node, deep bool) {
 	case err != nil:
 		s.setTrouble(n, err)
 	case n.claim != nil:
+		s.setTrouble(n, nil)
 		s.schedule(n.claim)
 	case n.isDir:
 		s.visitFolder(n, info, deep)
 	default:
-		if _, suspect := n.stamp.Update(info); suspect || n.troubled {
+		if _, suspect := n.stamp.Update(info); suspect || n.undecided || n.trouble != "" {
 			s.offer(n, info)
 		}
 	}
@@ -98,7 +101,7 @@ func (s *Session) visitFolder(n *node, info fs.FileInfo, deep bool) {
 		return
 	}
 	var added []*node
-	if _, suspect := n.stamp.Update(info); suspect || !deep || n.troubled {
+	if _, suspect := n.stamp.Update(info); suspect || !deep || n.trouble != "" {
 		added = s.list(n)
 	}
 	if deep {
@@ -170,61 +173,17 @@ func (s *Session) childOf(n *node, entry fs.DirEntry) *node {
 	return child
 }
 
-func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
-	for _, producer := range s.producers {
-		if key, claimed := producer.Claim(entry); claimed != nil {
-			return key, claimed
-		}
-	}
-	return model.Key{}, nil
-}
-
-// offer asks the producers whether a node is theirs.
-func (s *Session) offer(n *node, info fs.FileInfo) {
-	const folderWeight = 4 << 20 // for the progress bar: about the bytes read in the time that a checkpoint takes
-	size := int64(folderWeight)
-	if !n.isDir {
-		if size = info.Size(); n.file == nil {
-			n.file = tail.NewFile(n.path)
-		}
-	}
-	entry := source.NewEntry(n.path, n.root.path, n.file)
-	key, claimed := s.claimant(entry)
-	switch {
-	case claimed != nil:
-		n.claim = &claim{key: key, source: claimed, node: n, size: size, woken: true}
-		s.claims[key]++
-		s.schedule(n.claim)
-		if n.ended == nil || s.options.Follow {
-			s.setTrouble(n, nil)
-		}
-	case n.isDir || isGone(entry.Head().Err):
-	case entry.Alone() && hasBegun(entry.Head()):
-		s.setTrouble(n, errUnknownKind)
-	default:
-		s.setTrouble(n, entry.Head().Err)
-	}
-}
-
 // empty takes back all that was read at and below a node, which has gone.
 func (s *Session) empty(n *node) {
 	s.dropChildren(n)
 	s.setTrouble(n, nil)
 	s.watcher.unwatch(n)
 	n.stamp = tail.Stamp{}
-	c := n.claim
-	if c == nil {
+	if n.claim == nil {
 		return
 	}
-	c.source.Retract(s.sink(c.key))
-	if !n.isDir {
+	if s.release(n); !n.isDir {
 		s.notify(n.path, "was removed")
-		n.file.Close()
-	}
-	n.claim, n.file = nil, nil
-	if s.claims[c.key]--; s.claims[c.key] == 0 {
-		delete(s.claims, c.key)
-		s.send(model.Batch{Run: c.key, Gone: true})
 	}
 }
 
@@ -237,6 +196,7 @@ func (s *Session) dropChildren(n *node) {
 
 func (s *Session) drop(n *node) {
 	s.empty(n)
+	s.watcher.forget(n)
 	delete(s.nodes, n.path)
 	if s.links[n.real] == n {
 		delete(s.links, n.real)

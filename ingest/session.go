@@ -9,9 +9,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"evoscope/ingest/alphaapollo"
@@ -52,6 +50,7 @@ type Session struct {
 	links     map[string]*node // the real folders and files that symbolic links led to
 	due       []*claim
 	watcher   *watcher
+	system    eventSystem
 	wake      chan struct{}
 
 	send    func(model.Batch)
@@ -62,7 +61,7 @@ type Session struct {
 // Open checks the paths, and fails if one is missing or is a file of no known kind.
 func Open(paths []string, o Options) (*Session, error) {
 	s := &Session{
-		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {},
+		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {}, system: realEvents,
 		nodes: map[string]*node{}, claims: map[model.Key]int{}, links: map[string]*node{},
 	}
 	if err := s.addRoots(paths); err != nil {
@@ -86,7 +85,7 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 	s.running.Go(func() {
 		defer close(batches)
 		if s.options.Follow {
-			s.watcher = newWatcher(s.notify)
+			s.watcher = newWatcher(s.system, s.notify)
 			defer s.watcher.close()
 		} else {
 			s.awaitStreams(ctx)
@@ -123,64 +122,6 @@ func (s *Session) Close() {
 	}
 }
 
-// claim is a source that a producer gave for a node.
-type claim struct {
-	key    model.Key
-	source source.Source
-	node   *node
-	size   int64
-	due    bool
-	woken  bool // by an event, since it was last read
-	missed int  // changes in a row that only a poll found
-}
-
-func (s *Session) schedule(c *claim) {
-	if !c.due {
-		c.due, s.due = true, append(s.due, c)
-	}
-}
-
-func (s *Session) sink(key model.Key) tail.Sink {
-	return tail.Sink{
-		Apply:   func(change func(*model.Run)) { s.send(model.Batch{Run: key, Apply: change}) },
-		Advance: func(float64) {},
-	}
-}
-
-// readDue reads the sources that may have changed, several at a time.
-func (s *Session) readDue(ctx context.Context, first bool) {
-	due := s.due
-	s.due = nil
-	meter := newMeter(due, s.send)
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < len(due) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			c := due[i]
-			if c.node.claim != c {
-				continue
-			}
-			out := s.sink(c.key)
-			if first {
-				out.Advance = meter.part(c)
-			}
-			if changed := c.source.Read(ctx, out); c.woken {
-				c.missed = 0
-			} else if changed && !first {
-				c.missed++
-			}
-			c.due, c.woken = false, false
-			out.Advance(1)
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(len(due)-1, runtime.GOMAXPROCS(0)-1, 7) {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
-	s.noticeSilence(due)
-}
-
 // notify tells the user of something that concerns no single run.
 func (s *Session) notify(file, message string) {
 	s.send(model.Batch{Apply: func(r *model.Run) { r.Warn(model.Warning{File: file, Message: message, Severity: model.Notice}) }})
@@ -188,43 +129,19 @@ func (s *Session) notify(file, message string) {
 
 // setTrouble records that a path cannot be read, or with a nil error that it can again.
 func (s *Session) setTrouble(n *node, err error) {
-	if err == nil && !n.troubled || err != nil && n.troubled {
-		return
-	}
 	var warning *model.Warning
-	if n.troubled = err != nil; errors.Is(err, errUnknownKind) {
+	message := ""
+	if errors.Is(err, errUnknownKind) {
 		warning = &model.Warning{File: n.path, Message: err.Error()}
 	} else if err != nil {
 		warning = tail.Unreadable(n.path, err)
 	}
+	if warning != nil {
+		message = warning.Message
+	}
+	if message == n.trouble {
+		return
+	}
+	n.trouble = message
 	s.send(model.Batch{Apply: func(r *model.Run) { r.SetFileState(n.path, warning) }})
-}
-
-// meter adds up how far the first read of each source has come.
-type meter struct {
-	mu          sync.Mutex
-	total, done float64
-	reported    float64
-	send        func(model.Batch)
-}
-
-func newMeter(claims []*claim, send func(model.Batch)) *meter {
-	m := &meter{total: 1, send: send}
-	for _, c := range claims {
-		m.total += float64(c.size)
-	}
-	return m
-}
-
-func (m *meter) part(c *claim) func(share float64) {
-	before := 0.0
-	return func(share float64) {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.done, before = m.done+(share-before)*float64(c.size), share
-		if all := m.done / m.total; all >= m.reported+0.01 {
-			m.reported = all
-			m.send(model.Batch{Progress: &model.Progress{Share: all}})
-		}
-	}
 }

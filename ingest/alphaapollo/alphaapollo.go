@@ -97,24 +97,30 @@ func (f *problemFile) Read(_ context.Context, out tail.Sink) bool {
 	}
 	buf := buffers.Get().(*[]byte)
 	defer buffers.Put(buf)
+	if err == nil {
+		*buf, err = f.file.ReadWhole(*buf)
+	}
 	var problem *rounds.Problem
 	var warning *model.Warning
-	if *buf, err = f.file.ReadWhole(*buf); err != nil {
-		warning, f.stamp = tail.Unreadable(path, err), tail.Stamp{}
-	} else if problem, warning = parseProblem(path, *buf); problem != nil {
+	switch {
+	case errors.Is(err, tail.ErrTooLarge):
+		warning = tail.Unreadable(path, err)
+	case err != nil: // what was read stays, until the file can be read again
+		f.stamp = tail.Stamp{}
+		out.Apply(func(r *model.Run) { r.SetFileState(path, tail.Unreadable(path, err)) })
+		return false
+	default:
+		problem, warning = parseProblem(path, *buf)
+	}
+	if f.whole = problem != nil; f.whole {
 		problem.Pass, problem.Store = f.pass, &store{file: f.file, sum: tail.Checksum(*buf), cache: f.cache}
 	}
-	if errors.Is(err, tail.ErrTooLarge) {
-		f.stamp.Update(info)
-	}
-	f.whole = problem != nil
 	out.Apply(func(r *model.Run) {
-		if r.SetFileState(path, warning); err == nil {
-			r.Study.Set(path, problem)
-			r.Touch(info.ModTime())
-		}
+		r.SetFileState(path, warning)
+		r.Study.Set(path, problem)
+		r.Touch(info.ModTime())
 	})
-	return changed && err == nil
+	return changed
 }
 
 func (f *problemFile) Retract(out tail.Sink) {

@@ -47,13 +47,13 @@ func parseProblem(path string, data []byte) (*rounds.Problem, *model.Warning) {
 		case "problem_index":
 			problem.Index = count(&s)
 		case "question":
-			problem.Question = plain(s.Value())
+			problem.Question = plain(s.Kept())
 		case "ground_truth":
-			problem.Truth = plain(s.Value())
+			problem.Truth = plain(s.Kept())
 		case "full_config":
-			config = s.Value()
+			config = s.Kept()
 		case "branch_results":
-			results = s.Value()
+			results = s.Kept()
 		case "step_outputs":
 			stepped = true
 			for range s.Items {

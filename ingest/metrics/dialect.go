@@ -12,13 +12,22 @@ import (
 // stepKeys are the fields that may hold a flat log's step, the likeliest first.
 var stepKeys = []string{"step", "_step", "global_step", "current_steps", "training_iteration", "iteration", "iter", "epoch"}
 
-// dialect is how a log's records are laid out.
+// dialect is how a log's records are laid out. The zero value is not yet known.
 type dialect struct {
 	// wrapped records are {"step", "data"}.
 	wrapped bool
-	// stepKey is "" if the line number is the step.
-	stepKey string
+	// stepKey names the step, or else numbering says what stands for it.
+	stepKey   string
+	numbering numbering
 }
+
+type numbering uint8
+
+const (
+	byLine numbering = iota + 1
+	// byPosition is the line that a listed or indented record would have in JSONL.
+	byPosition
+)
 
 func isHeader(o tail.Outline) bool {
 	return len(o.Fields) == 1 && o.Fields[0] == tail.Field{Key: "metadata", Kind: jsontree.Object}
@@ -44,7 +53,10 @@ func dialectOf(head *tail.Head, stepKey string) dialect {
 			return dialect{stepKey: key}
 		}
 	}
-	return dialect{}
+	if head.Unlined {
+		return dialect{numbering: byPosition}
+	}
+	return dialect{numbering: byLine}
 }
 
 // isLog recognises a metric log. A file that the user named needs only a record
@@ -54,12 +66,13 @@ func isLog(e *source.Entry, stepKey string) bool {
 	if head.Document || len(head.Records) == 0 {
 		return false
 	}
-	if first := head.Records[0]; isHeader(first) && first.Whole && (e.Alone() || len(head.Records) == 1 && hasLinesName(e)) ||
-		slices.ContainsFunc(head.Records, isWrapped) {
+	records := slices.DeleteFunc(slices.Clone(head.Records), func(o tail.Outline) bool { return o.Whole && isHeader(o) })
+	headed := len(records) < len(head.Records)
+	if headed && e.Alone() || slices.ContainsFunc(records, isWrapped) {
 		return true
 	}
 	whole, numbers, others := 0, 0, 0
-	for _, record := range head.Records {
+	for _, record := range records {
 		if record.Whole {
 			whole++
 		}
@@ -74,9 +87,13 @@ func isLog(e *source.Entry, stepKey string) bool {
 	d := dialectOf(head, stepKey)
 	stepped := slices.ContainsFunc(head.Records, func(o tail.Outline) bool { return o.Has(d.stepKey) })
 	switch {
+	case whole == 0 && headed:
+		return hasLinesName(e)
+	case whole == 0: // the start of a trace looks no different, unless the record is too long to sample
+		return head.Final && stepped && (e.Alone() || hasLinesName(e))
 	case e.Alone():
-		return numbers > 0 && (whole > 0 || stepped)
-	case whole == 0 || whole == 1 && !hasLinesName(e):
+		return numbers > 0
+	case whole == 1 && !hasLinesName(e):
 		return false
 	case stepped:
 		return numbers > whole

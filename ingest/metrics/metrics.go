@@ -34,31 +34,10 @@ type log struct {
 	file    *tail.File
 	stepKey string
 	dialect dialect
-	begun   bool // the run has been given a log in this dialect
+	records int // read so far
 }
 
-func (l *log) Read(ctx context.Context, out tail.Sink) (changed bool) {
-	for {
-		// The first records decide the dialect, so a log that is young, or was
-		// started again, may change it.
-		young := !l.begun || l.file.Lines() <= 2*tail.SampledRecords
-		if young && (!l.begun || l.file.Changed()) {
-			if d := dialectOf(l.file.Head(), l.stepKey); d != l.dialect || !l.begun {
-				l.dialect = d
-				l.file.Rewind(out, format{l})
-			}
-		}
-		l.begun = true
-		changed = l.file.Read(ctx, out, format{l}) || changed
-		if l.begun || ctx.Err() != nil {
-			return changed
-		}
-		if dialectOf(l.file.Head(), l.stepKey) == l.dialect { // it was read again from the top
-			l.begun = true
-			return changed
-		}
-	}
-}
+func (l *log) Read(ctx context.Context, out tail.Sink) bool { return l.file.Read(ctx, out, format{l}) }
 
 func (l *log) Retract(out tail.Sink) { l.file.Rewind(out, format{l}) }
 
@@ -66,13 +45,20 @@ func (l *log) Retract(out tail.Sink) { l.file.Rewind(out, format{l}) }
 type format struct{ *log }
 
 func (f format) NewChunk() tail.Chunk {
-	return tail.JSONChunk(newParser(f.file.Path, f.dialect))
+	return tail.JSONChunk(newParser(f.log))
 }
 
-func (format) Whole(line []byte) (bool, string) { return tail.WholeJSON(line) }
+// Adapt lets the first records decide the dialect, which a young log, or one started again, may change.
+func (f format) Adapt(head *tail.Head) bool {
+	before := f.dialect
+	f.dialect = dialectOf(head, f.stepKey)
+	return f.dialect != before
+}
+
+func (format) Whole(line []byte) (int, string) { return tail.WholeJSON(line) }
 
 func (f format) Retract(out tail.Sink) {
-	f.begun = false
+	f.records = 0
 	empty := &curves.Log{StepKey: f.dialect.stepKey, Store: store{f.file, f.dialect}}
 	out.Apply(func(r *model.Run) { r.Log = empty })
 }

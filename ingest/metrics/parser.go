@@ -3,7 +3,6 @@ package metrics
 import (
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"math"
 	"strings"
 
@@ -15,10 +14,9 @@ import (
 )
 
 var (
-	errNoData   = errors.New(`the record has no "data" object`)
-	errBadStep  = errors.New("the step is not a finite number below 2^53")
-	errTooMany  = fmt.Errorf("the record would take the log past %d distinct names, and was not read", curves.MaxNames)
-	contentSeed = maphash.MakeSeed()
+	errNoData  = errors.New(`the record has no "data" object`)
+	errBadStep = errors.New("the step is not a finite number below 2^53")
+	errTooMany = fmt.Errorf("the record would take the log past %d distinct names, and was not read", curves.MaxNames)
 )
 
 // Two keys are not metrics: the top of a record, and a flat log's step.
@@ -46,15 +44,16 @@ type keyName struct {
 // parser turns the records of one chunk into cells, with no allocation for a value.
 type parser struct {
 	dialect
-	path    string
+	log     *log // for Send alone
 	chunk   *curves.Chunk
 	keys    []keyState // by key, offset by two
 	byName  map[keyName]int32
 	headers []header
 	noStep  error
 
-	step    float64
-	stepErr error
+	firstCell int // of the record being read
+	step      float64
+	stepErr   error
 }
 
 type header struct {
@@ -62,20 +61,19 @@ type header struct {
 	line  int
 }
 
-func newParser(path string, d dialect) *parser {
+func newParser(l *log) *parser {
+	d := l.dialect
 	return &parser{
-		dialect: d, path: path, chunk: curves.NewChunk(), keys: make([]keyState, 2, 32), byName: map[keyName]int32{},
+		dialect: d, log: l, chunk: curves.NewChunk(), keys: make([]keyState, 2, 32), byName: map[keyName]int32{},
 		noStep: errors.New(`the record has no "` + d.stepKey + `"; if the step is another field, name it with --step-key`),
 	}
 }
 
 func (p *parser) Parse(s *pyjson.Scanner, at tail.Place) error {
-	if p.parseHeader(*s, at) {
-		s.Skip()
+	if p.parseHeader(s, at) {
 		return nil
 	}
-	mark := len(p.chunk.Cells)
-	p.step, p.stepErr = 0, p.noStep
+	p.firstCell, p.step, p.stepErr = len(p.chunk.Cells), 0, p.noStep
 	var err error
 	if p.wrapped {
 		err = p.parseWrapped(s)
@@ -85,11 +83,11 @@ func (p *parser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	if p.stepErr != nil {
 		err = p.stepErr
 	}
-	if err == nil && len(p.chunk.Cells)-mark > curves.MaxNames {
+	if p.overfull() {
 		err = errTooMany
 	}
 	if err != nil || s.Err() != nil {
-		p.chunk.Cells = p.chunk.Cells[:mark]
+		p.chunk.Cells = p.chunk.Cells[:p.firstCell]
 		return err
 	}
 	raw := s.Since(0)
@@ -98,17 +96,22 @@ func (p *parser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	return nil
 }
 
-// parseHeader tries a copy of the scanner on {"metadata": {…}}.
-func (p *parser) parseHeader(s pyjson.Scanner, at tail.Place) bool {
-	s.Enter(jsontree.Object)
-	if key, _ := s.Key(); string(key) != "metadata" || s.Peek() != jsontree.Object {
+func (p *parser) overfull() bool { return len(p.chunk.Cells)-p.firstCell > curves.MaxNames }
+
+// parseHeader reads the record if it is {"metadata": {…}}.
+func (p *parser) parseHeader(s *pyjson.Scanner, at tail.Place) bool {
+	trial := *s
+	trial.Enter(jsontree.Object)
+	if key, _ := trial.Key(); string(key) != "metadata" || trial.Peek() != jsontree.Object {
 		return false
 	}
-	value := s.Value()
-	if _, more := s.Key(); more || s.Err() != nil {
+	value := trial.Kept()
+	if _, more := trial.Key(); more {
 		return false
 	}
-	p.headers = append(p.headers, header{value.Masked(), at.Line})
+	if *s = trial; s.Err() == nil {
+		p.headers = append(p.headers, header{value.Masked(), at.Line})
+	}
 	return true
 }
 
@@ -144,6 +147,12 @@ func (p *parser) object(s *pyjson.Scanner, parent int32) {
 	}
 	previous := parent
 	for first := true; ; first = false {
+		if p.overfull() { // the record is refused; spend no more memory on it
+			for _, ok := s.Key(); ok; _, ok = s.Key() {
+				s.Skip()
+			}
+			return
+		}
 		g := &p.keys[previous+2].next
 		if first {
 			g = &p.keys[previous+2].first
@@ -154,11 +163,6 @@ func (p *parser) object(s *pyjson.Scanner, parent int32) {
 			name, ok := s.Key()
 			if !ok {
 				return
-			}
-			if len(p.keys) > 2*curves.MaxNames+2 && len(p.chunk.Cells) > 2*curves.MaxNames {
-				s.Skip() // the record is refused; spend no more memory on it
-				p.stepErr = errTooMany
-				continue
 			}
 			lead := s.Since(from)
 			if key = p.intern(parent, name); first {
@@ -187,72 +191,18 @@ func (p *parser) intern(parent int32, name []byte) int32 {
 	return key
 }
 
-func (p *parser) value(s *pyjson.Scanner, key int32) {
-	if key == stepKey {
-		p.parseStep(s)
-		return
-	}
-	cell := curves.Cell{Key: key}
-	switch kind := s.Peek(); kind {
-	case jsontree.Number:
-		cell.Value = s.Number()
-	case jsontree.Object:
-		p.chunk.Cells = append(p.chunk.Cells, curves.Cell{Key: key, Kind: curves.Object})
-		p.object(s, key)
-		return
-	case jsontree.Null:
-		s.Skip()
-		cell.Value = math.NaN()
-	case jsontree.String:
-		cell.Kind, cell.Value = p.text(s.RawString(), key)
-	default:
-		from := s.Pos()
-		if s.Skip(); kind == jsontree.Array {
-			cell.Kind, cell.Value = array(s.Since(from))
-		} else {
-			cell.Kind, cell.Value = curves.Text, hash(s.Since(from))
-		}
-	}
-	p.chunk.Cells = append(p.chunk.Cells, cell)
-}
-
-func (p *parser) text(raw []byte, key int32) (curves.CellKind, float64) {
-	if number, ok := pyjson.NumberIn(raw); ok {
-		return curves.Number, number
-	}
-	if p.keys[key+2].clock {
-		if seconds, ok := parseClock(string(raw)); ok {
-			return curves.Clock, seconds
-		}
-	}
-	return curves.Text, hash(raw)
-}
-
-// array treats one number in brackets as that number, and [null] as a gap.
-func array(raw []byte) (curves.CellKind, float64) {
-	if len(raw) > 2 {
-		inside := raw[1 : len(raw)-1]
-		if number, ok := pyjson.NumberIn(inside); ok {
-			return curves.Number, number
-		}
-		if string(inside) == "null" {
-			return curves.Number, math.NaN()
-		}
-	}
-	return curves.Array, hash(raw)
-}
-
-// hash stands for content that is not kept, so that a later write can be seen to change it.
-func hash(raw []byte) float64 { return float64(maphash.Bytes(contentSeed, raw) >> 11) }
-
 func (p *parser) Send(out tail.Sink, firstLine int) {
-	chunk, headers, path := p.chunk, p.headers, p.path
+	chunk, headers, path := p.chunk, p.headers, p.log.file.Path
 	for i := range chunk.Writes {
 		w := &chunk.Writes[i]
-		if w.Span.Line += int32(firstLine); p.stepKey == "" {
+		switch w.Span.Line += int32(firstLine); p.numbering {
+		case byLine:
 			w.Step = float64(w.Span.Line)
+		case byPosition:
+			w.Step = float64(p.log.records + i + 1)
 		}
 	}
+	p.log.records += len(chunk.Writes)
 	out.Apply(func(r *model.Run) {
 		for _, h := range headers {
 			if r.Log.Header.Kind == jsontree.Null {

@@ -3,7 +3,6 @@ package openevolve
 import (
 	"fmt"
 	"math"
-	"sync"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
@@ -11,34 +10,6 @@ import (
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
-
-var errTooManyNames = fmt.Errorf("the record would take the run past %d metric names, and was not read", curves.MaxNames)
-
-// fieldTable gives all the programs of a run one Field for each metric's name.
-type fieldTable struct {
-	mu     sync.RWMutex
-	byName map[string]*lineage.Field
-}
-
-// get returns nil if the table is full.
-func (t *fieldTable) get(name []byte) *lineage.Field {
-	t.mu.RLock()
-	field := t.byName[string(name)]
-	t.mu.RUnlock()
-	if field != nil {
-		return field
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.byName == nil {
-		t.byName = map[string]*lineage.Field{}
-	}
-	if field = t.byName[string(name)]; field == nil && len(t.byName) < curves.MaxNames {
-		field = &lineage.Field{Name: string(name)}
-		t.byName[field.Name] = field
-	}
-	return field
-}
 
 // fieldReader reads the typed fields of one record. A field of the wrong type
 // counts as absent, and is remembered so that the user is told.
@@ -111,19 +82,21 @@ func (r *fieldReader) metrics(key []byte) lineage.Metrics {
 	if !r.is(key, jsontree.Object, "an object") {
 		return nil
 	}
-	metrics, numbers := r.scratch[:0], 0
+	metrics, numbers, novel := r.scratch[:0], 0, false
 	for name := range r.Keys {
-		m := lineage.Metric{Field: r.table.get(name)}
-		switch {
-		case m.Field == nil:
+		if len(metrics) > curves.MaxNames { // the record is refused; spend no more memory on it
 			r.Skip()
 			r.refusal = errTooManyNames
 			continue
+		}
+		field, known := r.table.get(name)
+		m := lineage.Metric{Field: field}
+		switch novel = novel || !known; {
 		case r.Peek() == jsontree.Number:
 			m.Number = r.Number()
 			numbers++
 		default:
-			value := r.Value().Named(m.Name).Masked()
+			value := r.Kept().Named(m.Name).Masked()
 			m.Field = &lineage.Field{Name: m.Name, Other: &value}
 		}
 		metrics = append(metrics, m)
@@ -133,9 +106,13 @@ func (r *fieldReader) metrics(key []byte) lineage.Metrics {
 	for i, m := range metrics {
 		if m.Other != nil && m.Other.Kind == jsontree.String && (numbers == 0 || m.Name == "combined_score") {
 			if f, ok := pyjson.NumberIn([]byte(m.Other.Text)); ok {
-				metrics[i] = lineage.Metric{Field: r.table.get([]byte(m.Name)), Number: f}
+				field, _ := r.table.get([]byte(m.Name))
+				metrics[i] = lineage.Metric{Field: field, Number: f}
 			}
 		}
+	}
+	if novel && r.Err() == nil && r.refusal == nil && !r.table.admit(metrics) {
+		r.refusal = errTooManyNames
 	}
 	r.scratch = metrics
 	return append(lineage.Metrics{}, metrics...)

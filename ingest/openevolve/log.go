@@ -2,6 +2,7 @@ package openevolve
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,12 +37,15 @@ type logFormat struct{ *log }
 
 func (f logFormat) NewChunk() tail.Chunk { return &logChunk{reader: &f.reader} }
 
-// Whole never accepts a line early: half of "0.3125" is another number.
-func (logFormat) Whole(line []byte) (bool, string) {
-	if entry := splitLogLine(line); entry.stamp == nil || !matters(entry.message) || bytes.HasPrefix(entry.message, []byte(finished)) {
-		return false, ""
+// Whole accepts no line early but the run's last: half of "0.3125" is another number.
+func (logFormat) Whole(line []byte) (int, string) {
+	switch entry := splitLogLine(line); {
+	case entry.stamp == nil || !matters(entry.message):
+		return 0, ""
+	case bytes.HasPrefix(entry.message, []byte(finished)) && bytes.IndexByte(line, 0) < 0:
+		return len(line), ""
 	}
-	return false, "the last line has no newline, so it may not be whole, and was not read"
+	return 0, "the last line has no newline, so it may not be whole, and was not read"
 }
 
 func (f logFormat) Retract(out tail.Sink) {
@@ -53,9 +57,13 @@ func (f logFormat) Retract(out tail.Sink) {
 type logEntry struct {
 	stamp, message []byte
 	line           int
+	afterLoss      bool // something before it was cut
 }
 
-const stampLayout = "2006-01-02 15:04:05,000"
+const (
+	stampLayout = "2006-01-02 15:04:05,000"
+	loggerMark  = " - openevolve"
+)
 
 // splitLogLine takes apart "<stamp> - <logger> - <LEVEL> - <message>".
 func splitLogLine(line []byte) logEntry {
@@ -83,24 +91,24 @@ type logChunk struct {
 	entries []logEntry
 }
 
-func (c *logChunk) Line(line []byte, at tail.Place) error {
-	entry := splitLogLine(line)
+func (c *logChunk) Line(line []byte, at tail.Place) (problem error) {
+	if at.Holed {
+		line, problem = line[bytes.LastIndexByte(line, 0)+1:], tail.ErrHole
+	}
 	// A launch that was killed in mid-line leaves the next line glued to the fragment.
 	if i := gluedStamp(line); i > 0 {
-		entry = splitLogLine(line[i:])
-		entry.line = at.Line
-		c.entries = append(c.entries, entry)
-		return tail.Flaw("a cut line; the whole one after it was kept")
+		line, problem = line[i:], cmp.Or[error](problem, tail.Flaw("a cut line; the whole one after it was kept"))
 	}
-	entry.line = at.Line
+	entry := splitLogLine(line)
+	entry.line, entry.afterLoss = at.Line, problem != nil
 	c.entries = append(c.entries, entry)
-	return nil
+	return problem
 }
 
 // gluedStamp returns the offset of the last line that begins inside this one, or 0.
 func gluedStamp(line []byte) (offset int) {
 	const n = len(stampLayout)
-	mark := []byte(" - openevolve.")
+	mark := []byte(loggerMark)
 	for at := min(n+1, len(line)); ; at++ {
 		i := bytes.Index(line[at:], mark)
 		if i < 0 {
@@ -117,13 +125,13 @@ func (c *logChunk) Send(out tail.Sink, firstLine int) {
 		entry.line += firstLine
 		c.reader.read(entry)
 	}
-	source := c.reader.source
+	from := c.reader.source
 	facts, journal, warnings := c.reader.take()
 	if journal.Began == 0 {
 		return
 	}
 	out.Apply(func(r *model.Run) {
-		r.Lineage.Log(source, journal)
+		r.Lineage.Log(from, journal)
 		r.Lineage.Add(facts)
 		for _, w := range warnings {
 			r.Warn(w)

@@ -1,11 +1,14 @@
 package openevolve
 
 import (
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
@@ -13,6 +16,8 @@ import (
 var (
 	// deltas opens the changes that older versions append. The letter's bytes depend on the log's encoding.
 	deltas = regexp.MustCompile(` \((?:Δ|\\u0394|[^\x00-\x7f]{1,2}|\?): `)
+	// cutNumber is the start of a number, or a whole one and the start of the next name.
+	cutNumber = regexp.MustCompile(`^-?(?:\d*\.?\d*|inf?|i|nan?|n)(?:,[^=]*)?$`)
 	// nextMetric ends free text. The log prints every number to four decimals, so
 	// "shape (3,), n=5" in a message is not taken for a metric.
 	nextMetric = regexp.MustCompile(`, [\pL_][\pL\pN_./@-]*=(?:-?\d+\.\d{4}(?:, |$)|-?inf|nan|[^\d.-]|$)`)
@@ -27,21 +32,22 @@ func parseLogMetrics(text string, table *fieldTable) (metrics lineage.Metrics, o
 		}
 	}
 	metrics = lineage.Metrics{}
-	for {
+	for novel := false; ; {
 		name, rest, found := strings.Cut(text, "=")
-		if !found {
+		if len(metrics) > curves.MaxNames || !found && novel && !table.admit(metrics) {
+			return nil, false
+		} else if !found {
 			return metrics, true
 		}
-		m := lineage.Metric{Field: table.get([]byte(name))}
-		if m.Field == nil {
-			return nil, false
-		}
+		field, known := table.get([]byte(name))
+		m := lineage.Metric{Field: field}
+		novel = novel || !known
 		var other jsontree.Value
 		var numeric bool
 		if m.Number, text, numeric = logNumber(rest); !numeric {
 			other, text = logValue(rest)
 			other = other.Named(m.Name).Masked()
-			m.Field = &lineage.Field{Name: m.Name, Other: &other}
+			m = lineage.Metric{Field: &lineage.Field{Name: m.Name, Other: &other}}
 		}
 		metrics = append(metrics, m)
 	}
@@ -52,13 +58,26 @@ func logNumber(text string) (f float64, rest string, ok bool) {
 	if end < 0 {
 		end = len(text)
 	}
-	f, err := strconv.ParseFloat(strings.TrimRight(text[:end], " "), 64)
+	number := strings.TrimRight(text[:end], " ")
+	f, err := strconv.ParseFloat(number, 64)
 	rest, more := strings.CutPrefix(text[end:], ", ")
 	if !more {
-		// A line without a stamp after the last number is another writer's.
-		return f, "", err == nil && !strings.HasPrefix(rest, ",")
+		// The last number counts only with all its decimals, since the line may have
+		// been cut. A line without a stamp after it is another writer's.
+		_, decimals, _ := strings.Cut(number, ".")
+		return f, "", err == nil && !strings.HasPrefix(rest, ",") && (len(decimals) >= 4 || math.IsNaN(f) || math.IsInf(f, 0))
 	}
 	return f, rest, err == nil && strings.Contains(rest, "=")
+}
+
+// endsCut reports whether the last metric, a number in an earlier list, is now only the start of one.
+func endsCut(metrics, earlier lineage.Metrics) bool {
+	if len(metrics) == 0 {
+		return false
+	}
+	last := metrics[len(metrics)-1]
+	return last.Other != nil && last.Other.Kind == jsontree.String && cutNumber.MatchString(last.Other.Text) &&
+		slices.ContainsFunc(earlier, func(m lineage.Metric) bool { return m.Name == last.Name && m.Other == nil })
 }
 
 func logValue(text string) (value jsontree.Value, rest string) {
@@ -72,52 +91,4 @@ func logValue(text string) (value jsontree.Value, rest string) {
 		text, rest = text[:at[0]], text[at[0]+len(", "):]
 	}
 	return jsontree.Value{Kind: jsontree.String, Text: strings.Clone(strings.TrimRight(text, "\n"))}, rest
-}
-
-var reprWords = map[string]string{"True": "true", "False": "false", "None": "null", "nan": "NaN", "inf": "Infinity"}
-
-// reprToJSON translates the Python list, dict or constant at the start of a text,
-// and returns its length there, or 0.
-func reprToJSON(text string) (encoded []byte, length int) {
-	depth := 0
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c == '{' || c == '[' || c == '(':
-			encoded, depth, i = append(encoded, "{[["[strings.IndexByte("{[(", c)]), depth+1, i+1
-		case depth > 0 && (c == '}' || c == ']' || c == ')'):
-			encoded, depth, i = append(encoded, "}]]"[strings.IndexByte("}])", c)]), depth-1, i+1
-		case depth > 0 && (c == '\'' || c == '"'):
-			var content string
-			content, i = reprString(text, i)
-			encoded = jsontree.AppendString(encoded, content)
-		default:
-			word := text[i : i+len(text[i:])-len(strings.TrimLeft(text[i:], "TrueFalsNonif"))]
-			if json, ok := reprWords[word]; ok {
-				encoded, i = append(encoded, json...), i+len(word)
-			} else if depth > 0 {
-				encoded, i = append(encoded, text[i:i+max(len(word), 1)]...), i+max(len(word), 1)
-			} else {
-				return nil, 0
-			}
-		}
-		if depth == 0 {
-			return encoded, i
-		}
-	}
-	return nil, 0
-}
-
-// reprString reads the quoted string at an offset, and returns the offset after it.
-func reprString(text string, at int) (content string, end int) {
-	quote, rest := text[at], text[at+1:]
-	var out strings.Builder
-	for rest != "" && rest[0] != quote {
-		r, _, tail, err := strconv.UnquoteChar(rest, quote)
-		if err != nil {
-			r, tail = rune(rest[0]), rest[1:]
-		}
-		out.WriteRune(r)
-		rest = tail
-	}
-	return out.String(), min(len(text)-len(rest)+1, len(text))
 }

@@ -24,8 +24,10 @@ type logReader struct {
 
 	// child is the latest program. Its metrics may follow some lines later, and run over several.
 	child     lineage.Fact
+	earlier   lineage.Metrics // of the last program before it that had any
 	metrics   []byte
-	awaited   bool // they have not come yet
+	awaited   bool // the next "Metrics:" is its own
+	measured  bool // they have come
 	continued bool // the last message was those metrics
 	unsent    bool
 }
@@ -44,19 +46,32 @@ func (r *logReader) flush() {
 		return
 	}
 	r.unsent = false
-	if !r.awaited {
-		var ok bool
-		if r.child.Metrics, ok = parseLogMetrics(validText(r.metrics), r.table); !ok {
-			r.warnings = append(r.warnings, model.Warning{File: r.source.Path, Line: int(r.child.Line), Message: errTooManyNames.Error()})
+	if r.measured {
+		found, ok := parseLogMetrics(validText(r.metrics), r.table)
+		switch {
+		case !ok:
+			r.warn(errTooManyNames.Error(), model.Damaged)
+		case endsCut(found, r.earlier): // a mean of the rest would be a wrong score
+			found = nil
+			r.warn("this program's metrics are cut short, and were not read", model.Odd)
 		}
+		r.child.Metrics = found
 	}
 	r.facts = append(r.facts, r.child)
+}
+
+func (r *logReader) warn(message string, severity model.Severity) {
+	r.continued = false // or it would be said again for each further line
+	r.warnings = append(r.warnings, model.Warning{File: r.source.Path, Line: int(r.child.Line), Message: message, Severity: severity})
 }
 
 func validText(raw []byte) string { return strings.ToValidUTF8(string(raw), string(utf8.RuneError)) }
 
 func (r *logReader) read(e logEntry) {
 	const maxMessage = 1 << 20
+	if e.afterLoss {
+		r.awaited, r.awaitingSeed, r.continued = false, false, false // the next metrics may be a lost program's
+	}
 	if e.stamp == nil {
 		if r.continued && len(r.metrics) < maxMessage {
 			r.metrics, r.unsent = append(append(r.metrics, '\n'), e.message...), true
@@ -116,6 +131,7 @@ func (r *logReader) readMessage(e logEntry, message string) {
 
 func (r *logReader) readIteration(e logEntry, m cursor) {
 	n, ok := m.number()
+	r.awaited = r.awaited && !strings.HasPrefix(string(m), ": Program ")
 	switch {
 	case !ok:
 	case m.take(": Program "):
@@ -136,18 +152,21 @@ func (r *logReader) readIteration(e logEntry, m cursor) {
 }
 
 func (r *logReader) begin(e logEntry, id, parent string, iteration int) {
-	r.flush()
+	if r.flush(); len(r.child.Metrics) > 0 {
+		r.earlier = r.child.Metrics
+	}
 	r.child = newFact()
 	r.child.ID, r.child.Source, r.child.Time = strings.Clone(id), r.source, e.time()
 	r.child.Iteration, r.child.Line = int32(iteration), int32(e.line)
 	if parent != "None" {
 		r.child.Parent = strings.Clone(parent)
 	}
-	r.awaited, r.unsent = true, true
+	r.awaited, r.measured, r.unsent = true, false, true
 }
 
 func (r *logReader) setMetrics(text string) {
-	r.metrics, r.awaited, r.continued, r.unsent = append(r.metrics[:0], text...), false, true, true
+	r.metrics = append(r.metrics[:0], text...)
+	r.awaited, r.measured, r.continued, r.unsent = false, true, true, true
 }
 
 func (r *logReader) fail(e logEntry, iteration int, cause string) {

@@ -5,7 +5,6 @@ package openevolve
 import (
 	"bytes"
 	"context"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -44,17 +43,17 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	case e.IsDir && source.BaseName(e.Path) == "programs" && holdsPrograms(e.Path):
 		dir, open = runAround(source.Parent(e.Path)), func(r *run) source.Source { return r.newCheckpoint(e.Path) }
 	case e.IsDir:
-	case e.Name() == "best_program_info.json" && !e.Alone():
-		if isFinalBest(dir) {
+	case e.Name() == bestInfoName && !e.Alone():
+		if e.Undecided = mayBeFinalBest(dir); e.Undecided && looksLikeRun(source.Parent(dir)) {
 			dir, open = source.Parent(dir), func(*run) source.Source { return &finalBest{path: e.Path} }
 		}
-	case slices.ContainsFunc(e.Head().Records, func(o tail.Outline) bool { return o.Has("child_id", "parent_id") }):
-		open = func(r *run) source.Source { return r.newTrace(e.File) }
-	case len(e.Head().Records) == 0 && logLine.Match(e.Head().Text):
+	case bytes.Contains(e.Head().Text, []byte(loggerMark)) && logLine.Match(e.Head().Text):
 		if source.BaseName(dir) == "logs" {
 			dir = source.Parent(dir)
 		}
 		open = func(r *run) source.Source { return r.newLog(e.File) }
+	case slices.ContainsFunc(e.Head().Records, func(o tail.Outline) bool { return o.Has("child_id", "parent_id") }):
+		open = func(r *run) source.Source { return r.newTrace(e.File) }
 	case bytes.HasPrefix(e.Head().Text, []byte("\x89HDF")) && strings.Contains(e.Name(), "trace"):
 		open = func(*run) source.Source { return &hdf5Trace{path: e.Path} }
 	}
@@ -66,63 +65,6 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		p.runs[path] = &run{path: path, files: map[programFile]*fileState{}}
 	}
 	return model.Key{Path: path, Kind: model.OpenEvolve}, open(p.runs[path])
-}
-
-func isDir(path ...string) bool {
-	info, err := os.Stat(filepath.Join(path...))
-	return err == nil && info.IsDir()
-}
-
-func looksLikeRun(dir string) bool {
-	traces, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "*_trace.*")) // the pattern is well formed
-	logs, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "logs", "openevolve*"))
-	return isDir(dir, "checkpoints") || len(traces)+len(logs) > 0
-}
-
-func escapeGlob(path string) string {
-	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
-}
-
-// runAround returns the output folder that a checkpoint is part of.
-func runAround(checkpoint string) string {
-	parent := source.Parent(checkpoint)
-	switch name := source.BaseName(checkpoint); {
-	case source.BaseName(parent) == "checkpoints":
-		return source.Parent(parent)
-	case name == "db" || numberedName.MatchString(name) || looksLikeRun(parent):
-		return parent
-	}
-	return checkpoint
-}
-
-// isFinalBest tells the folder in which a run leaves its best from a checkpoint, which has the same file.
-func isFinalBest(dir string) bool { return !isDir(dir, "programs") && looksLikeRun(source.Parent(dir)) }
-
-func (*producer) Enclosing(dir string) string {
-	if source.BaseName(dir) == "programs" && holdsPrograms(dir) {
-		dir = source.Parent(dir)
-	}
-	parent := source.Parent(dir)
-	switch name := source.BaseName(dir); {
-	case holdsPrograms(filepath.Join(dir, "programs")):
-		// A checkpoint copied somewhere by itself must not open everything around it.
-		if source.BaseName(parent) == "checkpoints" || looksLikeRun(parent) {
-			return runAround(dir)
-		}
-		return dir
-	case name == "checkpoints":
-		entries, _ := os.ReadDir(dir) // if it cannot be listed, it is not known to be part of a run
-		if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isDir(dir, e.Name(), "programs") }) {
-			return parent
-		}
-	case name == "logs":
-		if logs, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "openevolve*")); len(logs) > 0 {
-			return parent
-		}
-	case name == "best" && isFinalBest(dir):
-		return parent
-	}
-	return ""
 }
 
 // hdf5Trace only says that it was skipped: there is no pure-Go reader.

@@ -16,33 +16,6 @@ import (
 
 var errNoID = errors.New(`expected a program: an object with an "id"`)
 
-// holdsPrograms looks at a few files of a folder.
-func holdsPrograms(dir string) bool {
-	const enough = 8
-	folder, err := tail.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer folder.Close()
-	for tried := 0; tried < enough; {
-		entries, err := folder.ReadDir(enough)
-		for _, entry := range entries {
-			if !strings.HasSuffix(entry.Name(), ".json") {
-				continue
-			}
-			tried++
-			records := tail.NewFile(filepath.Join(dir, entry.Name())).Head().Records
-			if len(records) > 0 && (records[0].Has("id") || records[0].Has("code")) {
-				return true
-			}
-		}
-		if err != nil {
-			break
-		}
-	}
-	return false
-}
-
 // programParser reads the files of a checkpoint's programs folder.
 type programParser struct {
 	fieldReader

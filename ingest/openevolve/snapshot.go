@@ -126,7 +126,7 @@ func parseBins(key string) (bins []int) {
 
 func readBestInfo(path string) (*lineage.RecordedBest, *model.Warning) {
 	var info jsontree.Value
-	if whole, warning := scanFile(path, func(s *pyjson.Scanner) { info = s.Value() }); !whole {
+	if whole, warning := scanFile(path, func(s *pyjson.Scanner) { info = s.Kept() }); !whole {
 		return nil, warning
 	}
 	best := &lineage.RecordedBest{ID: info.Get("id").Text}

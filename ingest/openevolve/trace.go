@@ -45,7 +45,7 @@ func (f traceFormat) NewChunk() tail.Chunk {
 	return tail.JSONChunk(p)
 }
 
-func (traceFormat) Whole(line []byte) (bool, string) { return tail.WholeJSON(line) }
+func (traceFormat) Whole(line []byte) (int, string) { return tail.WholeJSON(line) }
 
 func (f traceFormat) Retract(out tail.Sink) {
 	out.Apply(func(r *model.Run) { r.Lineage.Forget(f.source) })

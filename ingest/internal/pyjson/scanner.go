@@ -21,6 +21,7 @@ var ErrCut = errors.New("the record is cut short")
 
 var (
 	errDeep      = fmt.Errorf("the record is nested more than %d deep", MaxDepth)
+	errMany      = fmt.Errorf("a field holds more than %d values, and the record was not read", maxKept)
 	errValue     = errors.New("invalid JSON: expected a value")
 	errKey       = errors.New("invalid JSON: expected a key in double quotes")
 	errColon     = errors.New("invalid JSON: expected a colon after a key")
@@ -36,6 +37,7 @@ type Scanner struct {
 	pos    int
 	depth  int
 	opened bool // nothing has been read since the last opening bracket
+	budget int  // if positive, one more than the values that Value may yet build
 	err    error
 	errAt  int
 }

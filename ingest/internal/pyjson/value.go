@@ -15,9 +15,25 @@ func Parse(buf []byte) (jsontree.Value, error) {
 	return value, s.End()
 }
 
+// maxKept bounds a value that stays in memory, where it takes up to 40 times its size on disk.
+const maxKept = 1_000_000
+
+// Kept is Value for what stays in memory. It fails if the value has too many parts.
+func (s *Scanner) Kept() jsontree.Value {
+	s.budget = maxKept + 1
+	value := s.Value()
+	s.budget = 0
+	return value
+}
+
 // Value reads the whole of the next value. Of a repeated key, the last value counts, as in Python.
 func (s *Scanner) Value() jsontree.Value {
 	v := jsontree.Value{Kind: s.Peek()}
+	if s.budget == 1 {
+		s.fail(errMany)
+	} else if s.budget > 0 {
+		s.budget--
+	}
 	switch v.Kind {
 	case jsontree.Null:
 		s.word("null")

@@ -40,6 +40,9 @@ type Entry struct {
 	File *tail.File
 	// Head is a sample of the file's start, read when first asked for.
 	Head func() *tail.Head
+	// Undecided is set by a producer whose answer depends on other files, so that
+	// it is asked again even if this one does not change.
+	Undecided bool
 }
 
 // Alone reports whether the user named this very file, so that it is a run by itself.

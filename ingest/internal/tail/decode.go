@@ -23,10 +23,13 @@ type layout struct {
 	nesting string
 }
 
+// layoutShowsIn is the number of bytes of text by which a layout is told.
+const layoutShowsIn = 2048
+
 var (
 	arrayOfRecords = regexp.MustCompile(`^\s*\[\s*\{`)
 	listedRecords  = regexp.MustCompile(`^\s*\{\s*(?:"metadata":\s*\{[^{}]*\},\s*)?"traces":\s*\[`)
-	indentedRecord = regexp.MustCompile(`^\s*\{[ \t\r]*\n[ \t]+"`)
+	indentedRecord = regexp.MustCompile(`^\s*\{[ \t\r]*\n\s*"`)
 )
 
 // text returns a reader of the file as UTF-8. It ends quietly at damage.
@@ -48,34 +51,34 @@ type failingReader struct{ err error }
 
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
 
-// sniff finds a file's layout, and returns up to limit bytes of its text.
-func sniff(raw io.ReaderAt, size int64, limit int) (l layout, text []byte) {
-	for {
-		text = make([]byte, limit)
-		n, _ := io.ReadFull(l.text(io.NewSectionReader(raw, 0, size)), text) // a short or damaged start is sniffed as it is
-		switch text = text[:n]; {
-		case l == layout{} && bytes.HasPrefix(text, gzipMagic[:2]):
-			l.gzip = true
-		case !l.utf16 && (bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff})):
-			l.utf16 = true
-		default:
-			text = bytes.TrimPrefix(text, byteOrderMark)
-			switch start := text[:min(len(text), 2048)]; {
-			case arrayOfRecords.Match(start):
-				l.document, l.nesting = true, "["
-			case listedRecords.Match(start):
-				l.document, l.nesting = true, "{["
-			case indentedRecord.Match(start):
-				l.document = true
-			}
-			return l, text
-		}
+// sniff finds a file's layout, and returns the text of up to limit bytes of it.
+// full says that there were so many.
+func sniff(raw io.ReaderAt, size int64, limit int) (l layout, text []byte, full bool) {
+	text = make([]byte, min(size, int64(limit)))
+	n, _ := raw.ReadAt(text, 0) // a short start is sniffed as it is
+	if text = text[:n]; bytes.HasPrefix(text, gzipMagic[:2]) {
+		l.gzip, text = true, unpackStart(raw, size, limit)
 	}
+	full = len(text) == limit
+	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) {
+		l.utf16 = true
+		text, _ = io.ReadAll(layout{utf16: true}.text(bytes.NewReader(text))) // what is invalid is replaced, not refused
+	}
+	text = bytes.TrimPrefix(text, byteOrderMark)
+	switch start := text[:min(len(text), layoutShowsIn)]; {
+	case arrayOfRecords.Match(start):
+		l.document, l.nesting = true, "["
+	case listedRecords.Match(start):
+		l.document, l.nesting = true, "{["
+	case indentedRecord.Match(start):
+		l.document = true
+	}
+	return l, text, full
 }
 
 // decode returns the file as plain lines, and what is wrong with its encoding.
 func (f *File) decode(ctx context.Context, raw io.ReaderAt, size int64) (plain io.ReaderAt, plainSize int64, state *model.Warning, err error) {
-	l, _ := sniff(raw, size, 2048)
+	l, _, _ := sniff(raw, size, 2*layoutShowsIn)
 	if l != f.layout {
 		f.layout, f.gzip = l, gzipProgress{}
 	}
@@ -91,7 +94,7 @@ func (f *File) decode(ctx context.Context, raw io.ReaderAt, size int64) (plain i
 		return raw, size, nil, err
 	}
 	// The spool is written over, not emptied: if the text begins as before, reading carries on.
-	out := &spoolWriter{ctx: ctx, spool: f.decoded}
+	out := &spoolWriter{ctx: ctx, to: f.decoded}
 	if l == (layout{gzip: true}) {
 		state = f.gzip.update(raw, size, out)
 	} else {
@@ -123,35 +126,4 @@ func convert(l layout, raw io.Reader, out io.Writer) *model.Warning {
 		return &model.Warning{Message: "the rest cannot be decoded: " + err.Error()}
 	}
 	return nil
-}
-
-// spoolWriter writes plain lines, cutting off those too large to be read so that they cannot fill the disk.
-type spoolWriter struct {
-	ctx        context.Context
-	spool      *spool
-	offset     int64
-	lineLength int64
-	err        error
-}
-
-func (w *spoolWriter) Write(p []byte) (int, error) {
-	n := len(p)
-	if w.lineLength > MaxRecord {
-		if _, rest, ended := bytes.Cut(p, []byte("\n")); ended {
-			p = p[len(p)-len(rest)-1:]
-		} else {
-			p = nil
-		}
-	}
-	if w.lineLength += int64(len(p)); bytes.IndexByte(p, '\n') >= 0 {
-		w.lineLength = int64(len(p) - bytes.LastIndexByte(p, '\n') - 1)
-	}
-	if w.err == nil {
-		w.err = w.ctx.Err()
-	}
-	if w.err == nil {
-		_, w.err = w.spool.WriteAt(p, w.offset)
-		w.offset += int64(len(p))
-	}
-	return n, w.err
 }

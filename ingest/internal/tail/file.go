@@ -7,9 +7,9 @@
 package tail
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -17,37 +17,6 @@ import (
 
 	"evoscope/model"
 )
-
-// MaxRecord is the size of the largest record that is read, after decompression.
-const MaxRecord = 256 << 20
-
-// ErrTooLarge refuses a record beyond MaxRecord.
-var ErrTooLarge = fmt.Errorf("the record is larger than %d MiB, and was not read", MaxRecord>>20)
-
-// Format turns a file's lines into changes to a run.
-type Format interface {
-	// NewChunk starts on some lines. Several chunks are parsed at once.
-	NewChunk() Chunk
-	// Whole reports whether a last line with no newline can be read already. If
-	// not, it returns the warning to give meanwhile, or "".
-	Whole(line []byte) (whole bool, pending string)
-	// Retract takes back all that was read.
-	Retract(out Sink)
-}
-
-// Place is where a line is. Within a chunk, lines count from 0.
-type Place struct {
-	Offset int64
-	Line   int
-}
-
-// Chunk parses consecutive lines.
-type Chunk interface {
-	// Line parses one line, whose bytes last until Send, and returns what was wrong with it.
-	Line(line []byte, at Place) error
-	// Send passes the result on. Chunks are sent in order; firstLine is the number of line 0.
-	Send(out Sink, firstLine int)
-}
 
 // File is one file being followed.
 type File struct {
@@ -59,8 +28,11 @@ type File struct {
 	decoded *spool     // nil for a plain file
 	gzip    gzipProgress
 
-	seen   fs.FileInfo
-	layout layout
+	stamp     Stamp
+	seen      fs.FileInfo   // as of the last read that succeeded
+	state     model.Warning // as last sent
+	layout    layout
+	resampled bool
 	cursor
 }
 
@@ -72,27 +44,27 @@ type cursor struct {
 	audit    int     // the segment to check next, in rotation
 	holes    []int64 // where NUL bytes stood that may yet be filled in
 	nulTail  bool
+	mature   bool // appending cannot change the head
 }
 
 // NewFile follows a path.
 func NewFile(path string) *File { return &File{Path: path, raw: diskFile(path)} }
 
-// Lines returns how many lines have been read.
-func (f *File) Lines() int { return f.lines }
-
-// Changed reports whether Read would find anything to do.
-func (f *File) Changed() bool {
-	info, err := f.raw.stat()
-	return err != nil || !sameLook(f.seen, info)
-}
+// Resampled reports whether the last Read found the file young or started again,
+// so that it may no longer be of the kind that it was taken for.
+func (f *File) Resampled() bool { return f.resampled }
 
 // Read passes the lines that are new to a format, and reports whether the file had changed.
 func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
+	f.resampled = false
 	info, err := f.raw.stat()
-	if err == nil && sameLook(f.seen, info) && !f.nulTail && len(f.holes) == 0 {
+	_, suspect := f.stamp.Update(info)
+	changed, before := !sameLook(f.seen, info), f.offset
+	// A plain file is cheap to check for changes that leave its look as it was.
+	doubtful := f.decoded == nil && (suspect || f.nulTail || len(f.holes) > 0)
+	if err == nil && !changed && !doubtful {
 		return false
 	}
-	changed := !sameLook(f.seen, info)
 	var state *model.Warning
 	if err == nil {
 		state, err = f.read(ctx, out, format)
@@ -101,16 +73,19 @@ func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
 	case errors.Is(err, fs.ErrNotExist) || ctx.Err() != nil:
 		return false // whoever lists its folder will see that it is gone
 	case errors.Is(err, io.EOF):
-		return true // it shrank under our hands; the next look starts again
+		f.seen = nil // it shrank under our hands; the next look starts again
+		return true
 	case err != nil:
-		state, f.seen = Unreadable(f.Path, err), nil
+		state, f.seen, changed = Unreadable(f.Path, err), nil, false
 	}
-	out.Apply(func(r *model.Run) {
-		if r.SetFileState(f.Path, state); info != nil {
-			r.Touch(info.ModTime())
-		}
-	})
-	return changed && err == nil
+	if changed {
+		out.Apply(func(r *model.Run) { r.Touch(info.ModTime()) })
+	}
+	if now := *cmp.Or(state, &model.Warning{}); now != f.state {
+		f.state = now
+		out.Apply(func(r *model.Run) { r.SetFileState(f.Path, state) })
+	}
+	return changed || f.offset != before
 }
 
 func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.Warning, err error) {
@@ -124,15 +99,25 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 		return nil, err
 	}
 	replaced := f.seen != nil && !os.SameFile(f.seen, info)
+	grew := f.seen != nil && info.Size() > f.seen.Size() || sameLook(f.seen, info)
+	if replaced {
+		f.gzip = gzipProgress{}
+	}
 	plain, size, state, err := f.decode(ctx, raw, info.Size())
 	if err != nil {
 		return nil, err
 	}
-	grew := f.seen != nil && info.Size() > f.seen.Size() || sameLook(f.seen, info)
 	if why := f.disturbance(plain, size, replaced, grew); why != "" {
 		f.Rewind(out, format)
 		notice := model.Warning{File: f.Path, Message: why + ", and was read again", Severity: model.Notice}
 		out.Apply(func(r *model.Run) { r.Warn(notice) })
+	}
+	if f.resampled = !f.mature || f.offset == 0; f.resampled {
+		head := headOf(raw, info.Size())
+		if adapter, ok := format.(Adapter); ok && adapter.Adapt(head) {
+			f.Rewind(out, format)
+		}
+		f.mature = head.Final
 	}
 	pending, err := f.readLines(ctx, plain, size, out, format)
 	if err != nil {
@@ -150,7 +135,7 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 
 // Rewind takes back all that was read, so that the next Read starts from the top.
 func (f *File) Rewind(out Sink, format Format) {
-	f.cursor, f.seen = cursor{}, nil
+	f.cursor, f.seen, f.state = cursor{}, nil, model.Warning{}
 	format.Retract(out)
 	out.Apply(func(r *model.Run) { r.ForgetWarnings(f.Path) })
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"strings"
 )
 
 // flattener puts each record of a JSON document on one line: the line on which
@@ -15,8 +16,10 @@ type flattener struct {
 	depth   int    // within a record
 	quoted  bool
 	escaped bool
-	owed    int // newlines seen and not yet written
-	width   int // of the line being written
+	last    byte // the last one written
+	spaced  bool // white space has come since
+	owed    int  // newlines seen and not yet written
+	width   int  // of the line being written
 }
 
 // flatten copies the records that stand inside the given brackets.
@@ -46,12 +49,13 @@ func (f *flattener) take(c byte) {
 	listed := f.depth > 0 || string(f.around) == f.nesting
 	switch {
 	case c == '\n':
-		f.owed++
+		f.owed, f.spaced = f.owed+1, true
 		f.quoted, f.escaped = false, false // no string spans lines, so damage stops here
 		return
 	case f.quoted:
 		f.quoted, f.escaped = c != '"' || f.escaped, c == '\\' && !f.escaped
 	case c == ' ' || c == '\t' || c == '\r' || f.depth == 0 && (c == ',' || c >= 0x80):
+		f.spaced = true
 		return
 	case c == '"':
 		f.quoted = true
@@ -68,9 +72,17 @@ func (f *flattener) take(c byte) {
 		f.around, listed = f.around[:len(f.around)-1], false
 	}
 	if listed {
-		f.width++
-		_ = f.out.WriteByte(c) // the spool keeps the error
+		f.write(c)
 	}
+}
+
+func (f *flattener) write(c byte) {
+	const punctuation = "{}[],:\""
+	if f.spaced && f.depth > 0 && strings.IndexByte(punctuation, c) < 0 && strings.IndexByte(punctuation, f.last) < 0 {
+		_ = f.out.WriteByte(' ') // "1 2" is damage, and must not become 12
+	}
+	f.width, f.last, f.spaced = f.width+1, c, false
+	_ = f.out.WriteByte(c) // the spool keeps the error
 }
 
 func (f *flattener) newlines() {

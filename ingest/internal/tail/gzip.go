@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -28,13 +29,17 @@ func (g *gzipProgress) update(raw io.ReaderAt, size int64, out *spoolWriter) *mo
 		*g = gzipProgress{}
 	}
 	defer g.remember(raw)
+	return g.unpack(raw, size, out)
+}
+
+func (g *gzipProgress) unpack(raw io.ReaderAt, size int64, out *spoolWriter) *model.Warning {
 	out.offset, out.lineLength = g.plain, g.lineLength
 	members := newMemberReader(raw, g.raw, size)
 	for g.raw < size && out.err == nil {
 		err := members.unpack(out)
 		end := members.offset()
 		if err != nil && out.err == nil {
-			if end = nextMember(raw, g.raw+1, size); end == size {
+			if end = nextHeader(raw, g.raw+1, size); end == size {
 				return g.unfinished(raw, err)
 			}
 			// The writer was stopped in this member and went on with another.
@@ -109,22 +114,49 @@ func (m *memberReader) offset() int64 {
 	return base + read - int64(m.buffered.Buffered())
 }
 
-// nextMember returns the offset of the next member that is whole, or size.
-func nextMember(raw io.ReaderAt, from, size int64) int64 {
-	buf := make([]byte, segmentSize)
-	for from < size {
+// nextHeader returns the offset of the next member's header, or size.
+func nextHeader(raw io.ReaderAt, from, size int64) int64 {
+	const headerSize = 10
+	buf := segmentBuffers.Get().(*[segmentSize]byte)
+	defer segmentBuffers.Put(buf)
+	for from+headerSize <= size {
 		n, _ := raw.ReadAt(buf[:min(segmentSize, size-from)], from)
-		i := bytes.Index(buf[:n], gzipMagic)
-		switch {
-		case i < 0 && n < segmentSize:
-			return size
-		case i < 0:
-			from += int64(n - len(gzipMagic))
-		case newMemberReader(raw, from+int64(i), size).unpack(io.Discard) == nil:
-			return from + int64(i)
-		default:
-			from += int64(i) + 1
+		if n < headerSize {
+			break
 		}
+		i := bytes.Index(buf[:n-headerSize+len(gzipMagic)], gzipMagic)
+		if i < 0 {
+			from += int64(n - headerSize + 1)
+			continue
+		}
+		// The magic alone turns up by chance in every 16 MB of packed data.
+		flags, effort, system := buf[i+3], buf[i+8], buf[i+9]
+		if flags < 0x20 && (effort == 0 || effort == 2 || effort == 4) && (system <= 19 || system == 255) {
+			return from + int64(i)
+		}
+		from += int64(i) + 1
 	}
 	return size
+}
+
+// unpackStart returns up to limit bytes of a gzip file's content, passing over damage as update does.
+func unpackStart(raw io.ReaderAt, size int64, limit int) []byte {
+	start := &prefix{limit: limit}
+	out := &spoolWriter{ctx: context.Background(), to: start}
+	new(gzipProgress).unpack(raw, size, out)
+	return start.data[:min(out.offset, int64(len(start.data)))]
+}
+
+// prefix keeps what is written up to a limit, and then fails.
+type prefix struct {
+	data  []byte
+	limit int
+}
+
+func (p *prefix) WriteAt(data []byte, offset int64) (int, error) {
+	n := min(len(data), p.limit-int(offset))
+	if p.data = append(p.data[:offset], data[:n]...); len(p.data) == p.limit {
+		return n, io.ErrShortWrite
+	}
+	return n, nil
 }

@@ -3,14 +3,15 @@ package tail
 import (
 	"bufio"
 	"bytes"
+	"io"
 	"slices"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/jsontree"
 )
 
-// SampledRecords is how many records a Head looks at.
-const SampledRecords = 20
+// sampledRecords is how many records a Head looks at.
+const sampledRecords = 20
 
 // Head is the start of a file, by which its kind is recognised.
 type Head struct {
@@ -22,6 +23,10 @@ type Head struct {
 	Document bool
 	// Listed is true if the records stand in an array.
 	Listed bool
+	// Unlined is true if they are listed or indented, and not one to a line.
+	Unlined bool
+	// Final is true if appending to the file cannot change the sample.
+	Final bool
 	// Err says why the file could not be read.
 	Err error
 }
@@ -57,7 +62,6 @@ func (o Outline) Has(keys ...string) bool {
 
 // Head samples the file as it is now.
 func (f *File) Head() *Head {
-	const usual, longRecord = 32 << 10, 4 << 20
 	raw, err := f.raw.open()
 	if err != nil {
 		return &Head{Err: err}
@@ -67,15 +71,22 @@ func (f *File) Head() *Head {
 	if err != nil {
 		return &Head{Err: err}
 	}
-	head, full := sample(sniff(raw, info.Size(), usual))
-	if n := len(head.Records); full >= usual-3 && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
-		head, _ = sample(sniff(raw, info.Size(), longRecord))
+	return headOf(raw, info.Size())
+}
+
+func headOf(raw io.ReaderAt, size int64) *Head {
+	const usual, longRecord = 32 << 10, 4 << 20
+	head, full := sample(raw, size, usual)
+	if n := len(head.Records); full && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
+		head, full = sample(raw, size, longRecord)
 	}
+	head.Final = full || len(head.Records) == sampledRecords && head.Records[sampledRecords-1].Whole
 	return head
 }
 
-func sample(l layout, text []byte) (head *Head, length int) {
-	head = &Head{Text: text, Document: l.document && l.nesting == "", Listed: l.nesting != ""}
+func sample(raw io.ReaderAt, size int64, limit int) (head *Head, full bool) {
+	l, text, full := sniff(raw, size, limit)
+	head = &Head{Text: text, Document: l.document && l.nesting == "", Listed: l.nesting != "", Unlined: l.document}
 	if l.document {
 		var flat bytes.Buffer
 		out := bufio.NewWriter(&flat)
@@ -85,12 +96,12 @@ func sample(l layout, text []byte) (head *Head, length int) {
 	}
 	var s pyjson.Scanner
 	for line := range bytes.Lines(head.Text) {
-		for s.Reset(line); s.More() && s.Peek() == jsontree.Object && len(head.Records) < SampledRecords; {
+		for s.Reset(line); s.More() && s.Peek() == jsontree.Object && len(head.Records) < sampledRecords; {
 			head.Records = append(head.Records, outline(&s))
 		}
 	}
 	head.Document = head.Document && len(head.Records) < 2
-	return head, len(text)
+	return head, full
 }
 
 func outline(s *pyjson.Scanner) (o Outline) {

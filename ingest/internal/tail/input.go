@@ -1,7 +1,6 @@
 package tail
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -31,39 +30,6 @@ func (path diskFile) open() (handle, error) { return Open(string(path)) }
 func Open(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
-
-// spool is a private temporary file for input that cannot be read at an offset.
-type spool struct {
-	*os.File
-	named bool
-}
-
-func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "evoscope-*")
-	if err != nil {
-		return nil, errors.New("no temporary file: " + err.Error())
-	}
-	// Without a name it vanishes however the process ends. Windows refuses that.
-	return &spool{File: file, named: os.Remove(file.Name()) != nil}, nil
-}
-
-func (s *spool) stat() (fs.FileInfo, error) { return s.Stat() }
-func (s *spool) open() (handle, error)      { return borrowed{s.File}, nil }
-
-func (s *spool) discard() {
-	if s == nil {
-		return
-	}
-	s.Close()
-	if s.named {
-		os.Remove(s.Name())
-	}
-}
-
-// borrowed is a handle whose Close leaves the file open.
-type borrowed struct{ *os.File }
-
-func (borrowed) Close() error { return nil }
 
 // NewStream follows a stream under a name. It calls wake whenever more has
 // arrived, and sends on done how the stream ended.

@@ -24,7 +24,6 @@ func (f Flaw) Error() string { return string(f) }
 var (
 	errNotObject = errors.New("expected a JSON object on this line")
 	errGlued     = errors.New("a cut record; the whole one after it on this line was kept")
-	errNUL       = errors.New("the line has NUL bytes where data should be")
 )
 
 // JSONChunk returns a Chunk for lines of JSON objects. Where a writer was
@@ -36,7 +35,22 @@ type jsonChunk struct {
 	scanner pyjson.Scanner
 }
 
-func (c *jsonChunk) Line(line []byte, at Place) (problem error) {
+func (c *jsonChunk) Line(line []byte, at Place) error {
+	if !at.Holed {
+		return c.records(line, at)
+	}
+	// The hole is the line's one warning, whatever else is wrong with what is kept.
+	_ = c.records(line[:wholeLength(line)], at)
+	rest := bytes.LastIndexByte(line, 0) + 1
+	if !wholeObjects(line[rest:]) {
+		rest += glued(line[rest:], 0)
+	}
+	at.Offset += int64(rest)
+	_ = c.records(line[rest:], at)
+	return ErrHole
+}
+
+func (c *jsonChunk) records(line []byte, at Place) (problem error) {
 	for s := &c.scanner; ; {
 		if s.Reset(line); !s.More() {
 			return problem
@@ -55,9 +69,6 @@ func (c *jsonChunk) Line(line []byte, at Place) (problem error) {
 			if end = glued(line, s.Pos()); end < len(line) {
 				err = errGlued
 			}
-			if bytes.IndexByte(line[:end], 0) >= 0 {
-				err = errNUL
-			}
 		}
 		if problem == nil {
 			problem = err
@@ -66,48 +77,30 @@ func (c *jsonChunk) Line(line []byte, at Place) (problem error) {
 	}
 }
 
-// glued returns where whole records begin that run to the end of a damaged line,
-// or its length. An object nested in the fragment must not pass for one, so a
-// candidate either opens as the fragment does or is where the parser stumbled.
-func glued(line []byte, stumbled int) int {
-	const maxTries = 64
-	opening := line[:min(len(line), 2)]
-	if i := bytes.IndexByte(line, ':'); i > 0 && line[0] == '{' {
-		opening = line[:i+1]
-	}
-	first := bytes.IndexByte(line, '{')
-	for at, tries := 1, 0; tries < maxTries; at++ {
-		i := bytes.Index(line[at:], []byte(`{"`))
-		if i < 0 {
-			break
+// wholeLength returns the length of the whole objects with which a line begins.
+func wholeLength(line []byte) (length int) {
+	line, _, _ = bytes.Cut(line, []byte{0})
+	var s pyjson.Scanner
+	for s.Reset(line); s.More(); length = s.Pos() {
+		if s.Peek() != jsontree.Object {
+			return length
 		}
-		at += i
-		if bytes.HasPrefix(line[at:], opening) || at <= stumbled && stumbled <= at+2 || at == first && !bytes.ContainsAny(line[:at], `":[`) {
-			if tries++; wholeObjects(line[at:]) {
-				return at
-			}
+		if s.Skip(); s.Err() != nil {
+			return length
 		}
 	}
 	return len(line)
 }
 
-func wholeObjects(line []byte) bool {
-	var s pyjson.Scanner
-	for s.Reset(line); s.More(); s.Skip() {
-		if s.Peek() != jsontree.Object {
-			return false
-		}
-	}
-	return s.Err() == nil
-}
+func wholeObjects(line []byte) bool { return wholeLength(line) == len(line) }
 
-// WholeJSON implements Format.Whole for lines of JSON: a last line counts if it is complete.
-func WholeJSON(line []byte) (whole bool, pending string) {
-	switch {
-	case wholeObjects(line):
-		return true, ""
+// WholeJSON implements Format.Whole for lines of JSON: a last record counts if it is complete.
+func WholeJSON(line []byte) (length int, pending string) {
+	switch length = wholeLength(line); {
+	case length == len(line):
+		return length, ""
 	case line[len(line)-1] == 0:
-		return false, "the file ends in NUL bytes, which may yet be filled in"
+		return length, "the file ends in NUL bytes, which may yet be filled in"
 	}
-	return false, "the last record is not whole: it was cut, or is still being written"
+	return length, "the last record is not whole: it was cut, or is still being written"
 }

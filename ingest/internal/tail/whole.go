@@ -32,7 +32,7 @@ func readWhole(from input, buf []byte) ([]byte, error) {
 		return buf[:0], err
 	case !info.Mode().IsRegular():
 		return buf[:0], errors.New("not a regular file")
-	case info.Size() > MaxRecord:
+	case info.Size() > maxRecord:
 		return buf[:0], ErrTooLarge
 	}
 	buf = slices.Grow(buf[:0], int(info.Size()))[:info.Size()]
@@ -41,16 +41,20 @@ func readWhole(from input, buf []byte) ([]byte, error) {
 		return buf, err
 	}
 	if n > 0 && buf[0] != '{' {
-		return decodeWhole(buf)
+		if buf, err = decodeWhole(buf); err != nil {
+			return buf, err
+		}
 	}
+	// NUL bytes are data still to come. Inside a string, they would pass unnoticed.
+	buf, _, _ = bytes.Cut(buf, []byte{0})
 	return buf, nil
 }
 
 func decodeWhole(data []byte) ([]byte, error) {
-	if l, _ := sniff(bytes.NewReader(data), int64(len(data)), 16); l.gzip || l.utf16 {
+	if l, _, _ := sniff(bytes.NewReader(data), int64(len(data)), 16); l.gzip || l.utf16 {
 		// Measure first, so that what is too large is never held.
-		size, _ := io.Copy(io.Discard, io.LimitReader(l.text(bytes.NewReader(data)), MaxRecord+1)) // a cut shows when it is parsed
-		if size > MaxRecord {
+		size, _ := io.Copy(io.Discard, io.LimitReader(l.text(bytes.NewReader(data)), maxRecord+1)) // a cut shows when it is parsed
+		if size > maxRecord {
 			return data[:0], ErrTooLarge
 		}
 		text := make([]byte, size)
@@ -65,7 +69,7 @@ func decodeWhole(data []byte) ([]byte, error) {
 // WholeFileWarning describes an error at an offset in a file that is one record.
 func WholeFileWarning(path string, data []byte, offset int, err error) *model.Warning {
 	w := &model.Warning{File: path, Line: bytes.Count(data[:offset], []byte("\n")) + 1, Message: err.Error(), Severity: severity(err)}
-	if errors.Is(err, pyjson.ErrCut) || offset < len(data) && data[offset] == 0 {
+	if errors.Is(err, pyjson.ErrCut) {
 		w.Message, w.Severity = "the file is not whole: it was cut, or is still being written", model.Pending
 	}
 	if w.Severity == model.Odd {

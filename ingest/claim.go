@@ -1,0 +1,143 @@
+package ingest
+
+import (
+	"context"
+	"io/fs"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+)
+
+// claim is a source that a producer gave for a node.
+type claim struct {
+	key    model.Key
+	source source.Source
+	node   *node
+	size   int64
+	due    bool
+	woken  bool // by an event, since it was last read
+	missed int  // changes in a row that only a poll found
+}
+
+func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
+	for _, producer := range s.producers {
+		if key, claimed := producer.Claim(entry); claimed != nil {
+			return key, claimed
+		}
+	}
+	return model.Key{}, nil
+}
+
+// offer asks the producers whether a node is theirs.
+func (s *Session) offer(n *node, info fs.FileInfo) {
+	const folderWeight = 4 << 20 // for the progress bar: about the bytes read in the time that a checkpoint takes
+	size := int64(folderWeight)
+	if !n.isDir {
+		if size = info.Size(); n.file == nil {
+			n.file = tail.NewFile(n.path)
+		}
+	}
+	entry := source.NewEntry(n.path, n.root.path, n.file)
+	key, claimed := s.claimant(entry)
+	switch n.undecided = entry.Undecided; {
+	case claimed != nil:
+		n.claim = &claim{key: key, source: claimed, node: n, size: size, woken: true}
+		s.claims[key]++
+		s.schedule(n.claim)
+		s.setTrouble(n, nil)
+	case n.isDir || isGone(entry.Head().Err):
+	case entry.Alone() && (hasBegun(entry.Head()) || n.drained && size > 0):
+		s.setTrouble(n, errUnknownKind)
+	default:
+		s.setTrouble(n, entry.Head().Err)
+	}
+}
+
+// release takes back all that a node's source has said.
+func (s *Session) release(n *node) {
+	c := n.claim
+	c.source.Retract(s.sink(c.key))
+	if n.file != nil && n.ended == nil {
+		n.file.Close()
+		n.file = nil
+	}
+	n.claim, n.stamp = nil, tail.Stamp{}
+	if s.claims[c.key]--; s.claims[c.key] == 0 {
+		delete(s.claims, c.key)
+		s.send(model.Batch{Run: c.key, Gone: true})
+	}
+}
+
+// reconsider hands a file on if it has turned out to be, or been written again as,
+// another kind. One that is empty or has barely begun stays with its run.
+func (s *Session) reconsider(c *claim) {
+	n := c.node
+	if n.claim != c || n.isDir || !n.file.Resampled() {
+		return
+	}
+	entry := source.NewEntry(n.path, n.root.path, n.file)
+	if key, claimed := s.claimant(entry); key != c.key && (claimed != nil || entry.Head().Final) {
+		s.release(n)
+		s.visit(n, true)
+	}
+}
+
+func (s *Session) schedule(c *claim) {
+	if !c.due {
+		c.due, s.due = true, append(s.due, c)
+	}
+}
+
+func (s *Session) sink(key model.Key) tail.Sink {
+	return tail.Sink{
+		Apply:   func(change func(*model.Run)) { s.send(model.Batch{Run: key, Apply: change}) },
+		Advance: func(float64) {},
+	}
+}
+
+// readDue reads the sources that may have changed, several at a time.
+func (s *Session) readDue(ctx context.Context, first bool) {
+	due := s.due
+	s.due = nil
+	meter := newMeter(due, s.send)
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < len(due) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			c := due[i]
+			if c.node.claim != c {
+				continue
+			}
+			out := s.sink(c.key)
+			if first {
+				out.Advance = meter.part(c)
+			}
+			if changed := c.source.Read(ctx, out); c.woken {
+				c.missed = 0
+			} else if changed && !first {
+				c.missed++
+			}
+			c.due, c.woken = false, false
+			out.Advance(1)
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(len(due)-1, runtime.GOMAXPROCS(0)-1, 7) {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	if first {
+		return
+	}
+	for _, c := range due {
+		s.noticeSilence(c)
+		s.reconsider(c)
+	}
+	if len(s.due) > 0 && ctx.Err() == nil {
+		s.readDue(ctx, false)
+	}
+}

@@ -1,0 +1,42 @@
+package tail
+
+import (
+	"io/fs"
+	"os"
+	"time"
+)
+
+// Stamp remembers how a file or folder looked, to tell when it has changed.
+type Stamp struct {
+	info fs.FileInfo
+	// Two changes within one tick of the file system's clock look like one, so a
+	// fresh stamp proves nothing until this time.
+	trustedFrom time.Time
+}
+
+func sameLook(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == nil && b == nil
+	}
+	return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode() && os.SameFile(a, b)
+}
+
+// Update records the latest look, nil if there is no such file. changed says that
+// it differs from the last; suspect, that it may have changed even if it does not.
+func (s *Stamp) Update(info fs.FileInfo) (changed, suspect bool) {
+	const tick, skew = 2 * time.Second, time.Minute
+	now := time.Now()
+	changed = !sameLook(s.info, info)
+	suspect = changed || !s.trustedFrom.IsZero()
+	switch {
+	case changed && info != nil && now.Sub(info.ModTime()) < skew:
+		s.trustedFrom = now.Add(tick)
+	case changed || now.After(s.trustedFrom):
+		s.trustedFrom = time.Time{}
+	}
+	s.info = info
+	return changed, suspect
+}
+
+// Exists reports whether the last look found anything.
+func (s *Stamp) Exists() bool { return s.info != nil }
