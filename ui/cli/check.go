@@ -20,11 +20,8 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warnings, count := l.Warnings(), 0
-			for _, run := range l.Runs {
-				warnings = append(warnings, run.Warnings()...)
-			}
-			for _, w := range warnings {
+			count := 0
+			for _, w := range l.allWarnings() {
 				w.Line = max(w.Line, 1) // editors expect one
 				fmt.Fprintln(a.out, text.Clean(w.String()))
 				count += 1 + w.More

@@ -27,6 +27,8 @@ const (
 	exitUsage  = 2
 )
 
+func init() { cobra.EnableCommandSorting = false }
+
 // usageError is a mistake on the command line.
 type usageError struct{ error }
 
@@ -55,9 +57,13 @@ type app struct {
 
 // Main runs a command line, without the program's name, and returns the exit status.
 func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 64<<10)}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	return run(ctx, version, args, stdin, stdout, stderr)
+}
+
+func run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 64<<10)}
 	defer func() {
 		for _, undo := range a.cleanup {
 			defer undo()
@@ -104,7 +110,6 @@ func versionOf(stamped string) string {
 }
 
 func (a *app) rootCommand(version string) *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "evoscope [PATH...]",
 		Short: "Explore evolution and RL experiments in the terminal",
@@ -130,7 +135,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, paths []string) error { return a.explore(cmd.Context(), paths) },
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.explore(cmd.Context(), paths, "") },
 	}
 	root.SetVersionTemplate("evoscope {{.Version}}\n")
 	flags := root.PersistentFlags()
@@ -144,8 +149,8 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	flags.StringVar(&a.theme, "theme", "", "the colours: auto, dark, light or none (default auto)")
 	complete(root, "theme", "auto", "dark", "light", "none")
 	complete(root, "start", "all")
-	root.AddCommand(a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(), a.exportCommand(), a.checkCommand())
-	root.AddCommand(a.completionCommand())
+	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
+		a.plotCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	return root
 }
 

@@ -18,6 +18,15 @@ type loaded struct {
 	session *ingest.Session
 }
 
+// allWarnings returns those of every run, and those of none.
+func (l loaded) allWarnings() []model.Warning {
+	warnings := l.Warnings()
+	for _, run := range l.Runs {
+		warnings = append(warnings, run.Warnings()...)
+	}
+	return warnings
+}
+
 func (a *app) open(paths []string, follow bool) (*ingest.Session, error) {
 	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.stepKey, Stdin: a.stdin})
 	if err == nil {

@@ -14,6 +14,7 @@ import (
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
 	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -41,11 +42,7 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	warnings := l.Warnings()
-	for _, run := range l.Runs {
-		warnings = append(warnings, run.Warnings()...)
-	}
-	a.warn(warnings)
+	a.warn(l.allWarnings())
 	if asJSON {
 		return printJSON(a, summaryJSON(l.Workspace, starts))
 	}
@@ -155,11 +152,7 @@ func addProgress(f *facts, start *lineage.Start, ascii bool) {
 			newBests++
 		}
 	}
-	curve, values := model.BestPanel(start, lineage.Unknown).Series, make([]float64, 24)
-	first, last := curve.At(0), curve.At(curve.Len()-1)
-	for i := range values {
-		values[i] = curve.At(curve.After(first.Step+(last.Step-first.Step)*float64(i)/float64(len(values)-1)) - 1).Value
-	}
+	values := plots.Stairs(model.BestPanel(start, lineage.Unknown).Series, 24)
 	f.add("progress", theme.Plain, fmt.Sprintf("%s  from %s, %s, %s since", charts.Sparkline(values, len(values), ascii),
 		format.Score(start.Leaders[0].Score), format.Plural(newBests, "new best"), format.Plural(start.SinceBest(), "iteration")))
 }

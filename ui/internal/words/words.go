@@ -64,7 +64,9 @@ func Remark(p *lineage.Program) text.Line {
 			remark += fmt.Sprintf(" to island %d", p.Island)
 		}
 		if p.Inferred {
-			remark += " (inferred)"
+			remark += " (link inferred)"
+		} else if p.Parent == nil {
+			remark += ", original unknown"
 		}
 		return text.New(theme.Muted, remark)
 	case p.Stub():
@@ -123,36 +125,6 @@ func Provisional(start *lineage.Start) string {
 		", and no checkpoint says yet which of them are feature dimensions; choose one with --score"
 }
 
-// Missing says why a program has no text of some kind, and what would record it.
-// part is code, system, prompt, response or artifacts.
-func Missing(p *lineage.Program, part string, err error) string {
-	switch {
-	case err != nil:
-		return err.Error()
-	case part == "code" && p.Origin <= lineage.FromLog:
-		return "No code was recorded: " + unsaved(p) + " Set `evolution_trace.enabled: true` and `evolution_trace.include_code: true`, or lower `checkpoint_interval`."
-	case part == "code":
-		return "No code was recorded, and it cannot be rebuilt from prompts: set `evolution_trace.include_code: true`."
-	case p.Migrant:
-		return "This is a copy made by migration: no model was asked and nothing was evaluated. Its parent is the original."
-	case p.Seed() && part != "artifacts":
-		return "This is the seed: no model was asked."
-	case p.Origin <= lineage.FromLog:
-		return "No " + part + " recorded: " + unsaved(p) + " Set `evolution_trace.enabled: true`, or lower `checkpoint_interval`."
-	case part == "artifacts":
-		return "No artifacts were recorded: the evaluator can return them in an EvaluationResult."
-	}
-	return "No " + strings.Replace(part, "system", "system prompt", 1) +
-		" was recorded: set `database.log_prompts: true`, or `evolution_trace.include_prompts: true`."
-}
-
-func unsaved(p *lineage.Program) string {
-	if p.Stub() {
-		return "this program is known only as the parent of others."
-	}
-	return "only the log names this program. It was evicted before a checkpoint, or the next one is still to come."
-}
-
 // AttemptMark returns the glyph for an attempt's answer, and one for the verdict on it.
 // A verdict that is wrong stands out.
 func AttemptMark(a *rounds.Attempt) text.Line {
@@ -202,4 +174,15 @@ func Memory(seen []rounds.Recollection) string {
 		return ""
 	}
 	return "saw " + strings.Join(names, ", ") + " (inferred)"
+}
+
+// Sources names where a program is known from.
+func Sources(p *lineage.Program) string {
+	switch {
+	case p.Stub():
+		return "its children's records"
+	case p.Rounded:
+		return "the log, to four decimals"
+	}
+	return strings.Join(p.Origin.Names(), ", ")
 }

@@ -1,0 +1,234 @@
+package ui
+
+import (
+	"context"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"evoscope/keymap"
+	"evoscope/model"
+	"evoscope/ui/internal/attempts"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/programs"
+	"evoscope/ui/internal/records"
+	"evoscope/ui/internal/runs"
+	"evoscope/ui/internal/terminal"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// app is the Bubble Tea model. It draws in Update, so that View is free and a
+// message that changes nothing costs nothing.
+type app struct {
+	Options
+	ctx       context.Context
+	env       kit.Env
+	workspace model.Workspace
+	batches   <-chan model.Batch
+
+	list    *runs.View
+	views   map[*model.Run]kit.View
+	current model.Key // the run that is open; the zero Key for the list
+	steered bool      // the user has done something, so what is open no longer changes by itself
+	counted int       // the runs that there were when that was last decided
+
+	width, height int
+	frame         string
+	drawnAt       time.Time
+	drawDue       bool
+	chrome        chrome
+
+	message  text.Line
+	notices  map[string]int // how often each has been announced
+	warned   kit.Memo[warningsKey, []model.Warning]
+	question *question
+	picker   *picker
+	overlay  *kit.Screen // help or warnings, in place of the view's screen
+
+	commands       []tea.Cmd
+	keyboard       *os.File
+	mouse          bool
+	asksBackground bool
+	scratch        string // a private folder for the editor's copies
+	exports        sync.WaitGroup
+}
+
+type (
+	batchMsg      struct{ batch model.Batch }
+	drawMsg       struct{}
+	wokenMsg      struct{}
+	clockMsg      struct{}
+	backgroundMsg struct{ light bool }
+	// doneMsg reports the end of something that the user started.
+	doneMsg struct{ then func() }
+)
+
+func newApp(ctx context.Context, o Options, colours *theme.Theme, keys *keymap.Map) *app {
+	a := &app{Options: o, ctx: ctx, views: map[*model.Run]kit.View{}, notices: map[string]int{}, batches: o.Session.Start(ctx)}
+	a.workspace.Ranking = o.Ranking
+	a.env = kit.Env{Theme: colours, Keys: keys, Tasks: kit.NewTasks(ctx), Now: time.Now, Loading: true, Host: host{a}}
+	a.list = runs.New(&a.env, &a.workspace, a.open)
+	return a
+}
+
+func (a *app) Init() tea.Cmd {
+	if a.asksBackground && a.env.Theme.Coloured() {
+		terminal.AskBackground(a.Stdout)
+	}
+	return tea.Batch(a.awaitBatch, a.awaitWake, tick())
+}
+
+func (a *app) awaitBatch() tea.Msg {
+	if batch, open := <-a.batches; open {
+		return batchMsg{batch}
+	}
+	return nil
+}
+
+func (a *app) awaitWake() tea.Msg {
+	select {
+	case <-a.env.Tasks.Woken():
+		return wokenMsg{}
+	case <-a.ctx.Done():
+		return nil
+	}
+}
+
+// tick keeps "live, 3s ago" true.
+func tick() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return clockMsg{} }) }
+
+func (a *app) View() string { return a.frame }
+
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	urgent := true
+	switch msg := msg.(type) {
+	case batchMsg:
+		a.apply(msg.batch)
+		a.commands, urgent = append(a.commands, a.awaitBatch), false
+	case wokenMsg:
+		a.commands, urgent = append(a.commands, a.awaitWake), false
+	case clockMsg:
+		if a.commands = append(a.commands, tick()); !a.aged() {
+			return a, a.flush()
+		}
+	case drawMsg:
+		a.drawDue = false
+	case tea.WindowSizeMsg:
+		a.width, a.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		a.typed(msg)
+	case tea.MouseMsg:
+		if !a.pointed(msg) {
+			return a, nil
+		}
+	case tea.ResumeMsg:
+		a.resume()
+	case backgroundMsg:
+		a.env.Theme.SetLight(msg.light)
+	case doneMsg:
+		msg.then()
+	}
+	a.drawSoon(urgent)
+	return a, a.flush()
+}
+
+func (a *app) flush() tea.Cmd {
+	commands := a.commands
+	a.commands = nil
+	return tea.Batch(commands...)
+}
+
+// drawSoon draws at once for the user, and otherwise at a rate that leaves time for reading and for keys.
+func (a *app) drawSoon(urgent bool) {
+	interval := 20 * time.Millisecond
+	if a.env.Loading {
+		interval = 50 * time.Millisecond
+	}
+	if wait := interval - time.Since(a.drawnAt); urgent || wait <= 0 {
+		a.draw()
+	} else if !a.drawDue {
+		a.drawDue, a.commands = true, append(a.commands, tea.Tick(wait, func(time.Time) tea.Msg { return drawMsg{} }))
+	}
+}
+
+// apply takes in a batch and those waiting behind it, but only for so long, so that keys get their turn.
+func (a *app) apply(batch model.Batch) {
+	const turn = 2 * time.Millisecond
+	for began, open := time.Now(), true; open; {
+		a.workspace.Apply(batch)
+		if time.Since(began) > turn {
+			break
+		}
+		select {
+		case batch, open = <-a.batches:
+		default:
+			open = false
+		}
+	}
+}
+
+// refresh brings all that is derived up to date, and returns the view to show, or nil if there are no runs.
+func (a *app) refresh() kit.View {
+	a.workspace.Settle()
+	if a.env.Loading && !a.steered && a.counted != len(a.workspace.Runs) || a.counted == 0 {
+		a.chooseFirstView()
+	}
+	var view kit.View = a.list
+	if run := a.workspace.Run(a.current); run != nil {
+		view = a.viewOf(run)
+	} else if len(a.workspace.Runs) == 0 {
+		view = nil
+	}
+	if view != nil {
+		view.Refresh()
+	}
+	a.env.Loading = !a.workspace.Progress.Loaded
+	return view
+}
+
+// chooseFirstView opens the run at the path given, or else the list.
+func (a *app) chooseFirstView() {
+	const few = 32
+	a.counted, a.current = len(a.workspace.Runs), model.Key{}
+	if a.counted > 0 && a.counted <= few {
+		if named := slices.Concat(a.Session.Named(&a.workspace)...); len(named) == 1 {
+			a.current = named[0].Key
+		}
+	}
+}
+
+func (a *app) viewOf(run *model.Run) kit.View {
+	if a.views[run] != nil {
+		return a.views[run]
+	}
+	for old := range a.views {
+		if a.workspace.Run(old.Key) != old {
+			delete(a.views, old)
+		}
+	}
+	switch run.Kind {
+	case model.OpenEvolve:
+		a.views[run] = programs.New(&a.env, run, programs.StartChoice{Number: max(a.Start, 0), All: a.Start < 0})
+	case model.Metrics:
+		a.views[run] = records.New(&a.env, run)
+	case model.AlphaApollo:
+		a.views[run] = attempts.New(&a.env, run)
+	}
+	return a.views[run]
+}
+
+func (a *app) open(run *model.Run) {
+	a.current = run.Key
+	a.list.Select(run.Key)
+}
+
+// resume asks for the mouse again, which Bubble Tea forgets when it gets the terminal back.
+func (a *app) resume() {
+	if a.mouse {
+		a.commands = append(a.commands, tea.EnableMouseCellMotion)
+	}
+}

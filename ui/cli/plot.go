@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"evoscope/model"
+	"evoscope/model/compare"
+	"evoscope/model/curves"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+type plotFlags struct {
+	metric, axis, group string
+	width, height       int
+	look                plots.Look
+}
+
+func (a *app) plotCommand() *cobra.Command {
+	var f plotFlags
+	cmd := &cobra.Command{
+		Use:   "plot PATH...",
+		Short: "Draw a metric of one run or many on standard output",
+		Example: `  evoscope plot run.jsonl --metric loss --log --smooth 0.9
+  evoscope plot multirun --metric eval/episode_returns --x sampled_timesteps
+  evoscope plot openevolve_output`,
+		Args: needs(1, -1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if !(f.look.Smoothing >= 0 && f.look.Smoothing <= 0.999) {
+				return usagef("--smooth is from 0 to 0.999")
+			}
+			if f.width < 0 || f.width > 2000 || f.height < 1 || f.height > 1000 {
+				return usagef("--width is up to 2000, and --height from 1 to 1000")
+			}
+			l, err := a.load(cmd.Context(), paths...)
+			if err != nil {
+				return err
+			}
+			return a.plot(l, f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.metric, "metric", "", "the metric's `NAME` (default: the likely headline)")
+	flags.StringVar(&f.axis, "x", "", "a `METRIC` that only rises, to use in place of the step")
+	flags.StringVar(&f.group, "group", "seed", "draw as one mean the runs that differ only in seed, share a `SETTING`, or none")
+	flags.Float64Var(&f.look.Smoothing, "smooth", 0, "the `WEIGHT` of the past in a moving average, such as 0.9")
+	flags.BoolVar(&f.look.Log, "log", false, "a logarithmic Y axis")
+	flags.BoolVar(&f.look.Clips, "clip", false, "clip outliers")
+	flags.IntVar(&f.width, "width", 0, "`COLUMNS` (default: the terminal's, or 80)")
+	flags.IntVar(&f.height, "height", 18, "`ROWS`")
+	return cmd
+}
+
+func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
+	starts, err := a.startsOf(l.Runs)
+	if err != nil {
+		return nil, err
+	}
+	table := compare.New(l.Runs)
+	by, named := map[string]string{"seed": compare.BySeed, "none": compare.Apart}[group]
+	if differences := table.Differences(l.Runs); !named && !slices.Contains(differences, group) {
+		return nil, usagef("--group %s: choose from %s", group, strings.Join(append([]string{"seed", "none"}, differences...), ", "))
+	} else if !named {
+		by = group
+	}
+	var lines []plots.Line
+	for _, g := range table.Groups(l.Runs, by) {
+		line := plots.Line{Label: g.Label, Colour: len(lines)}
+		if run := g.Runs[0]; run.Lineage != nil && starts[run].Number == 0 && len(run.Lineage.Starts) > 1 { // two starts are never one curve
+			for _, start := range run.Lineage.Starts {
+				lines = append(lines, plots.Line{Label: g.Label + " " + model.StartName(start), Colour: len(lines), Members: []plots.Member{{Panels: run.Panels(start)}}})
+			}
+			continue
+		}
+		for _, run := range g.Runs {
+			line.Members = append(line.Members, plots.Member{Panels: run.Panels(starts[run]), Log: run.Log})
+		}
+		lines = append(lines, line)
+	}
+	return lines, nil
+}
+
+func (a *app) plot(l loaded, f plotFlags) error {
+	lines, err := a.plotLines(l, f.group)
+	if err != nil {
+		return err
+	}
+	a.warn(l.allWarnings())
+	var catalogue plots.Catalogue
+	catalogue.Update(lines)
+	names := catalogue.Names()
+	if len(names) == 0 {
+		return fmt.Errorf("there are no numbers to draw in %s", l.Runs[0].Path)
+	}
+	if f.metric == "" {
+		f.metric = names[0]
+	}
+	chart := plots.NewChart(lines, f.metric, f.axis, plots.Find)
+	switch {
+	case plots.NewChart(lines, f.metric, "", plots.Find).Empty():
+		if near, _ := plots.Matching(names, f.metric); len(near) > 0 {
+			names = near
+		}
+		return fmt.Errorf("no run has a metric %q; there are: %s", f.metric, strings.Join(names[:min(len(names), 40)], ", "))
+	case chart.Empty():
+		return fmt.Errorf("--x %s: no run has that as a metric that only rises", f.axis)
+	case chart.Shape == curves.Histogram || chart.Shape == curves.Table:
+		return fmt.Errorf("%s is an array or a table, not a curve; the screen shows it", f.metric)
+	}
+	if f.width == 0 {
+		f.width = a.width(80)
+	}
+	readings, stepName := chart.Read(math.Inf(1)), l.Runs[0].StepName()
+	// Without colour, lines can only be told apart by their characters.
+	f.look.ASCII = a.ascii || len(readings) > 1 && (!isTerminal(a.stdout) || !theme.ForTerminal(a.stdout, a.theme, false).Coloured())
+	picture := chart.Draw(f.width, f.height, plots.Extent(lines, f.axis), f.look)
+	title := text.New(theme.Bold, f.metric).Add(theme.Muted, " by "+stepName)
+	if f.axis != "" {
+		title[1].Text = " by " + f.axis
+	}
+	a.print(slices.Concat([]text.Line{title}, kit.Chart(picture.Rows()), plots.Legend(readings, stepName, f.look.ASCII))...)
+	if picture.Hidden > 0 {
+		a.say("values of 0 or less are left out of a log scale")
+	}
+	return nil
+}

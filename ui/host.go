@@ -1,0 +1,142 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"evoscope/model"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/terminal"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// host is the app as panes see it.
+type host struct{ *app }
+
+func (h host) Say(message text.Line) { h.message = message }
+
+func (h host) fail(err error) { h.Say(text.New(theme.Bad, "✗ "+text.OneLine(err.Error()))) }
+
+func (h host) Ask(q kit.Question) { h.question = &question{Question: q, field: newField(q.Initial)} }
+
+func (h host) Pick(title string, options []string, current int, chosen func(int)) {
+	if len(options) == 0 {
+		h.env.Tell("there is nothing to choose from yet")
+		return
+	}
+	h.picker = newPicker(title, options, current, chosen)
+}
+
+func (h host) Copy(content string) {
+	if err := terminal.Copy(h.Stdout, content); err != nil {
+		h.fail(err)
+		return
+	}
+	// Terminals do not say whether they took it.
+	lines := strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
+	h.env.Tell("sent " + format.Plural(lines, "line") + " to the terminal's clipboard")
+}
+
+var plainName = regexp.MustCompile(`^\w[\w.+-]*$`)
+
+func (h host) Edit(name, content string) {
+	var err error
+	if h.scratch == "" {
+		h.scratch, err = os.MkdirTemp("", "evoscope-")
+	}
+	if !plainName.MatchString(name) { // its extension comes from the data
+		name = "text"
+	}
+	path := filepath.Join(h.scratch, name)
+	if err == nil {
+		err = os.WriteFile(path, []byte(content), 0o600)
+	}
+	if err != nil {
+		h.fail(err)
+		return
+	}
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	words := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
+	editor := exec.CommandContext(h.ctx, words[0], append(words[1:], path)...)
+	// Editors read settings from their working folder, which must not be the experiment's.
+	editor.Dir, editor.Stdin = h.scratch, h.keyboard
+	h.commands = append(h.commands, tea.ExecProcess(editor, func(err error) tea.Msg {
+		os.Remove(path)
+		return doneMsg{func() {
+			if h.resume(); err != nil {
+				h.fail(errors.New("the editor failed: " + err.Error() + "; set $EDITOR to one that you have"))
+			}
+		}}
+	}))
+}
+
+func (h host) Export(choices []kit.ExportChoice) {
+	labels := make([]string, len(choices))
+	for i, choice := range choices {
+		if labels[i] = choice.Label; slices.Contains(choice.Args, "-") {
+			h.env.Tell("standard input cannot be read twice: pipe it into 'evoscope export " + choice.Args[0] + " -' instead")
+			return
+		}
+	}
+	h.Pick("Export", labels, 0, func(i int) {
+		h.Ask(kit.Question{Label: "export to (.jsonl, .csv or .parquet)", Initial: choices[i].File + ".jsonl", Accept: func(file string) error {
+			return h.export(choices[i], strings.TrimSpace(file))
+		}})
+	})
+}
+
+// export runs the very command that it shows, so that the two cannot differ.
+func (h host) export(choice kit.ExportChoice, file string) error {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(file, "~/") {
+		file = filepath.Join(home, file[2:])
+	}
+	if file == "" || file == "-" {
+		return errors.New("give a file's name")
+	}
+	if _, err := os.Lstat(file); err == nil {
+		return errors.New(file + " exists already")
+	}
+	args := slices.Concat([]string{"export"}, choice.Args, []string{"-o", file})
+	if run := h.workspace.Run(h.current); len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {
+		args = append(args, "--skip-bad") // its last line may be half written
+	}
+	command := shellLine(append([]string{"evoscope"}, args...))
+	h.Say(text.New(theme.Muted, "exporting… ").Add(theme.Plain, command))
+	finished := make(chan tea.Msg, 1)
+	h.exports.Go(func() {
+		report, err := h.Options.Export(h.ctx, args)
+		finished <- doneMsg{func() {
+			if h.Say(text.New(theme.Good, "✓ "+report+". ").Add(theme.Muted, "The same from a shell: ").Add(theme.Plain, command)); err != nil {
+				h.fail(err)
+			}
+		}}
+	})
+	h.commands = append(h.commands, func() tea.Msg { return <-finished })
+	return nil
+}
+
+var safeWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+func shellLine(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range quoted {
+		if !safeWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

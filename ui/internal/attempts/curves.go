@@ -1,0 +1,86 @@
+package attempts
+
+import (
+	"strconv"
+
+	"evoscope/model"
+	"evoscope/model/rounds"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+func branchName(b rounds.BranchInfo) string { return "b" + strconv.Itoa(b.Number) + " " + b.Model }
+
+func (v *View) curves() plots.Source {
+	lines := v.lines.Get(linesKey{v.version, v.together}, func() []plots.Line {
+		lines := []plots.Line{{Members: []plots.Member{{Panels: v.run.Panels(nil)}}}}
+		if branches := v.study.Branches(); len(branches) > 1 && !v.together {
+			lines[0].Label = "all branches"
+			for i, b := range branches {
+				if panels := model.StudyPanels(v.study, b.ID); len(panels) > 0 {
+					lines = append(lines, plots.Line{Label: branchName(b), Colour: i + 1, Members: []plots.Member{{Panels: panels}}})
+				}
+			}
+		}
+		return lines
+	})
+	return plots.Source{Lines: lines, StepName: "round", Empty: "No problem has ended yet."}
+}
+
+// confusion returns the content of the pane that counts the verdicts against the truth.
+func (v *View) confusion() func(int) (text.Line, *doc.Document, string) {
+	var made kit.Memo[uint64, *doc.Document]
+	return func(int) (text.Line, *doc.Document, string) {
+		return kit.Title("Verdicts against the truth"), made.Get(v.version, func() *doc.Document {
+			if v.tally.Verifier.Total() == 0 {
+				return doc.Nothing("No attempt was verified; enable_verify: true would fill this.")
+			}
+			rows := [][]text.Line{text.Cells(theme.Muted, "", "true accept", "false accept", "true reject", "false reject", "right")}
+			add := func(name string, c rounds.Confusion) {
+				row := text.Cells(theme.Plain, name, format.Count(c.TrueAccept), format.Count(c.FalseAccept), format.Count(c.TrueReject),
+					format.Count(c.FalseReject), format.Percent(c.Accuracy()))
+				row[2][0].Style, row[4][0].Style = theme.Warn, theme.Warn
+				rows = append(rows, row)
+			}
+			add("all", v.tally.Verifier)
+			if branches := v.study.Branches(); len(branches) > 1 {
+				for _, b := range branches {
+					add("b"+strconv.Itoa(b.Number), v.study.Tally(b.ID).Verifier)
+				}
+			}
+			return doc.Table("lrrrrr", "verdicts.tsv", rows)
+		}), "confusion"
+	}
+}
+
+// config returns the content of the pane of settings: those that users compare, then all of them.
+func (v *View) config() func(int) (text.Line, *doc.Document, string) {
+	var made kit.Memo[uint64, *doc.Document]
+	return func(int) (text.Line, *doc.Document, string) {
+		return kit.Title("Config", v.run.Path), made.Get(v.version, func() *doc.Document {
+			config := v.study.Config()
+			if len(config.Items) == 0 {
+				return doc.Nothing("No settings yet: each problem's file has them, under full_config.")
+			}
+			var rows [][]text.Line
+			for _, setting := range v.study.Settings() {
+				rows = append(rows, []text.Line{text.New(theme.Muted, setting.Key), text.New(theme.Plain, setting.String())})
+			}
+			for _, b := range v.study.Branches() {
+				name := "model"
+				if b.ID != "" {
+					name = "branch b" + strconv.Itoa(b.Number)
+				}
+				rows = append(rows, []text.Line{text.New(theme.Muted, name), text.New(theme.Plain, b.Model).Add(theme.Muted, "  "+b.ID)})
+			}
+			d := doc.Table("", "config.json", append(rows, nil))
+			d.AddTree(config, nil)
+			d.Plain, d.Prose = config.Indented()+"\n", true
+			return d
+		}), "config"
+	}
+}

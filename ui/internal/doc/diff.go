@@ -1,0 +1,159 @@
+package doc
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"evoscope/model/diff"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/syntax"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// DiffStyle says how a diff is drawn.
+type DiffStyle struct {
+	Language   syntax.Language
+	SideBySide bool
+	// Bare leaves out line numbers.
+	Bare bool
+}
+
+// Diff returns a document that compares two texts. what names them, such as "code".
+func Diff(what, before, after string, style DiffStyle) *Document {
+	d := &Document{Plain: diff.Unified("a/"+what, "b/"+what, before, after), File: what + ".diff", Prose: style.Language.Extension == ""}
+	if before == after {
+		d.Empty = "The " + what + " is the same."
+		return d
+	}
+	changes := d.AddDiff(before, after, style)
+	d.Notes = text.New(theme.Good, "+"+format.Count(changes.Added)).Add(theme.Bad, " -"+format.Count(changes.Removed)).Add(theme.Muted, " lines")
+	if changes.Approximate {
+		d.Notes = d.Notes.Add(theme.Muted, " at most")
+	}
+	return d
+}
+
+// AddDiff appends the changes from one text to another, with unchanged stretches folded.
+func (d *Document) AddDiff(before, after string, style DiffStyle) diff.Diff {
+	changes := diff.Lines(before, after)
+	w := diffWriter{Document: d, DiffStyle: style, digits: len(strconv.Itoa(len(changes.Lines)))}
+	w.old.Language, w.new.Language = style.Language, style.Language
+	for rest, first := changes.Lines, true; len(rest) > 0; first = false {
+		var same, removed, added []diff.Line
+		same, rest = leading(rest, diff.Same)
+		w.unchanged(same, first, len(rest) == 0)
+		removed, rest = leading(rest, diff.Removed)
+		added, rest = leading(rest, diff.Added)
+		w.changed(removed, added)
+	}
+	return changes
+}
+
+func leading(all []diff.Line, op diff.Op) (run, rest []diff.Line) {
+	n := 0
+	for n < len(all) && all[n].Op == op {
+		n++
+	}
+	return all[:n], all[n:]
+}
+
+type diffWriter struct {
+	*Document
+	DiffStyle
+	old, new syntax.Highlighter
+	digits   int
+}
+
+func (w *diffWriter) cell(number int, sign string, style, back theme.Style, line text.Line) Cell {
+	cell := Cell{Gutter: text.New(style, sign+" "), Line: line, Back: back}
+	if !w.Bare {
+		cell.Gutter = text.New(theme.Faint, fmt.Sprintf("%*d ", w.digits, number)).Add(style, sign+" ")
+	}
+	return cell
+}
+
+func shown(line diff.Line) string { return strings.TrimSuffix(line.Text, "\r") }
+
+func (w *diffWriter) unchanged(same []diff.Line, first, last bool) {
+	const context = 3
+	add := func(part []diff.Line) {
+		for _, line := range part {
+			old, now := w.old.Line(shown(line)), w.new.Line(shown(line))
+			row := Row{Cell: w.cell(line.New, " ", theme.Plain, 0, now)}
+			if w.SideBySide {
+				right := row.Cell
+				row = Row{Cell: w.cell(line.Old, " ", theme.Plain, 0, old), Right: &right}
+			}
+			w.AddRow(row)
+		}
+	}
+	from, to := context, len(same)-context
+	if first {
+		from = 0
+	}
+	if last {
+		to = len(same)
+	}
+	if to-from < 2 {
+		add(same)
+		return
+	}
+	add(same[:from])
+	at := len(w.Rows)
+	w.Section(text.New(theme.Muted, format.Plural(to-from, "unchanged line")), "", true, func() { add(same[from:to]) })
+	w.Rows[at].Stop = false
+	add(same[to:])
+}
+
+func (w *diffWriter) changed(removed, added []diff.Line) {
+	left, right := make([]Cell, len(removed)), make([]Cell, len(added))
+	for i, line := range removed {
+		left[i] = w.cell(line.Old, "-", theme.Bad, theme.OnRemoved, w.colour(&w.old, line, theme.Bad))
+	}
+	for i, line := range added {
+		right[i] = w.cell(line.New, "+", theme.Good, theme.OnAdded, w.colour(&w.new, line, theme.Good))
+	}
+	for i := range min(len(removed), len(added)) {
+		gone, come := diff.Words(shown(removed[i]), shown(added[i]))
+		left[i].Line, right[i].Line = left[i].Line.Paint(ranges(gone), theme.OnRemovedWord), right[i].Line.Paint(ranges(come), theme.OnAddedWord)
+		if shown(removed[i]) == shown(added[i]) {
+			right[i].Line = right[i].Line.Add(theme.Muted, "  (only the line's ending differs)")
+		}
+	}
+	at := len(w.Rows)
+	if w.SideBySide {
+		n := max(len(left), len(right))
+		left, right = append(left, make([]Cell, n-len(left))...), append(right, make([]Cell, n-len(right))...)
+		for i := range n {
+			w.AddRow(Row{Cell: left[i], Right: &right[i]})
+		}
+	} else {
+		for _, cell := range append(left, right...) {
+			w.AddRow(Row{Cell: cell})
+		}
+	}
+	if at < len(w.Rows) {
+		w.Rows[at].Stop = !w.Bare
+	}
+}
+
+// colour gives what has no syntax colour that of the change, which shows also where backgrounds do not.
+func (w *diffWriter) colour(h *syntax.Highlighter, line diff.Line, change theme.Style) text.Line {
+	out := h.Line(shown(line))
+	for i := range out {
+		if out[i].Style == theme.Plain {
+			out[i].Style = change
+		}
+	}
+	return out
+}
+
+func ranges(words []diff.Range) [][]int {
+	out := make([][]int, len(words))
+	for i, r := range words {
+		out[i] = []int{r.Start, r.End}
+	}
+	return out
+}

@@ -1,0 +1,290 @@
+package plots
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/keymap"
+	"evoscope/model/curves"
+	"evoscope/ui/internal/kit"
+)
+
+// Cursor is the step that all charts, and the records beside them, are read at.
+type Cursor struct {
+	// Placed is false while it follows the newest step.
+	Placed bool
+	Step   float64
+}
+
+// Source is what a pane draws.
+type Source struct {
+	Lines []Line
+	// StepName is what the steps are called, and Note is said after the title.
+	StepName, Note string
+	// Empty says what would fill the pane.
+	Empty string
+}
+
+// Pane is a paged grid of charts, any of which can be enlarged.
+type Pane struct {
+	env    *kit.Env
+	source func() Source
+	// Cursor may be replaced, to share it.
+	Cursor *Cursor
+	// Split, if set, is called to change how the lines are divided.
+	Split func()
+	// Only, if set, names the one chart to show.
+	Only func() string
+
+	Source
+	catalogue Catalogue
+	look      Look
+	axisName  string
+	whole     charts.Range
+
+	filter   string
+	pinned   []string
+	listing  kit.Memo[listingKey, []string]
+	names    []string
+	selected string
+	enlarged bool
+
+	grid     grid
+	pictures map[string]*picture
+	records  kit.Loader[recordKey, record]
+}
+
+type listingKey struct {
+	version      int
+	filter, pins string
+}
+
+// NewPane returns a pane that asks source for its lines whenever it draws or acts.
+func NewPane(env *kit.Env, source func() Source) *Pane {
+	return &Pane{env: env, source: source, Cursor: new(Cursor), pictures: map[string]*picture{}, records: kit.Loader[recordKey, record]{Keep: 32}}
+}
+
+func (p *Pane) refresh() {
+	p.Source, p.look.ASCII = p.source(), p.env.Theme.ASCII
+	p.catalogue.Update(p.Lines)
+	if p.axisName != "" && !slices.ContainsFunc(p.Lines, func(l Line) bool { _, ok := l.Members[0].axis(p.axisName); return ok }) {
+		p.env.Tell(p.axisName + " no longer only rises, so X is the " + p.StepName + " again")
+		p.axisName, p.look.X = "", charts.Range{}
+	}
+	p.whole = Extent(p.Lines, p.axisName)
+	p.names = p.listing.Get(listingKey{p.catalogue.version, p.filter, strings.Join(p.pinned, "\n")}, p.list)
+	if p.Only != nil {
+		p.names, p.enlarged = slices.DeleteFunc([]string{p.Only()}, func(name string) bool { return name == "" }), true
+	}
+}
+
+// list returns the pinned metrics, then the others that pass the filter.
+func (p *Pane) list() []string {
+	all := p.catalogue.Names()
+	names := slices.DeleteFunc(slices.Clone(p.pinned), func(name string) bool { return !slices.Contains(all, name) })
+	matching, _ := Matching(all, p.filter) // the filter was checked when it was typed
+	for _, name := range matching {
+		if !slices.Contains(p.pinned, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (p *Pane) index() int { return max(slices.Index(p.names, p.selected), 0) }
+
+func (p *Pane) chart(name string) Chart { return NewChart(p.Lines, name, p.axisName, p.catalogue.Find) }
+
+func (p *Pane) current() Chart {
+	if len(p.names) == 0 {
+		return Chart{}
+	}
+	return p.chart(p.names[p.index()])
+}
+
+// axis returns that of the first member that has it, by which the cursor's step is placed.
+func (p *Pane) axis() curves.Axis {
+	for _, line := range p.Lines {
+		if axis, ok := line.Members[0].axis(p.axisName); ok {
+			return axis
+		}
+	}
+	return curves.Axis{}
+}
+
+// cursorX is +Inf while the cursor follows.
+func (p *Pane) cursorX() float64 {
+	if x := p.axis().X(p.Cursor.Step); p.Cursor.Placed && !math.IsNaN(x) {
+		return x
+	}
+	return math.Inf(1)
+}
+
+// moveTo puts the cursor on the selected chart's point nearest to a position.
+func (p *Pane) moveTo(x float64) {
+	x = max(p.whole.Min, min(x, p.whole.Max))
+	step, distance := p.axis().Step(x), math.Inf(1)
+	for _, r := range p.current().Read(x) {
+		if math.Abs(r.X-x) < distance {
+			step, distance = r.Step, math.Abs(r.X-x)
+		}
+	}
+	*p.Cursor = Cursor{Placed: true, Step: step}
+	p.look.Reveal(p.cursorX(), p.whole)
+}
+
+// nudge moves the cursor by a share of the view, and at least to the next point.
+func (p *Pane) nudge(direction int, share float64) {
+	from, view := min(p.cursorX(), p.whole.Max), p.look.View(p.whole)
+	next, far := p.current().neighbour(from, direction), from+float64(direction)*share*(view.Max-view.Min)
+	if (far-next)*float64(direction) > 0 {
+		next = far
+	}
+	p.moveTo(next)
+}
+
+// Scopes implements kit.Handler.
+func (p *Pane) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Curves, keymap.Axes, keymap.Moving}
+}
+
+// Hides implements kit.Hider.
+func (p *Pane) Hides(action keymap.Action) bool {
+	return action == keymap.Split && p.Split == nil || p.enlarged && (action == keymap.Open || action == keymap.Toggle || action == keymap.Search)
+}
+
+// Do implements kit.Handler.
+func (p *Pane) Do(action keymap.Action) bool {
+	const stride = 1.0 / 50
+	p.refresh()
+	switch {
+	case action == keymap.CursorLeft:
+		p.nudge(-1, stride)
+	case action == keymap.CursorRight:
+		p.nudge(1, stride)
+	case action == keymap.Left && p.enlarged:
+		p.nudge(-1, 0)
+	case action == keymap.Right && p.enlarged:
+		p.nudge(1, 0)
+	case action == keymap.Top && p.enlarged:
+		p.moveTo(p.whole.Min)
+	case action == keymap.Bottom && p.enlarged:
+		p.moveTo(p.whole.Max)
+	case action == keymap.Smooth:
+		levels := []float64{0, 0.6, 0.8, 0.9, 0.95, 0.99}
+		p.look.Smoothing = levels[(slices.Index(levels, p.look.Smoothing)+1)%len(levels)]
+	case action == keymap.XAxis:
+		p.pickAxis()
+	case action == keymap.GoTo:
+		AskStep(p.env, p.StepName, func(step float64) { p.moveTo(p.axis().X(step)) })
+	case action == keymap.Split && p.Split != nil:
+		p.Split()
+	case p.look.Do(action, p.whole, min(p.cursorX(), p.whole.Max)):
+	default:
+		return p.Only == nil && p.choose(action)
+	}
+	return true
+}
+
+// choose handles the actions that decide which charts are shown.
+func (p *Pane) choose(action keymap.Action) bool {
+	switch {
+	case action == keymap.Search:
+		p.askFilter()
+	case action == keymap.Back && p.enlarged:
+		p.enlarged = false
+	case action == keymap.Back && p.filter != "":
+		p.filter = ""
+	case len(p.names) == 0:
+		return false
+	case action == keymap.Open:
+		p.selected, p.enlarged = p.names[p.index()], !p.enlarged
+	case action == keymap.Toggle:
+		p.selected = p.names[p.index()]
+		if i := slices.Index(p.pinned, p.selected); i >= 0 {
+			p.pinned = slices.Delete(p.pinned, i, i+1)
+		} else {
+			p.pinned = append(p.pinned, p.selected)
+		}
+	default:
+		delta, ok := kit.Step(action, p.grid.rows)
+		if delta *= max(p.grid.columns, 1); action == keymap.Left {
+			delta, ok = -1, true
+		} else if action == keymap.Right {
+			delta, ok = 1, true
+		}
+		if ok {
+			p.selected = p.names[kit.Clamp(p.index()+delta, 0, len(p.names)-1)]
+		}
+		return ok
+	}
+	return true
+}
+
+func (p *Pane) askFilter() {
+	p.env.Ask(kit.Question{Label: "filter metrics", Initial: p.filter, Example: "loss, or ^eval/", Accept: func(answer string) error {
+		found, err := Matching(p.catalogue.Names(), answer)
+		if err == nil && len(found) == 0 && answer != "" {
+			err = errors.New("no metric matches")
+		}
+		if err == nil {
+			p.filter, p.enlarged = answer, false
+		}
+		return err
+	}})
+}
+
+func (p *Pane) pickAxis() {
+	names := []string{p.StepName}
+	for _, line := range p.Lines {
+		if log := line.Members[0].Log; log != nil {
+			for _, axis := range log.Axes() {
+				if !slices.Contains(names[1:], axis.Name) {
+					names = append(names, axis.Name)
+				}
+			}
+		}
+	}
+	p.env.Pick("X axis: the step, or a metric that only rises", names, slices.Index(names[1:], p.axisName)+1, func(i int) {
+		if p.axisName, p.look.X = names[i], (charts.Range{}); i == 0 {
+			p.axisName = ""
+		}
+	})
+}
+
+// AskStep has the user type a step.
+func AskStep(env *kit.Env, stepName string, goTo func(step float64)) {
+	env.Ask(kit.Question{Label: "go to " + stepName, Accept: func(answer string) error {
+		step, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(answer), ",", ""), 64)
+		if err != nil || math.IsNaN(step) || math.IsInf(step, 0) {
+			return fmt.Errorf("%q is not a number", answer)
+		}
+		goTo(step)
+		return nil
+	}})
+}
+
+// Click implements kit.Clickable.
+func (p *Pane) Click(x, y int) {
+	if name, at, ok := p.pointAt(x, y); name != "" {
+		if p.selected = name; ok {
+			p.moveTo(at.X)
+		}
+	}
+}
+
+// Wheel implements kit.Scrollable: over an enlarged chart it zooms, and over the grid it pages.
+func (p *Pane) Wheel(x, y int, down bool) {
+	_, at, ok := p.pointAt(x, y)
+	switch {
+	case p.enlarged && ok:
+		p.look.Wheel(down, p.whole, at.X)
+	case !p.enlarged:
+		p.Do(map[bool]keymap.Action{true: keymap.Down, false: keymap.Up}[down])
+	}
+}

@@ -1,0 +1,174 @@
+package plots
+
+import (
+	"fmt"
+	"math"
+
+	"evoscope/model/curves"
+	"evoscope/model/series"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// Reading is a line's value at one of its steps: never a downsampled or smoothed one.
+type Reading struct {
+	Line
+	Step, X, Value float64
+	// Low and High bound a statistic or a group, if Banded.
+	Low, High float64
+	Banded    bool
+	// Count is how many members have a value there. Estimated is true if one's lies between two of its steps.
+	Count     int
+	Estimated bool
+}
+
+// valueAt returns a track's value at any step within it, or NaN.
+func (t track) valueAt(step, smoothing float64) float64 {
+	if t.Shape != curves.Stairs {
+		return t.Series.InterpolateSmoothed(step, smoothing)
+	}
+	if i := t.Series.After(step); i > 0 && t.Series.Search(step) < t.Series.Len() {
+		return t.Series.At(i - 1).Value
+	}
+	return math.NaN()
+}
+
+func (p part) at(step, smoothing float64) Reading {
+	r := Reading{Line: p.Line, Step: step, Low: math.Inf(1), High: math.Inf(-1), Banded: len(p.tracks) > 1}
+	placed := 0.0
+	for _, t := range p.tracks {
+		if x := t.axis.X(step); !math.IsNaN(x) {
+			placed++
+			r.X += (x - r.X) / placed
+		}
+		if value := t.valueAt(step, smoothing); series.Finite(value) {
+			r.Count++
+			r.Value += (value - r.Value) / float64(r.Count)
+			r.Low, r.High = min(r.Low, value), max(r.High, value)
+		}
+	}
+	if placed == 0 {
+		r.X = math.NaN()
+	}
+	if r.Count == 0 {
+		r.Value = math.NaN()
+	}
+	return r
+}
+
+// Read returns each line's value at its step nearest to a position; +Inf gives the last.
+func (c Chart) Read(x float64) []Reading {
+	var readings []Reading
+	for _, p := range c.parts {
+		step, found := p.nearest(x)
+		if !found {
+			continue
+		}
+		r := p.at(step, 0)
+		for _, t := range p.tracks {
+			_, exact := t.Series.Get(step)
+			r.Estimated = r.Estimated || !exact && t.Shape != curves.Stairs && series.Finite(t.valueAt(step, 0))
+		}
+		if t := p.tracks[0]; len(p.tracks) == 1 && t.Shape != curves.Stairs {
+			if r.Value, _ = t.Series.Get(step); t.Low != nil {
+				r.Low, r.High, r.Banded = t.Low.Interpolate(step), t.High.Interpolate(step), true
+			}
+		}
+		readings = append(readings, r)
+	}
+	return readings
+}
+
+func (p part) nearest(x float64) (step float64, found bool) {
+	wanted := p.tracks[0].axis.Step(x)
+	for _, t := range p.tracks {
+		point, ok := t.Series.Nearest(wanted)
+		if stats := t.Series.Stats(); math.IsInf(x, 1) && stats.Count > 0 {
+			point = stats.Last
+		} else if t.Shape == curves.Stairs && series.Finite(t.valueAt(wanted, 0)) {
+			point.Step = math.Round(wanted)
+		}
+		nearer := math.Abs(point.Step-wanted) < math.Abs(step-wanted) || math.IsInf(wanted, 1) && point.Step > step
+		if ok && (!found || nearer) {
+			step, found = point.Step, true
+		}
+	}
+	return step, found
+}
+
+// neighbour returns the position of the next point beyond x in a direction, or x if there is none.
+func (c Chart) neighbour(x float64, direction int) float64 {
+	if c.Empty() {
+		return x
+	}
+	if c.Shape == curves.Stairs {
+		return math.Round(x) + float64(direction)
+	}
+	best := x
+	for _, p := range c.parts {
+		t := p.tracks[0]
+		for i := t.Series.Search(t.axis.Step(x)); i >= 0 && i <= t.Series.Len(); i += direction {
+			at := math.NaN()
+			if i < t.Series.Len() {
+				at = t.axis.X(t.Series.At(i).Step)
+			}
+			if (at-x)*float64(direction) > 0 {
+				if best == x || (best-at)*float64(direction) > 0 {
+					best = at
+				}
+				break
+			}
+		}
+	}
+	return best
+}
+
+// Swatch returns the mark of a line in a legend.
+func (l Line) Swatch(ascii bool) text.Line {
+	if ascii {
+		return text.New(theme.Series(l.Colour), string(l.Glyph())+" ")
+	}
+	return text.New(theme.Series(l.Colour), "━ ")
+}
+
+// value writes the number read; a gap is "no value".
+func (r Reading) value(write func(float64) string) string {
+	switch {
+	case math.IsNaN(r.Value):
+		return "no value"
+	case r.Estimated:
+		return "≈" + format.Short(r.Value)
+	case r.Count > 1:
+		return format.Short(r.Value)
+	}
+	return write(r.Value)
+}
+
+// Legend lists some readings in full, one a row.
+func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
+	rows := make([][]text.Line, len(readings))
+	for i, r := range readings {
+		var label, spread text.Line
+		if len(readings) > 1 || r.Label != "" {
+			label = r.Swatch(ascii).Add(theme.Plain, r.Label).Clip(44)
+		}
+		if r.Banded && r.Count > 0 {
+			spread = text.New(theme.Muted, format.Short(r.Low)+" to "+format.Short(r.High))
+		}
+		if len(r.Members) > 1 {
+			spread = text.New(theme.Muted, fmt.Sprintf("mean of %d", r.Count)).Then(", ", spread)
+		}
+		rows[i] = []text.Line{label, text.New(theme.Bold, r.value(format.Exact)), text.New(theme.Muted, "at "+stepName+" "+format.Step(r.Step)), spread}
+	}
+	return text.Columns("lr", rows)
+}
+
+// Stairs returns the values of a series that holds between its points, at n evenly spaced steps, for a sparkline.
+func Stairs(s *series.Series, n int) []float64 {
+	values, first, last := make([]float64, n), s.At(0), s.At(s.Len()-1)
+	for i := range values {
+		values[i] = s.At(s.After(first.Step+(last.Step-first.Step)*float64(i)/float64(max(n-1, 1))) - 1).Value
+	}
+	return values
+}

@@ -1,0 +1,101 @@
+package plots
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+type recordKey struct {
+	log    *curves.Log
+	step   float64
+	writes int
+}
+
+type record struct {
+	merged jsontree.Value
+	err    error
+}
+
+// snapshot draws an array or a table as it is at the cursor's step. Only numbers are kept in memory, so it is read from disk.
+func (p *Pane) snapshot(c Chart, width, height int) (body []text.Line, note text.Line) {
+	t := c.parts[0].tracks[0]
+	step, found := c.parts[0].nearest(p.cursorX())
+	if !found {
+		return kit.Empty("Every value was replaced by a later write.", width, height), nil
+	}
+	entry, store := t.log.Entry(t.log.Steps().Search(step)), t.log.Store
+	note = text.New(theme.Muted, "at "+format.Step(step))
+	r, ready := p.records.Get(p.env.Tasks, recordKey{t.log, step, len(entry.Spans)}, func(context.Context) record {
+		writes, err := store.Load(entry.Spans)
+		return record{curves.Merge(writes), err}
+	})
+	if p.enlarged && height > 1 {
+		body, height = []text.Line{text.New(theme.Muted, "at "+p.StepName+" "+format.Step(step))}, height-1
+	}
+	switch value := r.merged.Get(t.Path...); {
+	case !ready:
+		return body, note
+	case r.err != nil:
+		return append(body, kit.Empty(r.err.Error(), width, height)...), note
+	case c.Shape == curves.Table:
+		return append(body, table(value, height, p.enlarged)...), note
+	default:
+		return append(body, histogram(value, width, height, p.look.ASCII)...), note
+	}
+}
+
+// histogram draws the numbers of an array, at any depth.
+func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line {
+	var numbers []float64
+	var gather func(jsontree.Value)
+	gather = func(v jsontree.Value) {
+		if f := v.Float(); f-f == 0 {
+			numbers = append(numbers, f)
+		}
+		for _, item := range v.Items {
+			gather(item)
+		}
+	}
+	if gather(array); len(numbers) == 0 {
+		return kit.Empty("No numbers at this step: "+array.String(), width, height)
+	}
+	return kit.Chart(charts.Histogram(numbers, width, height, kit.Ink(theme.Series(0)), ascii))
+}
+
+// table lays out {columns, data}, with all digits if exact.
+func table(v jsontree.Value, height int, exact bool) []text.Line {
+	const widest = 64
+	cells := func(row jsontree.Value, style theme.Style) (out []text.Line) {
+		for _, item := range row.Items[:min(len(row.Items), widest)] {
+			content := item.String()
+			if f := item.Float(); !exact && f-f == 0 && len(content) > 8 {
+				content = format.Short(f)
+			}
+			out = append(out, text.New(style, content).Clip(24))
+		}
+		return out
+	}
+	data := v.Get("data").Items
+	shown := len(data)
+	if shown > height-1 {
+		shown = max(height-2, 0)
+	}
+	rows := [][]text.Line{cells(v.Get("columns"), theme.Muted)}
+	for _, row := range data[:shown] {
+		rows = append(rows, cells(row, theme.Plain))
+	}
+	lines := text.Columns(strings.Repeat("r", widest), rows)
+	if shown < len(data) {
+		lines = append(lines, text.New(theme.Muted, fmt.Sprintf("… %s; Records has them all", format.Plural(len(data)-shown, "more row"))))
+	}
+	return lines
+}

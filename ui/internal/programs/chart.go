@@ -1,0 +1,166 @@
+package programs
+
+import (
+	"math"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/keymap"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// chartPane plots every program's score by iteration, under the best so far.
+type chartPane struct {
+	*View
+	axes    kit.Axes
+	picture *charts.Picture
+	drawn   kit.Memo[chartKey, *charts.Picture]
+	dots    [2][]charts.Point // those that pass the filter and the others; kept for their memory
+	shown   *lineage.Program
+}
+
+type chartKey struct {
+	stamp
+	axes          kit.Axes
+	filter        string
+	width, height int
+}
+
+func (c *chartPane) whole() charts.Range {
+	last := max(c.start.Iteration(), 1)
+	for _, start := range c.starts() {
+		if curve := start.BestSoFar(lineage.Unknown); len(curve) > 0 {
+			last = max(last, int(curve[len(curve)-1].Step))
+		}
+	}
+	return charts.Range{Max: float64(last)}
+}
+
+// starts returns those shown; each gets a line of its own.
+func (c *chartPane) starts() []*lineage.Start {
+	if c.start.Number == 0 {
+		return c.lineage.Starts
+	}
+	return []*lineage.Start{c.start}
+}
+
+func (c *chartPane) plot(width, height int) *charts.Picture {
+	c.dots[0], c.dots[1] = c.dots[0][:0], c.dots[1][:0]
+	for _, p := range c.start.Programs {
+		if !p.Migrant && p.Scored() {
+			which := 0
+			if !c.filter.passes(p) {
+				which = 1
+			}
+			c.dots[which] = append(c.dots[which], charts.Point{X: float64(p.Place()), Y: p.Score})
+		}
+	}
+	plot := charts.Plot{
+		Width: width, Height: height, X: c.axes.View(c.whole()), LogY: c.axes.Log, ClipOutliers: c.axes.Clips, WholeX: true, ASCII: c.env.Theme.ASCII,
+		Layers: []charts.Layer{
+			{Shape: charts.Dots, Points: c.dots[1], Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true},
+			{Shape: charts.Dots, Points: c.dots[0], Ink: kit.Ink(theme.Muted), Glyph: 'o', Backdrop: true},
+		},
+	}
+	if c.filter.text != "" {
+		plot.Layers[1].Ink = kit.Ink(theme.Accent)
+	}
+	for i, start := range c.starts() {
+		line := charts.Layer{Shape: charts.Steps, Ink: kit.Ink(theme.Best), Glyph: '*'}
+		if c.start.Number == 0 {
+			line.Ink = kit.Ink(theme.Series(i))
+		}
+		for _, p := range start.BestSoFar(lineage.Unknown) {
+			line.Points = append(line.Points, charts.Point{X: p.Step, Y: p.Value})
+		}
+		plot.Layers = append(plot.Layers, line)
+	}
+	return plot.Draw()
+}
+
+func (c *chartPane) Draw(width, height int, _ bool) kit.Frame {
+	frame := kit.Frame{Title: kit.Title(c.scoreName(), strings.Join(c.axes.Notes(), ", ")), Note: text.New(theme.Best, "━ ").Add(theme.Muted, "best so far")}
+	if c.start.Best() == nil {
+		frame.Body, frame.Note, c.picture = kit.Empty("No program has a score yet.", width, height), nil, nil
+		return frame
+	}
+	if c.start.Number == 0 {
+		frame.Note = text.New(theme.Muted, "a line for each start")
+	}
+	at := float64(c.selected.Place())
+	if c.shown != c.selected {
+		c.shown = c.selected
+		c.axes.Reveal(at, c.whole())
+	}
+	c.picture = c.drawn.Get(chartKey{c.stamp(), c.axes, c.filter.text, width, height}, func() *charts.Picture { return c.plot(width, height) })
+	if frame.Body = kit.Chart(c.picture.WithCursor(at, c.selected.Score, 0)); c.picture.Hidden > 0 {
+		frame.Foot = text.New(theme.Warn, "scores <= 0 hidden")
+	}
+	return frame
+}
+
+func (*chartPane) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Axes, keymap.Lists, keymap.Moving}
+}
+
+// Do moves through the programs in order of time.
+func (c *chartPane) Do(action keymap.Action) bool {
+	if c.selected == nil {
+		return false
+	}
+	programs := c.start.Programs
+	delta, moved := kit.Step(action, len(programs)/10)
+	switch {
+	case action == keymap.Left:
+		delta = -1
+	case action == keymap.Right:
+		delta = 1
+	case action == keymap.Open:
+		c.read()
+		return true
+	case !moved:
+		return c.axes.Do(action, c.whole(), float64(c.selected.Place()))
+	}
+	c.choose(programs[kit.Clamp(c.start.Index(c.selected)+delta, 0, len(programs)-1)])
+	return true
+}
+
+func (c *chartPane) Click(x, y int) {
+	c.choose(nearest(c.picture, x, y, c.start.Programs, func(p *lineage.Program) charts.Point {
+		if p.Migrant {
+			return charts.Point{X: math.NaN()}
+		}
+		return charts.Point{X: float64(p.Place()), Y: p.Score}
+	}))
+}
+
+// nearest returns the program drawn closest to a cell of a picture, or nil.
+func nearest(picture *charts.Picture, x, y int, programs []*lineage.Program, place func(*lineage.Program) charts.Point) (found *lineage.Program) {
+	if picture == nil {
+		return nil
+	}
+	at, ok := picture.At(x, y)
+	if !ok {
+		return nil
+	}
+	least := math.Inf(1)
+	for _, p := range programs {
+		point := place(p)
+		// Charts are about three times as wide as they are tall.
+		if d := math.Hypot(3*(point.X-at.X)/(picture.X.Max-picture.X.Min), (point.Y-at.Y)/(picture.Y.Max-picture.Y.Min)); d < least {
+			found, least = p, d
+		}
+	}
+	return found
+}
+
+func (c *chartPane) Wheel(x, y int, down bool) {
+	if c.picture != nil {
+		if at, ok := c.picture.At(x, y); ok {
+			c.axes.Wheel(down, c.whole(), at.X)
+		}
+	}
+}

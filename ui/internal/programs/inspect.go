@@ -1,0 +1,160 @@
+package programs
+
+import (
+	"context"
+	"fmt"
+
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+const (
+	metricsTab   = "Metrics"
+	artifactsTab = "Artifacts"
+)
+
+var inspectorTabs = []string{doc.DiffTab, doc.PromptTab, doc.ResponseTab, doc.CodeTab, doc.BlameTab, metricsTab, artifactsTab}
+
+type pageKey struct {
+	selected, base lineage.Stamp
+	// version is set for the tabs that show numbers, which change without the text.
+	version uint64
+	waiting string
+}
+
+// page says what the inspector shows of the selection.
+func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
+	p := v.selected
+	if p == nil {
+		empty := doc.Nothing(v.waiting())
+		return doc.Page[pageKey]{Key: pageKey{waiting: empty.Empty}, Build: func(context.Context) *doc.Document { return empty }}
+	}
+	base := p.Parent
+	if v.mark != nil && v.mark != p {
+		base = v.mark
+	}
+	page := doc.Page[pageKey]{Key: pageKey{selected: p.Stamp(), base: base.Stamp()}, Subject: p.ID, Label: p.Label(), Headline: v.headline(p, base)}
+	if base != nil && base != p.Parent {
+		page.Subject += " against " + base.ID
+	}
+	b := builder{run: v.lineage, mode: mode, own: subjectOf(p), base: subjectOf(base), extension: v.lineage.Extension()}
+	switch mode.Tab {
+	case metricsTab:
+		page.Key.version = v.lineage.Version()
+		d := v.metrics(p, base)
+		page.Build = func(context.Context) *doc.Document { return d }
+	case doc.BlameTab:
+		page.Build = v.blame(b)
+	default:
+		page.Build = b.build
+	}
+	return page
+}
+
+// headline says how a program did, and what to doubt about that.
+func (v *View) headline(p, base *lineage.Program) text.Line {
+	var line text.Line
+	add := func(part text.Line) { line = line.Then(" · ", part) }
+	if gain := v.lineage.Advantage(p, base); words.Gain(gain) != nil && (!p.Migrant || base != p.Parent) {
+		over := " over " + base.Label()
+		if base == v.mark {
+			over += " (marked)"
+		}
+		add(words.Gain(gain).Add(theme.Muted, over))
+	} else if base != nil && base == v.mark {
+		add(text.New(theme.Muted, "against "+base.Label()+" (marked)"))
+	}
+	switch {
+	case p.WithinNoise():
+		add(text.New(theme.Best, "new best").Add(theme.Warn, ", within evaluator noise of "+format.Gain(p.Start.Noise().Spread)[1:]))
+	case p.NewBest:
+		add(text.New(theme.Best, "new best"))
+	case p.Seed():
+		add(text.New(theme.Muted, "the seed, scoring "+format.Score(p.Score)))
+	}
+	switch {
+	case p.Failure() != "":
+		add(text.New(theme.Bad, v.lineage.Cause(p)))
+	case p.Twin != nil && p.Outcome != lineage.SameCode && words.Gain(v.lineage.Advantage(p, p.Twin)) != nil && v.lineage.Advantage(p, p.Twin) != 0:
+		add(text.New(theme.Warn, fmt.Sprintf("same code as %s, which scored %s: evaluator noise", p.Twin.Label(), format.Score(p.Twin.Score))))
+	default:
+		add(words.Remark(p))
+	}
+	return line
+}
+
+// metrics tabulates a program's metrics beside another's, and says where it comes from.
+func (v *View) metrics(p, base *lineage.Program) *doc.Document {
+	metrics := v.lineage.Evaluation(p)
+	d := &doc.Document{Plain: metrics.Value().Indented() + "\n", File: "metrics.json"}
+	rows := [][]text.Line{text.Cells(theme.Muted, "", p.Label())}
+	if base != nil {
+		rows[0] = append(rows[0], text.Cells(theme.Muted, "change", base.Label())...)
+	}
+	var others []func()
+	for _, leaf := range metrics.Value().Leaves("/") {
+		value := leaf.Float()
+		if leaf.Kind != jsontree.Number {
+			others = append(others, func() { addField(d, leaf.Key, doc.Scalar(leaf)) })
+			continue
+		}
+		row := []text.Line{text.New(theme.Plain, leaf.Key).Clip(28), text.New(theme.Bold, format.Score(value))}
+		if base != nil {
+			was := base.Metrics.Number(leaf.Key)
+			row = append(row, text.New(theme.Plain, format.Gain(lineage.Difference(value, was, p.Rounded || base.Rounded))), text.New(theme.Muted, format.Score(was)))
+		}
+		rows = append(rows, row)
+	}
+	if len(rows) > 1 {
+		for _, line := range text.Columns("lrrr", rows) {
+			d.Add(line)
+		}
+	} else if others == nil {
+		d.Add(text.New(theme.Muted, "No metrics were recorded."))
+	}
+	for _, add := range others {
+		add()
+	}
+	d.Add(nil)
+	for _, line := range text.Columns("", v.provenance(p)) {
+		d.Add(line)
+	}
+	return d
+}
+
+func addField(d *doc.Document, name, value string) {
+	if text.OneLine(value) == value {
+		d.Add(text.New(theme.Plain, name+"  ").Add(theme.Literal, value))
+	} else {
+		d.Section(text.New(theme.Plain, name), "", false, func() { d.AddText(theme.Literal, value) })
+	}
+}
+
+func (v *View) provenance(p *lineage.Program) (rows [][]text.Line) {
+	add := func(label, value string) {
+		if value != "" && value != format.None {
+			rows = append(rows, []text.Line{text.New(theme.Muted, label), text.New(theme.Plain, value)})
+		}
+	}
+	add("id", p.ID)
+	if p.Parent != nil {
+		add("parent", p.Parent.ID)
+	}
+	if p.Scored() {
+		add("score", format.Exact(p.Score))
+	}
+	add("generation", format.Known(p.Generation))
+	add("island", format.Known(p.Island))
+	add("children", format.Count(len(p.Children)))
+	if !p.Stub() {
+		add("time", format.Clock(p.Time, "2006-01-02 15:04:05"))
+	}
+	add("known from", words.Sources(p))
+	add("noise", words.Noise(p.Start.Noise()))
+	return rows
+}

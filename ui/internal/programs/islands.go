@@ -1,0 +1,77 @@
+package programs
+
+import (
+	"strconv"
+
+	"evoscope/keymap"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// islandsPane is the table of islands, as of the grid's checkpoint.
+type islandsPane struct {
+	*gridPane
+	list    kit.List
+	counted kit.Memo[gridKey, []lineage.Island]
+}
+
+func (p *islandsPane) islands() []lineage.Island {
+	var at *lineage.Checkpoint
+	if p.path != "" {
+		at, _, _ = p.checkpoint()
+	}
+	islands := p.counted.Get(gridKey{stamp: p.stamp(), checkpoint: at}, func() []lineage.Island { return p.start.Islands(at) })
+	p.list.Place(p.island, len(islands), false)
+	return islands
+}
+
+func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
+	islands := p.islands()
+	frame := kit.Frame{Title: kit.Title("Islands")}
+	if len(islands) == 0 {
+		frame.Body = kit.Empty("No island is known yet: a checkpoint or the trace says where programs live.", width, height)
+		return frame
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, "", "size", "best", "improved", "arrivals")}
+	from, to := p.list.Window(max(height-1, 1))
+	for i, island := range islands[from:to] {
+		best, improved, style := format.None, format.None, theme.Plain
+		if island.Best != nil {
+			best = format.Score(island.Best.Score)
+		}
+		if island.Improved != nil {
+			improved = island.Improved.Label()
+		}
+		if island.Best == nil {
+			style = theme.Muted
+		}
+		rows = append(rows, text.Cells(style, "island "+strconv.Itoa(from+i), format.Known(island.Size), best, improved, format.Count(island.Arrivals)))
+	}
+	frame.Body, frame.Cursor, frame.Foot = text.Columns("lrrrr", rows), p.list.Row()+1, p.list.Position()
+	return frame
+}
+
+func (*islandsPane) Hides(action keymap.Action) bool { return action == keymap.XAxis }
+
+func (p *islandsPane) Do(action keymap.Action) bool {
+	islands := p.islands()
+	index, moved := p.list.Move(action)
+	switch {
+	case moved:
+		p.island, p.placed = index, true
+	case action == keymap.Open && len(islands) > 0:
+		p.open(islands[p.list.Cursor()].Best)
+	default:
+		return p.stepTime(action)
+	}
+	return true
+}
+
+func (p *islandsPane) Click(_, y int) {
+	if index, ok := p.list.At(y - 1); ok {
+		p.island, p.placed = index, true
+	}
+}

@@ -1,0 +1,119 @@
+package programs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"evoscope/model/lineage"
+)
+
+// row is one line of the tree or the flat list.
+type row struct {
+	*lineage.Program
+	depth int32
+	// head is the first program of a side branch, or a root. Only heads fold.
+	head, open bool
+}
+
+// layOut lists the rows of a start's trees. Depth must not cost width, so the child
+// that leads to the best descendant continues in its parent's column, and the others
+// branch off before it.
+func layOut(rows []row, shape *lineage.Shape, isOpen func(head *lineage.Program, main bool) bool) []row {
+	var chain func(p *lineage.Program, depth int32, main bool)
+	chain = func(p *lineage.Program, depth int32, main bool) {
+		open := len(p.Children) > 0 && isOpen(p, main)
+		rows = append(rows, row{p, depth, true, open})
+		for open {
+			heir := shape.Heir(p)
+			for _, child := range p.Children {
+				if child != heir {
+					chain(child, depth+1, false)
+				}
+			}
+			if open = heir != nil; open {
+				p, rows = heir, append(rows, row{Program: heir, depth: depth})
+			}
+		}
+	}
+	for i, root := range shape.Roots {
+		if i == 0 || root.Seed() {
+			chain(root, 0, i == 0)
+		} else {
+			chain(root, 1, false) // in the first column, it would pass for the child of the row above
+		}
+	}
+	return rows
+}
+
+// heads returns the branches that must be open for a program to be seen.
+func heads(shape *lineage.Shape, p *lineage.Program) (found []*lineage.Program) {
+	for q := p.Parent; q != nil; q = q.Parent {
+		if q.Parent == nil || shape.Heir(q.Parent) != q {
+			found = append(found, q)
+		}
+	}
+	return found
+}
+
+// order is a way to sort the flat list.
+type order struct {
+	name string
+	// key gives the first program the highest value; NaN comes last.
+	key func(*lineage.Run, *lineage.Program) float64
+}
+
+func known(n int) float64 {
+	if n == lineage.Unknown {
+		return math.NaN()
+	}
+	return float64(n)
+}
+
+var orders = []order{
+	{"score", func(run *lineage.Run, p *lineage.Program) float64 {
+		switch {
+		case !p.Scored():
+			return math.NaN()
+		case run.Ranking().Minimize:
+			return -p.Score
+		}
+		return p.Score
+	}},
+	{"gain", func(_ *lineage.Run, p *lineage.Program) float64 { return p.Gain }},
+	{"time", func(_ *lineage.Run, p *lineage.Program) float64 { return -p.Time }},
+	{"generation", func(_ *lineage.Run, p *lineage.Program) float64 { return known(p.Generation) }},
+	{"island", func(_ *lineage.Run, p *lineage.Program) float64 { return -known(p.Island) }},
+	{"children", func(_ *lineage.Run, p *lineage.Program) float64 { return float64(len(p.Children)) }},
+}
+
+// sorted lists the programs of a start that pass a filter. Ties stay in order of time.
+func sorted(rows []row, start *lineage.Start, f filter, by order, reverse bool) []row {
+	type keyed struct {
+		key   float64
+		index int
+	}
+	keys := make([]keyed, 0, len(start.Programs))
+	for i, p := range start.Programs {
+		if !f.passes(p) {
+			continue
+		}
+		key := by.key(start.Run(), p)
+		if math.IsNaN(key) {
+			key = math.Inf(1)
+		} else if !reverse {
+			key = -key
+		}
+		keys = append(keys, keyed{key, i})
+	}
+	slices.SortFunc(keys, func(a, b keyed) int {
+		if a.key != b.key {
+			return cmp.Compare(a.key, b.key)
+		}
+		return a.index - b.index
+	})
+	for _, k := range keys {
+		rows = append(rows, row{Program: start.Programs[k.index]})
+	}
+	return rows
+}

@@ -1,0 +1,263 @@
+package programs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"evoscope/model/diff"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/syntax"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// subject is a program as work in the background may know it: a pointer to hand to the
+// model's thread-safe methods, and copies of what to say about it.
+type subject struct {
+	program *lineage.Program
+	label   string
+	words.Standing
+}
+
+func subjectOf(p *lineage.Program) subject {
+	if p == nil {
+		return subject{}
+	}
+	return subject{p, p.Label(), words.StandingOf(p)}
+}
+
+// builder makes the inspector's documents of text, in the background.
+type builder struct {
+	run       *lineage.Run
+	mode      doc.Mode
+	own, base subject
+	extension string
+}
+
+func (b builder) build(context.Context) *doc.Document {
+	change := b.run.Change(b.own.program)
+	var d *doc.Document
+	switch tab := b.mode.Tab; {
+	case tab == doc.DiffTab:
+		d = b.diff(&change)
+	case tab == doc.CodeTab:
+		d = b.code(change.Code)
+	case tab == artifactsTab:
+		d = b.artifacts(&change)
+	case b.mode.Compare && b.base.program != nil:
+		d = b.compareText(change.Texts)
+	case tab == doc.PromptTab:
+		d = b.prompt(change.Texts)
+	default:
+		d = b.response(&change)
+	}
+	if verdict := change.Verdict(); verdict != "" {
+		style := theme.Muted
+		if change.Applied != nil && change.AppliedCount() < len(change.Edits) {
+			style = theme.Warn
+		}
+		d.Notes = text.New(style, verdict).Then(" · ", d.Notes)
+	}
+	return d
+}
+
+func (b builder) language(code string) syntax.Language { return syntax.For(b.extension, code) }
+
+func rebuilt(codes ...lineage.Code) text.Line {
+	for _, code := range codes {
+		if code.From > lineage.Recorded {
+			return text.New(theme.Warn, "code rebuilt")
+		}
+	}
+	return nil
+}
+
+func (b builder) code(code lineage.Code) *doc.Document {
+	if code.From == lineage.NotRecorded {
+		return doc.Nothing(b.own.Missing("code", code.Err))
+	}
+	language := b.language(code.Text)
+	d := &doc.Document{Plain: code.Text, File: "program" + language.Extension, Notes: rebuilt(code)}
+	d.AddCode(code.Text, language)
+	return d
+}
+
+func (b builder) diff(change *lineage.Change) *doc.Document {
+	if b.base.program == nil || change.Code.From == lineage.NotRecorded {
+		return b.code(change.Code)
+	}
+	before := b.run.Code(b.base.program)
+	if before.From == lineage.NotRecorded {
+		d := b.code(change.Code)
+		d.Notes = text.New(theme.Warn, "no diff: the code of "+b.base.label+" is not on record").Then(" · ", d.Notes)
+		return d
+	}
+	d := doc.Diff("code", before.Text, change.Code.Text, doc.DiffStyle{Language: b.language(before.Text), SideBySide: b.mode.SideBySide})
+	d.Notes = d.Notes.Then(" · ", rebuilt(before, change.Code))
+	return d
+}
+
+func (b builder) compareText(own lineage.Texts) *doc.Document {
+	other := b.run.Texts(b.base.program)
+	what, before, after := "prompt", other.Prompt, own.Prompt
+	if b.mode.Tab == doc.ResponseTab {
+		what, before, after = "response", other.Response, own.Response
+	} else if other.System != own.System && before != "" && after != "" {
+		before, after = other.System+"\n\n"+before, own.System+"\n\n"+after
+	}
+	switch {
+	case after == "":
+		return doc.Nothing(b.own.Missing(what, own.Err))
+	case before == "":
+		return doc.Nothing("There is no " + what + " of " + b.base.label + " to compare with.\n" + b.base.Missing(what, other.Err))
+	}
+	d := doc.Diff(what, before, after, doc.DiffStyle{SideBySide: b.mode.SideBySide})
+	d.Notes = text.New(theme.Accent, what+" against "+b.base.label+"'s").Then(" ", d.Notes)
+	return d
+}
+
+func (b builder) prompt(t lineage.Texts) *doc.Document {
+	if t.Prompt == "" && t.System == "" {
+		return doc.Nothing(b.own.Missing("prompt", t.Err))
+	}
+	d := &doc.Document{Plain: cmp.Or(t.Prompt, t.System), File: "prompt.md", Prose: true}
+	if t.System != "" {
+		d.Section(text.New(theme.Accent|theme.Bold, "System"), "system", len(t.System) > 600, func() { d.AddMarkdown(t.System) })
+	}
+	if t.Prompt != "" {
+		d.AddRow(doc.Row{Cell: doc.Cell{Line: text.New(theme.Accent|theme.Bold, "User").Add(theme.Faint, "  "+t.Template)}, Stop: true})
+		d.AddMarkdown(t.Prompt)
+	}
+	return d
+}
+
+// response shows the model's words, with each of its edits as a small diff under a verdict.
+func (b builder) response(change *lineage.Change) *doc.Document {
+	if change.Response == "" {
+		return doc.Nothing(b.own.Missing("response", change.Err))
+	}
+	d := &doc.Document{Plain: change.Response, File: "response.md", Prose: true}
+	prose := func(part string) {
+		// Models fence their edits, and a fence whose edit is drawn apart would never close.
+		var kept []string
+		all := strings.Split(strings.Trim(part, "\r\n"), "\n")
+		for i, line := range all {
+			if len(change.Edits) == 0 || i > 0 && i < len(all)-1 || !strings.HasPrefix(line, "```") {
+				kept = append(kept, line)
+			}
+		}
+		if part = strings.Trim(strings.Join(kept, "\n"), "\r\n"); part != "" {
+			d.AddMarkdown(part)
+			d.Add(nil)
+		}
+	}
+	at := 0
+	for i, edit := range change.Edits {
+		prose(change.Response[at:edit.Start])
+		at = edit.End
+		d.Section(editHeading(change, i), "", false, func() { b.addEdit(d, change, edit) })
+		d.Add(nil)
+	}
+	prose(change.Response[at:])
+	return d
+}
+
+func (b builder) addEdit(d *doc.Document, change *lineage.Change, edit diff.Edit) {
+	if edit.Search == edit.Replace {
+		d.Add(text.New(theme.Warn, "It replaces the text with itself:"))
+	}
+	d.AddDiff(edit.Search+"\n", edit.Replace+"\n", doc.DiffStyle{Language: b.language(change.Code.Text), SideBySide: b.mode.SideBySide, Bare: true})
+}
+
+func editHeading(change *lineage.Change, i int) text.Line {
+	heading := text.New(theme.Bold, fmt.Sprintf("Edit %d of %d  ", i+1, len(change.Edits)))
+	switch {
+	case change.Applied == nil && change.Comparable():
+		return heading.Add(theme.Muted, "no verdict: replaying the edits does not give the recorded code")
+	case change.Applied == nil:
+		return heading.Add(theme.Muted, "no verdict: the code is not on record")
+	case change.Applied[i]:
+		return heading.Add(theme.Good, "✓ applied")
+	}
+	return heading.Add(theme.Bad|theme.Bold, "✗ not matched").Add(theme.Muted, ", so it was skipped")
+}
+
+func (b builder) artifacts(change *lineage.Change) *doc.Document {
+	if len(change.Artifacts) == 0 {
+		return doc.Nothing(b.own.Missing("artifacts", change.Err))
+	}
+	d := &doc.Document{Plain: change.ArtifactText(), File: "artifacts.txt", Prose: true}
+	for _, a := range change.Artifacts {
+		d.Section(text.New(theme.Bold, a.Name), "", false, func() {
+			if a.Text != "" {
+				d.AddText(theme.Plain, a.Text)
+			}
+			if a.Note != "" {
+				d.Add(text.New(theme.Muted, a.Note))
+			}
+		})
+	}
+	return d
+}
+
+// origin is a copy of what blame says about an ancestor.
+type origin struct {
+	id, label string
+	gain      float64
+}
+
+// blame returns a builder of the code with, beside each line, the ancestor that wrote it and that step's gain.
+func (v *View) blame(b builder) func(context.Context) *doc.Document {
+	path := b.own.program.Ancestry()
+	origins := make([]origin, len(path))
+	for i, p := range path {
+		origins[i] = origin{p.ID, shortLabel(p), p.Gain}
+	}
+	return func(ctx context.Context) *doc.Document {
+		d := b.code(b.run.Code(b.own.program))
+		blamed, err := b.run.Blame(ctx, path)
+		if err != nil || len(blamed) == 0 {
+			return d
+		}
+		byProgram := make(map[*lineage.Program]origin, len(path))
+		for i, p := range path {
+			byProgram[p] = origins[i]
+		}
+		annotate(d, blamed, byProgram)
+		return d
+	}
+}
+
+func annotate(d *doc.Document, blamed []lineage.Blamed, origins map[*lineage.Program]origin) {
+	labelWidth, gainWidth, uncertain := 0, 0, false
+	for _, by := range blamed {
+		o := origins[by.Program]
+		labelWidth, gainWidth, uncertain = max(labelWidth, text.Width(o.label)), max(gainWidth, len(format.Gain(o.gain))), uncertain || by.OrEarlier
+	}
+	line := -1
+	for i := range d.Rows {
+		row := &d.Rows[i]
+		if strings.TrimSpace(row.Gutter.String()) != "" { // or it continues a very long line
+			line = min(line+1, len(blamed)-1)
+		}
+		by := blamed[line]
+		o, prefix := origins[by.Program], " "
+		if by.OrEarlier {
+			prefix = "<"
+		}
+		row.Target, row.Stop = o.id, line == 0 || blamed[line-1] != by
+		gutter := text.New(theme.Faint, prefix+o.label).Fit(labelWidth + gainWidth + 2)
+		if row.Stop {
+			gutter = append(text.New(theme.Plain, prefix+o.label).Fit(labelWidth+2), words.Gain(o.gain).Right(gainWidth)...)
+		}
+		row.Gutter = append(gutter.Add(theme.Plain, " "), row.Gutter...)
+	}
+	if uncertain {
+		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "< means that or an earlier step, whose code is not on record"))
+	}
+}

@@ -1,0 +1,216 @@
+// Package programs is the screens of an OpenEvolve run. Its panes share one
+// selection: moving in any of them moves all the others.
+package programs
+
+import (
+	"context"
+
+	"evoscope/model"
+	"evoscope/model/lineage"
+	"evoscope/model/pattern"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/hits"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+)
+
+// StartChoice is --start: a number from 1, or all. The zero value is the current start.
+type StartChoice struct {
+	Number int
+	All    bool
+}
+
+// tracking is who decides what is selected.
+type tracking uint8
+
+const (
+	untouched tracking = iota // the newest program of a live run, or else the best
+	following
+	chosen
+)
+
+// View is the screens of one run.
+type View struct {
+	env     *kit.Env
+	run     *model.Run
+	lineage *lineage.Run
+
+	choice   StartChoice
+	start    *lineage.Start
+	tracking tracking
+	wanted   string // the id that the user selected, which may be missing while a file is read again
+	selected *lineage.Program
+	mark     *lineage.Program
+	filter   filter
+	split    split
+
+	deck                   kit.Deck
+	explore, story, search *kit.Screen
+	inspector              *doc.Inspector[pageKey]
+	hits                   *hits.Pane
+	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
+	lines                  kit.Memo[linesKey, []plots.Line]
+}
+
+// stamp changes whenever anything about the start shown may have.
+type stamp struct {
+	version uint64
+	start   *lineage.Start
+}
+
+func (v *View) stamp() stamp { return stamp{v.lineage.Version(), v.start} }
+
+// New returns the view of an OpenEvolve run.
+func New(env *kit.Env, run *model.Run, choice StartChoice) *View {
+	v := &View{env: env, run: run, lineage: run.Lineage, choice: choice, gists: kit.Loader[lineage.Stamp, lineage.Gist]{Keep: 2048, Leisurely: true}}
+	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
+	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }
+	v.hits = hits.New(env, hits.Owner{
+		Subjects: func() []model.Subject { return run.Subjects(v.start) },
+		Selected: func() string { return v.wanted },
+		Show:     v.showHit,
+		Open:     func() { v.deck.Show(v.explore) },
+		Began:    func() { v.deck.SetExtra(v.search) },
+		Ended:    func() { v.deck.SetExtra(nil); v.inspector.Highlight(nil, false) },
+	})
+	own, beside := keys{v}, []kit.Handler{keys{v}, v.inspector.Beside()}
+	curves := plots.NewPane(env, v.curves)
+	curves.Split = v.nextSplit
+	grid := &gridPane{View: v}
+	v.explore = &kit.Screen{Name: "Explore", Panes: []kit.Pane{newTreePane(v), v.inspector, &chartPane{View: v}}, Layout: exploreLayout, Shared: beside}
+	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, &leadersPane{View: v}}, Layout: storyLayout, Shared: beside}
+	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
+	v.deck.Screens = []*kit.Screen{
+		v.explore, v.story,
+		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
+		{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}},
+		{Name: "Events", Panes: []kit.Pane{&feedPane{View: v}, &breakdownPane{View: v}, &causesPane{View: v}}, Layout: eventsLayout, Shared: []kit.Handler{quiet{own}}},
+	}
+	return v
+}
+
+func exploreLayout(area kit.Rect) []kit.Rect {
+	halves := kit.ListAndDetail(area)
+	chart, inspector := halves[1].Top(kit.Clamp(area.Height/3, 8, 16))
+	return []kit.Rect{halves[0], inspector, chart}
+}
+
+func storyLayout(area kit.Rect) []kit.Rect {
+	left, inspector := area.Left(kit.Clamp(area.Width*48/100, 40, 96))
+	steps, leaders := left.Top(area.Height - kit.Clamp(area.Height/3, 6, 16))
+	return []kit.Rect{steps, inspector, leaders}
+}
+
+func populationLayout(area kit.Rect) []kit.Rect {
+	grid, rest := area.Top(area.Height - kit.Clamp(area.Height*2/5, 8, 20))
+	islands, scatter := rest.Left(kit.Clamp(area.Width/2, 46, 72))
+	return []kit.Rect{grid, islands, scatter}
+}
+
+func eventsLayout(area kit.Rect) []kit.Rect {
+	feed, right := area.Left(area.Width * 55 / 100)
+	breakdown, causes := right.Top(11)
+	return []kit.Rect{feed, breakdown, causes}
+}
+
+// Deck implements kit.View.
+func (v *View) Deck() *kit.Deck { return &v.deck }
+
+// Refresh implements kit.View.
+func (v *View) Refresh() {
+	v.lineage.Settle()
+	if v.mark != nil {
+		v.mark = v.lineage.Program(v.mark.ID)
+	}
+	v.selected = nil
+	if v.tracking == chosen {
+		v.selected = v.lineage.Program(v.wanted)
+	}
+	v.start = v.chooseStart()
+	if v.selected == nil {
+		v.selected = v.lead()
+	}
+	v.hits.Refresh()
+}
+
+func (v *View) chooseStart() *lineage.Start {
+	starts, current := v.lineage.Starts, v.lineage.Current()
+	switch {
+	case v.choice.All && len(starts) > 1:
+		return v.lineage.All
+	case v.selected != nil:
+		return v.selected.Start
+	case v.choice.Number > 0 && v.choice.Number <= len(starts):
+		return starts[v.choice.Number-1]
+	case v.start != nil && !v.env.Loading && v.start.Number > current.Number && v.start.Number <= len(starts):
+		return starts[v.start.Number-1] // two launches that overlap must not take turns on the screen
+	}
+	return current
+}
+
+// isFollowing reports whether the selection moves to each new program.
+func (v *View) isFollowing() bool {
+	return v.tracking == following || v.tracking == untouched && v.run.State(v.env.Now()) == model.Live
+}
+
+// lead returns what is selected when the user has not chosen. A story is of the best.
+func (v *View) lead() *lineage.Program {
+	programs := v.start.Programs
+	if best := v.start.Best(); best != nil && (!v.isFollowing() || v.deck.Current() == v.story) || len(programs) == 0 {
+		return best
+	}
+	for i := len(programs) - 1; i >= max(len(programs)-1000, 0); i-- {
+		if programs[i].Transition() {
+			return programs[i]
+		}
+	}
+	return programs[len(programs)-1]
+}
+
+// choose selects a program, which ends following.
+func (v *View) choose(p *lineage.Program) {
+	if p != nil {
+		v.tracking, v.wanted, v.selected = chosen, p.ID, p
+		v.start = v.chooseStart()
+	}
+}
+
+// open selects a program, and shows it on the first screen.
+func (v *View) open(p *lineage.Program) {
+	if p != nil {
+		v.choose(p)
+		v.deck.Show(v.explore)
+	}
+}
+
+// read moves the focus to the inspector.
+func (v *View) read() {
+	v.choose(v.selected)
+	v.deck.Current().Focus(v.inspector)
+}
+
+func (v *View) showHit(s model.Subject, part string, query *pattern.Pattern) {
+	v.choose(v.lineage.Program(s.Program.ID))
+	tabs := map[string]string{"code": doc.CodeTab, "system": doc.PromptTab, "prompt": doc.PromptTab, "response": doc.ResponseTab, "artifacts": artifactsTab}
+	v.inspector.ShowMatch(tabs[part], query)
+}
+
+// gist returns a step in a line once it has been read from disk.
+func (v *View) gist(p *lineage.Program) lineage.Gist {
+	if p.Parent == nil || p.Migrant {
+		return lineage.Gist{}
+	}
+	gist, _ := v.gists.Get(v.env.Tasks, p.Stamp(), func(context.Context) lineage.Gist {
+		change := v.lineage.Change(p)
+		return change.Gist()
+	})
+	return gist
+}
+
+// waiting says why a pane has no programs to show.
+func (v *View) waiting() string {
+	if v.env.Loading {
+		return "Reading…"
+	}
+	return "No programs yet. They appear here as soon as the log, the trace or a checkpoint names one."
+}

@@ -1,0 +1,173 @@
+// Package records is the screens of a metric log: its curves, the records behind them, and its settings.
+package records
+
+import (
+	"evoscope/keymap"
+	"evoscope/model"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// View is the screens of one log. They share a cursor, which is a step.
+type View struct {
+	env    *kit.Env
+	run    *model.Run
+	cursor plots.Cursor
+	deck   kit.Deck
+	pages  kit.Loader[pageKey, page]
+	config kit.Memo[*jsontree.Value, *doc.Document]
+}
+
+// New returns the view of a metric log.
+func New(env *kit.Env, run *model.Run) *View {
+	v := &View{env: env, run: run, pages: kit.Loader[pageKey, page]{Keep: 8}}
+	charts := plots.NewPane(env, func() plots.Source {
+		return plots.Source{
+			Lines:    []plots.Line{{Members: []plots.Member{{Panels: run.Log.Panels(), Log: run.Log}}}},
+			StepName: run.StepName(), Empty: v.waiting(),
+		}
+	})
+	charts.Cursor = &v.cursor
+	merged, writes := v.recordPanes()
+	v.deck.Screens = []*kit.Screen{
+		{Name: "Curves", Panes: []kit.Pane{charts}},
+		{
+			Name: "Records", Panes: []kit.Pane{&stepsPane{View: v}, merged, writes}, Layout: recordsLayout,
+			Shared: []kit.Handler{keys{v}, doc.Remote(merged, keymap.Reading)},
+		},
+		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.header)}},
+	}
+	return v
+}
+
+func recordsLayout(area kit.Rect) []kit.Rect {
+	steps, rest := area.Left(kit.Clamp(area.Width/5, 28, 40))
+	merged, writes := rest.Top(area.Height / 2)
+	if area.Width >= 116 {
+		merged, writes = rest.Left(rest.Width / 2)
+	}
+	return []kit.Rect{steps, merged, writes}
+}
+
+func (v *View) waiting() string {
+	switch {
+	case v.env.Loading:
+		return "Reading…"
+	case v.run.Log.Writes() > 0:
+		return "The records hold no numbers to draw. The Records screen shows what they do hold."
+	}
+	return "No records yet. They appear here as soon as they are written."
+}
+
+func (v *View) header(int) (text.Line, *doc.Document, string) {
+	header := v.run.Log.Header
+	var identity *jsontree.Value
+	if len(header.Items) > 0 {
+		identity = &header.Items[0]
+	}
+	return kit.Title("Config", v.run.Path), v.config.Get(identity, func() *doc.Document {
+		if identity == nil {
+			return doc.Nothing("This log has no header. A first line of {\"metadata\": {\"name\": …, \"config\": …}} would fill this.")
+		}
+		return doc.Tree(header, "config.json")
+	}), "config"
+}
+
+// Deck implements kit.View.
+func (v *View) Deck() *kit.Deck { return &v.deck }
+
+// Refresh implements kit.View. The cursor is a step, so there is nothing to look up again.
+func (*View) Refresh() {}
+
+// Header implements kit.View.
+func (v *View) Header() kit.Header {
+	h := kit.Header{Following: !v.cursor.Placed}
+	log, last := v.run.Log, format.None
+	if steps := log.Steps(); steps.Len() > 0 {
+		last = format.Step(steps.At(steps.Len() - 1).Step)
+	}
+	h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(v.run.StepName(), theme.Bold, last)})
+	if panel := v.run.Headline(); panel != nil {
+		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(panel.Name, theme.Plain, format.Short(panel.Series.Stats().Last.Value)), Rank: 2})
+	}
+	if n := log.Corrections().Len(); n > 0 {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(n, "step")+" corrected"), Rank: 3})
+	}
+	if log.StepKey == "" {
+		h.Alerts = append(h.Alerts, text.New(theme.Muted, "no step field, so the step is the line number; --step-key names one"))
+	}
+	return h
+}
+
+// Do implements kit.View.
+func (v *View) Do(action keymap.Action) bool {
+	switch {
+	case action == keymap.Follow && v.cursor.Placed:
+		v.cursor.Placed = false
+	case action == keymap.Follow:
+		v.moveTo(v.index())
+	case action == keymap.Export:
+		args := []string{"records", v.run.Path}
+		if key := v.run.Log.StepKey; key != "" && key != "step" {
+			args = append(args, "--step-key", key)
+		}
+		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}})
+	default:
+		return false
+	}
+	return true
+}
+
+// index returns the cursor's place among the steps, or -1 if there are none.
+func (v *View) index() int {
+	steps := v.run.Log.Steps()
+	if nearest, ok := steps.Nearest(v.cursor.Step); ok && v.cursor.Placed {
+		return steps.Search(nearest.Step)
+	}
+	return steps.Len() - 1
+}
+
+func (v *View) moveTo(index int) {
+	if steps := v.run.Log.Steps(); index >= 0 && index < steps.Len() {
+		v.cursor = plots.Cursor{Placed: true, Step: steps.At(index).Step}
+	}
+}
+
+func (v *View) entry() (curves.Entry, bool) {
+	if index := v.index(); index >= 0 {
+		return v.run.Log.Entry(index), true
+	}
+	return curves.Entry{}, false
+}
+
+// keys handles the actions of the Records screen.
+type keys struct{ *View }
+
+func (keys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Records} }
+
+func (k keys) Do(action keymap.Action) bool {
+	corrections := k.run.Log.Corrections()
+	entry, _ := k.entry()
+	switch n := corrections.Len(); {
+	case action == keymap.GoTo:
+		plots.AskStep(k.env, k.run.StepName(), func(step float64) {
+			k.cursor = plots.Cursor{Placed: true, Step: step}
+			k.moveTo(k.index())
+		})
+	case action != keymap.Next && action != keymap.Previous:
+		return false
+	case n == 0:
+		k.env.Tell("no write has changed an earlier value")
+	case action == keymap.Next:
+		k.cursor = plots.Cursor{Placed: true, Step: corrections.At(corrections.After(entry.Step) % n).Step}
+	default:
+		k.cursor = plots.Cursor{Placed: true, Step: corrections.At((corrections.Search(entry.Step) + n - 1) % n).Step}
+	}
+	return true
+}

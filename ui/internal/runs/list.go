@@ -1,0 +1,287 @@
+package runs
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/keymap"
+	"evoscope/model"
+	"evoscope/model/curves"
+	"evoscope/model/pattern"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+var orders = []string{"path", "name", "value", "progress", "last write", "kind"}
+
+// listPane lists the runs.
+type listPane struct {
+	*View
+	rows     kit.List
+	runs     []*model.Run
+	selected model.Key
+	shown    model.Key
+	filter   string
+	terms    []*pattern.Pattern
+	order    int
+	reverse  bool
+}
+
+func (l *listPane) passes(run *model.Run) bool {
+	if len(l.terms) == 0 {
+		return true
+	}
+	about := strings.Join([]string{l.settings.FullName(run), run.Path, string(run.Kind), string(run.State(l.env.Now()))}, " ")
+	return !slices.ContainsFunc(l.terms, func(term *pattern.Pattern) bool { return term.Find(about, 1) == nil })
+}
+
+func (l *listPane) filterRuns() {
+	l.runs = slices.DeleteFunc(append(l.runs[:0], l.workspace.Runs...), func(run *model.Run) bool { return !l.passes(run) })
+}
+
+// panel returns a run's curve of the metric compared on or, if it has none, its own headline.
+func (l *listPane) panel(run *model.Run) *curves.Panel {
+	if run.Lineage == nil || l.comparedOn() != model.BestSoFar {
+		if panel := plots.Find(plots.Member{Panels: run.Panels(nil)}, l.comparedOn()); panel != nil {
+			return panel
+		}
+	}
+	return run.Headline()
+}
+
+// progress returns the step, iteration or number of problems that a run has reached.
+func progress(run *model.Run) (n float64, words string) {
+	switch {
+	case run.Lineage != nil:
+		n = float64(run.Lineage.Current().Iteration())
+		return n, "#" + format.Step(n)
+	case run.Study != nil:
+		return float64(len(run.Study.Problems)), format.Plural(len(run.Study.Problems), "file")
+	case run.Log.Steps().Len() == 0:
+		return math.Inf(-1), format.None
+	}
+	n = run.Log.Steps().At(run.Log.Steps().Len() - 1).Step
+	return n, format.Step(n)
+}
+
+func (l *listPane) sortRuns() {
+	type key struct {
+		missing bool
+		word    string
+		number  float64
+	}
+	keys := make(map[*model.Run]key, len(l.runs))
+	for _, run := range l.runs {
+		var k key
+		switch orders[l.order] {
+		case "path":
+			k.word = run.Path
+		case "name":
+			k.word = l.settings.FullName(run)
+		case "kind":
+			k.word = string(run.Kind)
+		case "last write":
+			k.number = -float64(run.Written.UnixMilli())
+		case "progress":
+			k.number, _ = progress(run)
+			k.number = -k.number
+		case "value":
+			panel := l.panel(run)
+			if k.missing = panel == nil || panel.Name != l.comparedOn() || panel.Series.Stats().Count == 0; !k.missing {
+				k.number = panel.Series.Stats().Last.Value * l.direction()
+			}
+		}
+		keys[run] = k
+	}
+	slices.SortStableFunc(l.runs, func(a, b *model.Run) int {
+		x, y := keys[a], keys[b]
+		switch order := cmp.Or(strings.Compare(x.word, y.word), cmp.Compare(x.number, y.number)); {
+		case x.missing != y.missing:
+			return map[bool]int{true: 1, false: -1}[x.missing]
+		case l.reverse:
+			return -order
+		default:
+			return order
+		}
+	})
+	at := slices.IndexFunc(l.runs, func(run *model.Run) bool { return run.Key == l.selected })
+	if at < 0 {
+		at = l.rows.Cursor()
+	}
+	l.rows.Place(at, len(l.runs), l.shown == l.selected)
+	l.shown = l.selected
+}
+
+// direction is -1 if a higher value of the metric compared on is better, and 1 if a lower one is.
+func (v *View) direction() float64 {
+	if name := v.comparedOn(); curves.LowerIsBetter(name) || name == model.BestSoFar && v.workspace.Ranking.Minimize {
+		return 1
+	}
+	return -1
+}
+
+func (*listPane) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Runs, keymap.Moving} }
+
+func (l *listPane) Do(action keymap.Action) bool {
+	index, moved := l.rows.Move(action)
+	switch {
+	case action == keymap.Search:
+		l.askFilter()
+	case action == keymap.Back && l.filter != "":
+		l.filter, l.terms = "", nil
+	case action == keymap.ChooseAll && len(l.chosen) == 0:
+		for _, run := range l.runs {
+			l.chosen[run.Key] = true
+		}
+	case action == keymap.ChooseAll, action == keymap.Back && len(l.chosen) > 0:
+		clear(l.chosen)
+	case len(l.runs) == 0:
+		return false
+	case moved:
+		l.selected = l.runs[index].Key
+		return true
+	case action == keymap.Open || action == keymap.Right:
+		l.open(l.runs[l.rows.Cursor()])
+		return true
+	case action == keymap.Toggle:
+		l.toggle(l.runs[l.rows.Cursor()].Key)
+		index, _ = l.rows.Move(keymap.Down)
+		l.selected = l.runs[index].Key
+	case action == keymap.Sort:
+		l.env.Pick("Sort by", orders, l.order, func(i int) { l.order, l.reverse, l.selected, l.rows = i, false, model.Key{}, kit.List{} })
+	case action == keymap.Reverse:
+		l.reverse = !l.reverse
+	default:
+		return false
+	}
+	l.edits++
+	return true
+}
+
+func (l *listPane) toggle(key model.Key) {
+	if l.chosen[key] {
+		delete(l.chosen, key)
+	} else {
+		l.chosen[key] = true
+	}
+}
+
+func (l *listPane) askFilter() {
+	l.env.Ask(kit.Question{Label: "filter runs", Initial: l.filter, Example: "lr=0.001 live", Accept: func(answer string) error {
+		trial := listPane{View: l.View}
+		for word := range strings.FieldsSeq(answer) {
+			term, err := pattern.Compile(word, false)
+			if err != nil {
+				return err
+			}
+			trial.terms = append(trial.terms, term)
+		}
+		if !slices.ContainsFunc(l.workspace.Runs, trial.passes) {
+			return errors.New("no run matches")
+		}
+		l.filter, l.terms = strings.TrimSpace(answer), trial.terms
+		l.edits++
+		return nil
+	}})
+}
+
+func (l *listPane) Click(x, y int) {
+	index, ok := l.rows.At(y - 1)
+	if !ok {
+		return
+	}
+	if run := l.runs[index]; x < 2 {
+		l.toggle(run.Key)
+		l.edits++
+	} else if run.Key == l.selected {
+		l.open(run)
+	}
+	l.selected = l.runs[index].Key
+}
+
+func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
+	frame := kit.Frame{Title: kit.Title("Runs", l.filter), Note: text.New(theme.Muted, "by "+orders[l.order])}
+	if len(l.runs) == 0 {
+		frame.Body = kit.Empty("No run matches.", width, height)
+		return frame
+	}
+	swatches := map[*model.Run]text.Line{}
+	for i, line := range l.drawn() {
+		for _, run := range l.groups[i].Runs {
+			swatches[run] = line.Swatch(l.env.Theme.ASCII)
+		}
+	}
+	from, to := l.rows.Window(max(height-1, 1))
+	spark := kit.Clamp(width/8, 6, 24)
+	oneKind := !slices.ContainsFunc(l.runs, func(run *model.Run) bool { return run.Kind != l.runs[0].Kind })
+	rows := [][]text.Line{text.Cells(theme.Muted, "kind", "state", "reached", "last", "", "")}
+	for _, run := range l.runs[from:to] {
+		rows = append(rows, l.cells(run, spark, width >= 110))
+	}
+	if oneKind && width < 110 {
+		frame.Title = kit.Title("Runs", string(l.runs[0].Kind), l.filter)
+		for _, row := range rows {
+			row[0] = nil
+		}
+	}
+	details, detailWidth := text.Columns("llrr", rows), 0
+	names, nameWidth := []text.Line{text.New(theme.Muted, "  name")}, 0
+	for i, run := range l.runs[from:to] {
+		name := swatches[run].Fit(2)
+		if l.chosen[run.Key] {
+			name[0].Text = "■ "
+		}
+		names = append(names, name.Add(theme.Plain, run.Name()).Add(theme.Muted, " "+l.settings.Label(run)))
+		nameWidth, detailWidth = max(nameWidth, names[i+1].Width()), max(detailWidth, details[i+1].Width())
+	}
+	nameWidth = kit.Clamp(nameWidth, 8, max(width-detailWidth-2, width/2))
+	for i, name := range names {
+		frame.Body = append(frame.Body, append(fitName(name, nameWidth).Add(theme.Plain, "  "), details[i]...))
+	}
+	frame.Cursor, frame.Foot = l.rows.Row()+1, l.rows.Position()
+	return frame
+}
+
+// fitName shortens the name before the label, which is what tells runs apart.
+func fitName(line text.Line, width int) text.Line {
+	if n := len(line); n >= 3 && line.Width() > width {
+		label := line[n-1:]
+		return append(line[:n-1].Clip(max(width-label.Width(), 8)), label...).Fit(width)
+	}
+	return line.Fit(width)
+}
+
+func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
+	state := text.New(theme.Muted, string(run.State(l.env.Now())))
+	if run.State(l.env.Now()) == model.Live {
+		state = text.New(theme.Good, "● live")
+	}
+	if n := len(run.Warnings()); n > 0 {
+		state = state.Add(theme.Warn, " !")
+	}
+	_, reached := progress(run)
+	row := []text.Line{text.New(theme.Muted, string(run.Kind)), state, text.New(theme.Plain, reached), text.New(theme.Muted, format.None), nil, nil}
+	panel := l.panel(run)
+	if panel == nil || panel.Series.Stats().Count == 0 {
+		return row
+	}
+	last, values := panel.Series.Stats().Last.Value, panel.Series.Sample(4*spark)
+	row[3] = text.New(theme.Bold, format.Short(last))
+	if panel.Shape == curves.Stairs {
+		row[3], values = text.New(theme.Bold, format.Score(last)), plots.Stairs(panel.Series, spark)
+	}
+	row[4] = text.New(theme.Muted, charts.Sparkline(values, spark, l.env.Theme.ASCII))
+	if panel.Name != l.comparedOn() && !wide { // a number must not pass for another metric's
+		row[4] = text.New(theme.Muted, panel.Name).Clip(max(spark, 12))
+	} else if wide {
+		row[5] = text.New(theme.Muted, panel.Name).Clip(28)
+	}
+	return row
+}

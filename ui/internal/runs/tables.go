@@ -1,0 +1,140 @@
+package runs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"evoscope/model/series"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+type tableKey struct {
+	version uint64
+	edits   int
+	metric  string
+}
+
+// standing is how a group did on one metric.
+type standing struct {
+	label       string
+	lasts, best []float64 // one for each of its runs that has the metric
+	steps       []float64 // at which the last values were
+}
+
+func mean(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum / float64(len(values))
+}
+
+// deviation is the sample standard deviation, or NaN for one value.
+func deviation(values []float64) float64 {
+	centre, sum := mean(values), 0.0
+	for _, v := range values {
+		sum += (v - centre) * (v - centre)
+	}
+	return math.Sqrt(sum / float64(len(values)-1))
+}
+
+func between(values []float64, write func(float64) string) string {
+	if low, high := slices.Min(values), slices.Max(values); low != high {
+		return write(low) + " to " + write(high)
+	}
+	return write(values[0])
+}
+
+func (v *View) standings() (all []standing) {
+	for _, line := range v.lines {
+		s := standing{label: line.Label}
+		for _, member := range line.Members {
+			var stats series.Stats
+			if panel := plots.Find(member, v.comparedOn()); panel != nil {
+				stats = panel.Series.Stats()
+			}
+			if best := stats.Max; stats.Count > 0 {
+				if v.direction() > 0 {
+					best = stats.Min
+				}
+				s.lasts, s.best, s.steps = append(s.lasts, stats.Last.Value), append(s.best, best.Value), append(s.steps, stats.Last.Step)
+			}
+		}
+		if s.lasts != nil {
+			all = append(all, s)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b standing) int { return cmp.Compare(mean(a.lasts)*v.direction(), mean(b.lasts)*v.direction()) })
+	return all
+}
+
+// table returns the content of the pane that ranks the groups on one metric.
+func (v *View) table() func(int) (text.Line, *doc.Document, string) {
+	var made kit.Memo[tableKey, *doc.Document]
+	return func(int) (text.Line, *doc.Document, string) {
+		extreme := map[bool]string{true: "lowest", false: "highest"}[v.direction() > 0]
+		return kit.Title(cmp.Or(v.comparedOn(), "Table"), extreme+" last value first"), made.Get(tableKey{v.workspace.Version(), v.edits, v.comparedOn()}, func() *doc.Document {
+			rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", "mean last", "± std", "range", "mean "+extreme, "at step")}
+			for i, s := range v.standings() {
+				style := theme.Plain
+				if i == 0 {
+					style = theme.Bold
+				}
+				rows = append(rows, text.Cells(style, s.label, format.Count(len(s.lasts)), format.Short(mean(s.lasts)), format.Short(deviation(s.lasts)),
+					between(s.lasts, format.Short), format.Short(mean(s.best)), between(s.steps, format.Step)))
+			}
+			if len(rows) == 1 {
+				return doc.Nothing("No run has a number yet.")
+			}
+			d := doc.Table("lrrrrrr", "table.tsv", rows)
+			if missing := len(v.lines) - len(rows) + 1; missing > 0 {
+				d.Add(text.New(theme.Muted, format.Count(missing)+" more without this metric"))
+			}
+			return d
+		}), "table"
+	}
+}
+
+// differences returns the content of the pane that shows the settings in which the runs differ.
+func (v *View) differences() func(int) (text.Line, *doc.Document, string) {
+	var made kit.Memo[groupKey, *doc.Document]
+	return func(int) (text.Line, *doc.Document, string) {
+		return kit.Title("Settings that differ"), made.Get(groupKey{v.edits, len(v.list.runs)}, v.differenceTable), "differences"
+	}
+}
+
+// differenceTable has a row for each run or for each setting, whichever makes it narrower.
+func (v *View) differenceTable() *doc.Document {
+	const widest = 32
+	runs := v.compared()
+	keys := v.settings.Differences(runs)
+	if len(keys) == 0 {
+		return doc.Nothing("No setting differs among the runs compared.\nA metric log's header and AlphaApollo's files record settings; OpenEvolve's do not.")
+	}
+	rows := [][]text.Line{text.Cells(theme.Bold, append([]string{""}, keys...)...)}
+	for _, run := range runs {
+		if len(run.Config().Items) == 0 {
+			continue
+		}
+		row := []text.Line{text.New(theme.Muted, v.settings.FullName(run))}
+		for _, key := range keys {
+			row = append(row, text.New(theme.Plain, v.settings.Setting(run, key)).Clip(widest))
+		}
+		rows = append(rows, row)
+	}
+	if len(keys) >= len(rows) {
+		turned := make([][]text.Line, len(keys)+1)
+		for _, row := range rows {
+			for i, cell := range row {
+				turned[i] = append(turned[i], cell)
+			}
+		}
+		rows = turned
+	}
+	return doc.Table("", "settings.tsv", rows)
+}

@@ -1,0 +1,259 @@
+// Package runs is the screens for many runs at once: their list, their curves
+// laid over each other, and tables of how they and their settings differ.
+package runs
+
+import (
+	"fmt"
+	"slices"
+
+	"evoscope/keymap"
+	"evoscope/model"
+	"evoscope/model/compare"
+	"evoscope/model/jsontree"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// mostLines is how many lines are drawn unless the user chooses more: there are only so many colours.
+const mostLines = 8
+
+// View compares the runs of a workspace.
+type View struct {
+	env       *kit.Env
+	workspace *model.Workspace
+	open      func(*model.Run)
+	deck      kit.Deck
+	list      *listPane
+	cursor    plots.Cursor
+
+	configs  []config // what settings was made from
+	settings *compare.Table
+	chosen   map[model.Key]bool
+	groupBy  string
+	metric   string // the user's choice, if any
+
+	edits     int // counts changes to the settings and the user's choices
+	grouped   kit.Memo[groupKey, []compare.Group]
+	groups    []compare.Group
+	colours   map[string]int
+	lines     []plots.Line // one for each group
+	catalogue plots.Catalogue
+}
+
+// config identifies a run and the version of its settings.
+type config struct {
+	run      *model.Run
+	settings *jsontree.Value
+}
+
+type groupKey struct {
+	edits, listed int
+}
+
+// New returns the view of a workspace. open is called to go into a run.
+func New(env *kit.Env, workspace *model.Workspace, open func(*model.Run)) *View {
+	v := &View{env: env, workspace: workspace, open: open, chosen: map[model.Key]bool{}, colours: map[string]int{}, settings: compare.New(nil)}
+	v.list = &listPane{View: v}
+	headline, all := plots.NewPane(env, v.source), plots.NewPane(env, v.source)
+	headline.Only, headline.Cursor, all.Cursor = v.comparedOn, &v.cursor, &v.cursor
+	shared := []kit.Handler{keys{v}}
+	v.deck.Screens = []*kit.Screen{
+		{Name: "Runs", Panes: []kit.Pane{v.list, headline}, Layout: v.layout, Shared: shared},
+		{Name: "Curves", Panes: []kit.Pane{all}, Shared: shared},
+		{Name: "Table", Panes: []kit.Pane{doc.NewPane(env, v.table())}, Shared: shared},
+		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.differences())}, Shared: shared},
+	}
+	return v
+}
+
+func (v *View) layout(area kit.Rect) []kit.Rect {
+	list, chart := area.Top(kit.Clamp(len(v.workspace.Runs)+3, 5, area.Height*45/100))
+	return []kit.Rect{list, chart}
+}
+
+// Deck implements kit.View.
+func (v *View) Deck() *kit.Deck { return &v.deck }
+
+// Select puts the list's cursor on a run.
+func (v *View) Select(key model.Key) { v.list.selected = key }
+
+// Listed returns the runs in the order of the list.
+func (v *View) Listed() []*model.Run { return v.list.runs }
+
+// Label returns what tells a run from others of its name.
+func (v *View) Label(run *model.Run) string {
+	v.readSettings()
+	return v.settings.Label(run)
+}
+
+func (v *View) readSettings() {
+	configs := make([]config, len(v.workspace.Runs))
+	for i, run := range v.workspace.Runs {
+		if configs[i].run = run; len(run.Config().Items) > 0 {
+			configs[i].settings = &run.Config().Items[0]
+		}
+	}
+	if !slices.Equal(configs, v.configs) {
+		v.configs, v.settings = configs, compare.New(v.workspace.Runs)
+		v.edits++
+	}
+}
+
+// Refresh implements kit.View.
+func (v *View) Refresh() {
+	v.readSettings()
+	v.list.filterRuns()
+	v.groups = v.grouped.Get(groupKey{v.edits, len(v.list.runs)}, func() []compare.Group { return v.settings.Groups(v.compared(), v.groupBy) })
+	v.lines = v.lines[:0]
+	for _, g := range v.groups {
+		line := plots.Line{Label: g.Label}
+		for _, run := range g.Runs {
+			line.Members = append(line.Members, plots.Member{Panels: run.Panels(nil), Log: run.Log})
+		}
+		v.lines = append(v.lines, line)
+	}
+	v.colour()
+	v.catalogue.Update(v.drawn())
+	v.list.sortRuns()
+}
+
+// compared returns the runs chosen or, if none are, all that pass the filter, in order of path.
+func (v *View) compared() []*model.Run {
+	chosen := slices.DeleteFunc(slices.Clone(v.workspace.Runs), func(run *model.Run) bool { return !v.chosen[run.Key] })
+	if len(chosen) > 0 {
+		return chosen
+	}
+	return slices.DeleteFunc(slices.Clone(v.workspace.Runs), func(run *model.Run) bool { return !v.list.passes(run) })
+}
+
+func (v *View) drawn() []plots.Line {
+	if len(v.chosen) > 0 {
+		return v.lines
+	}
+	return v.lines[:min(len(v.lines), mostLines)]
+}
+
+// colour lets each line keep its colour for as long as no other on the chart has it.
+func (v *View) colour() {
+	lines, taken := v.drawn(), map[int]bool{}
+	var wanting []int
+	for i := range lines {
+		if colour, had := v.colours[v.groups[i].Key]; had && !taken[colour] {
+			lines[i].Colour, taken[colour] = colour, true
+		} else {
+			wanting = append(wanting, i)
+		}
+	}
+	next := 0
+	for _, i := range wanting {
+		for taken[next] {
+			next++
+		}
+		lines[i].Colour, v.colours[v.groups[i].Key], taken[next] = next, next, true
+	}
+}
+
+// comparedOn returns the metric that the list, its chart and the table show.
+func (v *View) comparedOn() string {
+	names := v.catalogue.Names()
+	if len(names) == 0 || slices.Contains(names, v.metric) {
+		return v.metric
+	}
+	return names[0]
+}
+
+func (v *View) source() plots.Source {
+	s := plots.Source{Lines: v.drawn(), StepName: "step", Empty: "No numbers to draw yet."}
+	if len(v.groups) > 0 && !slices.ContainsFunc(v.groups, func(g compare.Group) bool { return g.Runs[0].StepName() != v.groups[0].Runs[0].StepName() }) {
+		s.StepName = v.groups[0].Runs[0].StepName()
+	}
+	if len(s.Lines) < len(v.lines) {
+		s.Note = fmt.Sprintf("the first %d of %d; %s chooses", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
+	} else if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
+		s.Note = "mean and range"
+	}
+	return s
+}
+
+// Header implements kit.View.
+func (v *View) Header() kit.Header {
+	h, live := kit.Header{Following: !v.cursor.Placed}, 0
+	for _, run := range v.workspace.Runs {
+		if run.State(v.env.Now()) == model.Live {
+			live++
+		}
+	}
+	h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Plural(len(v.workspace.Runs), "run"))})
+	if live > 0 {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Good, "● "+format.Count(live)+" live"), Rank: 1})
+	}
+	if len(v.chosen) > 0 {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Accent, format.Count(len(v.compared()))+" chosen"), Rank: 2})
+	}
+	if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
+		how := "over seeds"
+		if v.groupBy != compare.BySeed {
+			how = "by " + v.groupBy
+		}
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(len(v.groups), "group")+" "+how), Rank: 3})
+	}
+	return h
+}
+
+// Do implements kit.View.
+func (v *View) Do(action keymap.Action) bool {
+	switch action {
+	case keymap.Follow:
+		v.cursor.Placed = false
+	case keymap.Export:
+		v.env.Export(v.exports())
+	default:
+		return false
+	}
+	return true
+}
+
+func (v *View) exports() (choices []kit.ExportChoice) {
+	logs, others := []string{"records"}, []string{"transitions"}
+	for _, run := range v.compared() {
+		if run.Log != nil {
+			logs = append(logs, run.Path)
+		} else {
+			others = append(others, run.Path)
+		}
+	}
+	for _, args := range [][]string{logs, others} {
+		if len(args) > 1 {
+			choices = append(choices, kit.ExportChoice{Label: "the " + args[0] + " of " + format.Plural(len(args)-1, "run"), Args: args, File: args[0]})
+		}
+	}
+	return choices
+}
+
+// keys handles the actions that apply on every screen of the view.
+type keys struct{ *View }
+
+func (keys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Comparing} }
+
+func (k keys) Do(action keymap.Action) bool {
+	switch action {
+	case keymap.GroupBy:
+		settings := k.settings.Differences(k.compared())
+		ways := append([]string{compare.BySeed, compare.Apart}, settings...)
+		options := append([]string{"together if they differ only in seed", "no grouping: a line for each run"}, settings...)
+		k.env.Pick("Group runs", options, max(slices.Index(ways, k.groupBy), 0), func(i int) {
+			k.groupBy = ways[i]
+			k.edits++
+		})
+	case keymap.Metric:
+		names := k.catalogue.Names()
+		k.env.Pick("Compare on", names, max(slices.Index(names, k.comparedOn()), 0), func(i int) { k.metric = names[i] })
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,83 @@
+// Package ui is the interactive program: it owns the model, applies the readers'
+// batches to it, and shows the view that fits each run.
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"evoscope/ingest"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/settings"
+	"evoscope/ui/internal/terminal"
+	"evoscope/ui/internal/theme"
+)
+
+// Options say what to explore, and how.
+type Options struct {
+	// Session is open and not yet started. Paths are what it was opened on.
+	Session *ingest.Session
+	Paths   []string
+	Ranking lineage.Ranking
+	// Start is a start's number, 0 for the current one, or -1 for all.
+	Start int
+	// Theme and ASCII override the settings file, if set.
+	Theme string
+	ASCII bool
+	// Banner is said above every screen.
+	Banner string
+	// Export runs the export command with some arguments, and returns what it said.
+	Export func(ctx context.Context, args []string) (string, error)
+
+	Stdin  io.Reader
+	Stdout io.Writer
+}
+
+// Run shows the screens until the user quits or the context ends. It leaves the terminal as it found it.
+func Run(ctx context.Context, o Options) error {
+	chosen, mistake := settings.Load(settings.Path())
+	if mistake != nil {
+		return mistake
+	}
+	if o.Theme != "" {
+		chosen.Theme = o.Theme
+	}
+	keyboard, err := terminal.OpenKeyboard(o.Stdin)
+	if err != nil {
+		return err
+	}
+	defer keyboard.Release()
+	inner, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a := newApp(inner, o, theme.ForTerminal(o.Stdout, chosen.Theme, o.ASCII || chosen.ASCII), chosen.Keys)
+	defer a.cleanUp(cancel)
+	a.keyboard, a.mouse, a.asksBackground = keyboard.File, chosen.Mouse, chosen.Theme == "auto"
+	// Frames go out on a tick, so the fastest tick is the least delay after a key.
+	options := []tea.ProgramOption{
+		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(o.Stdout),
+		tea.WithAltScreen(), tea.WithFPS(120), tea.WithoutSignalHandler(),
+	}
+	if chosen.Mouse {
+		options = append(options, tea.WithMouseCellMotion())
+	}
+	program := tea.NewProgram(a, options...)
+	keyboard.OnBackground = func(light bool) { program.Send(backgroundMsg{light}) }
+	_, err = program.Run()
+	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+		return ctx.Err()
+	}
+	return err
+}
+
+// cleanUp waits for an export to take back its unfinished file, and removes the copies made for an editor.
+func (a *app) cleanUp(cancel context.CancelFunc) {
+	cancel()
+	a.exports.Wait()
+	if a.scratch != "" {
+		os.RemoveAll(a.scratch)
+	}
+}
