@@ -15,7 +15,7 @@ import (
 // Sizes are in bytes before compression. A row group is held in memory until it is whole.
 const (
 	batchSize    = 256 << 10
-	rowGroupSize = 32 << 20
+	rowGroupSize = 16 << 20
 	// largestRow keeps a page, which holds whole rows, within its 32-bit length.
 	largestRow = 1 << 30
 )
@@ -28,7 +28,7 @@ var metricColumn = groupOf("", leaf("name", asText), leaf("value", asFloat), lea
 
 // parquetEncoder takes rows apart into Parquet's leaf columns.
 type parquetEncoder struct {
-	writer           *parquet.Writer
+	writer           *parquet.GenericWriter[any]
 	fields           []parquetField
 	leaves           [][]parquet.Value
 	batched, grouped int
@@ -59,9 +59,10 @@ func newParquet(out io.Writer, columns []column) encoder {
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	// Each leaf has a page buffer, and a metric log may have thousands.
-	options = append(options, schema, parquet.PageBufferSize(min(batchSize, max(256, 8<<20/len(e.leaves)))))
-	e.fields, e.writer = root.fields, parquet.NewWriter(out, options...)
+	// Each leaf has its own buffers, and a metric log may have thousands.
+	page := min(batchSize, max(256, 8<<20/len(e.leaves)))
+	options = append(options, schema, parquet.PageBufferSize(page), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(min(page, 32<<10))))
+	e.fields, e.writer = root.fields, parquet.NewGenericWriter[any](out, options...)
 	return e
 }
 

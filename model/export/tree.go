@@ -8,7 +8,7 @@ import (
 )
 
 // treeBatch is how many programs are loaded together.
-const treeBatch = 16
+const treeBatch = 8
 
 // subject is a program or an attempt. Any goroutine may load one.
 type subject interface {

@@ -17,7 +17,8 @@ var exportFindings = []string{"fixed", "lost", "unsolved", "misjudged", "split"}
 // exportSources chooses the runs that the paths stand for and that fit, and what to take of each.
 func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) {
 	var runs []*model.Run
-	for _, run := range slices.Concat(l.session.Named(l.Workspace)...) {
+	named := l.session.Named(l.Workspace)
+	for _, run := range slices.Concat(named...) {
 		if r.What.Fits(run) && !slices.Contains(runs, run) {
 			runs = append(runs, run)
 		}
@@ -42,6 +43,11 @@ func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) 
 		}
 		if err != nil {
 			return nil, err
+		}
+	}
+	for i, found := range named {
+		if len(found) == 0 && len(named) == len(r.paths) { // they differ if a path is given twice
+			a.say("warning: no run found in " + r.paths[i])
 		}
 	}
 	a.nameOthers(l, runs)
