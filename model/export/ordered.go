@@ -7,7 +7,7 @@ import (
 )
 
 // mostLoaders bounds the batches that are loaded but not yet written.
-const mostLoaders = 4
+const mostLoaders = 3
 
 // inOrder runs load on each input, up to loaders at once, and yields the results in
 // the order of the inputs. It stops early if the context ends.

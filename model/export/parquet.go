@@ -14,7 +14,7 @@ import (
 
 // Sizes are in bytes before compression. A row group is held in memory until it is whole.
 const (
-	batchSize    = 256 << 10
+	batchSize    = 64 << 10
 	rowGroupSize = 16 << 20
 	// largestRow keeps a page, which holds whole rows, within its 32-bit length.
 	largestRow = 1 << 30
