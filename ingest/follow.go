@@ -9,10 +9,12 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
+// rest follows each read, so that a burst of writes is read in one go, and a
+// writer that never pauses cannot keep a core busy.
+const rest = 10 * time.Millisecond
+
 // follow reads what changes until the context ends.
 func (s *Session) follow(ctx context.Context) {
-	// A burst of writes is read in one go, and a writer that never pauses cannot keep a core busy.
-	const rest = 10 * time.Millisecond
 	var events <-chan fsnotify.Event
 	var failures <-chan error
 	if w := s.watcher.events; w != nil {

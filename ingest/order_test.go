@@ -15,7 +15,7 @@ import (
 )
 
 // stepper follows without a goroutine or a clock, so that a seed decides what each look finds.
-func stepper(t *testing.T, path string, w *model.Workspace) (look func()) {
+func stepper(t testing.TB, path string, w *model.Workspace) (look func()) {
 	s, err := Open([]string{path}, Options{Follow: true})
 	must(t, err)
 	t.Cleanup(s.Close)

@@ -15,7 +15,7 @@ import (
 
 var (
 	errNoProblem = errors.New(`expected a problem: an object with a "problem_index" and "step_outputs"`)
-	errNoRound   = tail.Flaw(`a step has no "evolving_round", and was left out`)
+	errNoPlace   = tail.Flaw(`a step has no "role" or no "evolving_round", and was left out`)
 )
 
 // The roles of a step.
@@ -71,8 +71,8 @@ func parseProblem(path string, data []byte) (*rounds.Problem, *model.Warning) {
 	}
 	problem.Config = config.Masked()
 	addBranches(problem, results, steps, config.Secrets())
-	if slices.ContainsFunc(steps, func(s step) bool { return s.Round < 0 }) {
-		return problem, tail.WholeFileWarning(path, data, 0, errNoRound)
+	if slices.ContainsFunc(steps, func(s step) bool { return s.Round < 0 || s.role == "" }) {
+		return problem, tail.WholeFileWarning(path, data, 0, errNoPlace)
 	}
 	return problem, nil
 }

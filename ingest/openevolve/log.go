@@ -39,7 +39,10 @@ func (f logFormat) NewChunk() tail.Chunk { return &logChunk{reader: &f.reader} }
 
 // Whole accepts no line early but the run's last: half of "0.3125" is another number.
 func (logFormat) Whole(line []byte) (int, string) {
-	switch entry := splitLogLine(line); {
+	last := gluedStamp(line)
+	switch entry := splitLogLine(line[last:]); {
+	case last > 0 && line[last-1] == '\r':
+		return 0, "the lines end in a carriage return alone, and were not read; convert them to newlines"
 	case entry.stamp == nil || !matters(entry.message):
 		return 0, ""
 	case bytes.HasPrefix(entry.message, []byte(finished)) && bytes.IndexByte(line, 0) < 0:

@@ -117,7 +117,7 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 		if adapter, ok := format.(Adapter); ok && adapter.Adapt(head) {
 			f.Rewind(out, format)
 		}
-		f.mature = head.Final
+		f.mature = head.Final && f.offset > 0 // not before checksums vouch for the head
 	}
 	pending, err := f.readLines(ctx, plain, size, out, format)
 	if err != nil {

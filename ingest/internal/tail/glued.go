@@ -25,14 +25,18 @@ func glued(line []byte, stumbled int) int {
 		}
 		at += i
 		// In a cut string, the record's first quote ends that string, and parsing fails just after.
-		if at <= stumbled && stumbled <= at+2 || !followsOpener(line[:at]) {
-			if tries++; wholeObjects(line[at:]) {
-				return at
-			}
-		} else if len(opening) > 0 && bytes.HasPrefix(line[at+2:], []byte(opening[0])) {
-			if tries++; isSibling(line[at:], opening) {
-				return at
-			}
+		unnested := at <= stumbled && stumbled <= at+2 || !followsOpener(line[:at])
+		if !unnested && (len(opening) == 0 || !bytes.HasPrefix(line[at+2:], []byte(opening[0]))) {
+			continue
+		}
+		tries++
+		keys := firstKeys(line[at:])
+		sibling := len(keys) >= len(opening) && slices.Equal(keys[:len(opening)], opening)
+		switch {
+		case unnested && wholeObjects(line[at:]), sibling && oneValue(line[at:]):
+			return at
+		case (unnested || sibling) && len(keys) > 0:
+			opening = keys // this is another fragment, and what follows may be nested in it
 		}
 	}
 	return len(line)
@@ -46,10 +50,7 @@ func followsOpener(before []byte) bool {
 		(before[0] == '[' || bytes.IndexByte(before, '"') >= 0)
 }
 
-func isSibling(text []byte, opening []string) bool {
-	if keys := firstKeys(text); len(keys) < len(opening) || !slices.Equal(keys[:len(opening)], opening) {
-		return false
-	}
+func oneValue(text []byte) bool {
 	var s pyjson.Scanner
 	s.Reset(text)
 	s.Skip()

@@ -21,15 +21,26 @@ type gzipProgress struct {
 	lineLength int64
 	check      cursor // checksums of the packed bytes, to notice a rewrite
 	damage     *model.Warning
+	damaged    []int // the checksums that cover damage, which may be a gap that is filled in later
 }
 
 // update unpacks the members that are new, and returns what is wrong with the file.
 func (g *gzipProgress) update(raw io.ReaderAt, size int64, out *spoolWriter) *model.Warning {
-	if g.check.disturbance(raw, size, false, size > g.raw) != "" {
+	if g.disturbed(raw, size) {
 		*g = gzipProgress{}
 	}
-	defer g.remember(raw)
+	g.remember(raw, size) // first, so that a change during unpacking shows at the next look
 	return g.unpack(raw, size, out)
+}
+
+func (g *gzipProgress) disturbed(raw io.ReaderAt, size int64) bool {
+	damaged := cursor{offset: g.raw}
+	for _, i := range g.damaged {
+		if i < len(g.check.segments) {
+			damaged.segments = append(damaged.segments, g.check.segments[i])
+		}
+	}
+	return g.check.disturbance(raw, size, false, size > g.check.offset) != "" || damaged.disturbance(raw, size, false, false) != ""
 }
 
 func (g *gzipProgress) unpack(raw io.ReaderAt, size int64, out *spoolWriter) *model.Warning {
@@ -51,6 +62,9 @@ func (g *gzipProgress) unpack(raw io.ReaderAt, size int64, out *spoolWriter) *mo
 			}
 			if g.damage == nil {
 				g.damage = &model.Warning{Message: fmt.Sprintf("the gzip data at byte %d is cut or damaged; the rest was read", g.raw)}
+			}
+			for i := g.raw / segmentSize; i <= end/segmentSize && len(g.damaged) < maxHoles; i++ {
+				g.damaged = append(g.damaged, int(i))
 			}
 			members = newMemberReader(raw, end, size)
 		}
@@ -74,11 +88,11 @@ func (g *gzipProgress) unfinished(raw io.ReaderAt, err error) *model.Warning {
 	return &model.Warning{Message: fmt.Sprintf("the gzip data from byte %d on is damaged", g.raw)}
 }
 
-func (g *gzipProgress) remember(raw io.ReaderAt) {
+func (g *gzipProgress) remember(raw io.ReaderAt, size int64) {
 	buf := segmentBuffers.Get().(*[segmentSize]byte)
 	defer segmentBuffers.Put(buf)
-	for c := &g.check; c.offset < g.raw; {
-		n, _ := raw.ReadAt(buf[:min(segmentSize, g.raw-c.offset)], c.offset)
+	for c := &g.check; c.offset < size; {
+		n, _ := raw.ReadAt(buf[:min(segmentSize, size-c.offset)], c.offset)
 		if n == 0 {
 			return // it has shrunk, which the next look finds
 		}

@@ -62,7 +62,9 @@ func (f *File) readLines(ctx context.Context, plain io.ReaderAt, size int64, out
 
 func (f *File) commit(b *block, out Sink) {
 	firstLine := f.lines + 1
-	b.chunk.Send(out, firstLine)
+	if b.read.offset > f.offset { // or there was only a line that is not whole
+		b.chunk.Send(out, firstLine)
+	}
 	if problems := b.problems; len(problems) > 0 {
 		out.Apply(func(r *model.Run) {
 			for _, p := range problems {
