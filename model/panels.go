@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 
 	"evoscope/model/curves"
@@ -51,7 +52,10 @@ func (r *Run) Panels(start *lineage.Start) []*curves.Panel {
 // Headline returns the panel that best stands for the run, or nil.
 func (r *Run) Headline() *curves.Panel {
 	if r.Lineage != nil {
-		return BestPanel(r.Lineage.Current(), lineage.Unknown)
+		if r.headline == nil || r.headlineAt != r.Lineage.Version() {
+			r.headline, r.headlineAt = BestPanel(r.Lineage.Current(), lineage.Unknown), r.Lineage.Version()
+		}
+		return r.headline
 	}
 	for _, panel := range r.Panels(nil) {
 		if panel.Shape == curves.Curve && panel.Series.Stats().Count > 0 {
@@ -74,16 +78,17 @@ func BestPanel(start *lineage.Start, island int) *curves.Panel {
 func startPanels(start *lineage.Start) []*curves.Panel {
 	var panels []*curves.Panel
 	for _, name := range start.Run().MetricNames() {
-		panel := &curves.Panel{Name: name, Series: new(series.Series)}
-		for _, p := range start.Programs {
-			if p.Iteration != lineage.Unknown {
-				panel.Series.Set(float64(p.Iteration), p.Metrics.Number(name))
-			}
+		panels = append(panels, &curves.Panel{Name: name, Series: new(series.Series)})
+	}
+	for _, p := range start.Programs {
+		if p.Iteration == lineage.Unknown {
+			continue
 		}
-		if panel.Series.Stats().Count > 0 {
-			panels = append(panels, panel)
+		for _, panel := range panels {
+			panel.Series.Set(float64(p.Iteration), p.Number(panel.Name))
 		}
 	}
+	panels = slices.DeleteFunc(panels, func(p *curves.Panel) bool { return p.Series.Stats().Count == 0 })
 	panels = append(panels, BestPanel(start, lineage.Unknown))
 	curves.SortPanels(panels)
 	return panels

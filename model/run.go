@@ -23,8 +23,14 @@ type Run struct {
 	files   map[string]*fileWarnings
 	version uint64
 
-	derived   []*curves.Panel
-	derivedAt [2]uint64
+	// These are asked for on every frame.
+	pathName   string
+	warnings   []Warning // nil after a change
+	warningsAt uint64    // the lineage's version
+	headline   *curves.Panel
+	headlineAt uint64 // likewise
+	derived    []*curves.Panel
+	derivedAt  [2]uint64
 }
 
 func newRun(key Key, ranking lineage.Ranking) *Run {
@@ -63,6 +69,13 @@ func (r *Run) Name() string {
 			return name.Text
 		}
 	}
+	if r.pathName == "" {
+		r.pathName = r.nameFromPath()
+	}
+	return r.pathName
+}
+
+func (r *Run) nameFromPath() string {
 	if r.Path == "-" {
 		return "stdin"
 	}

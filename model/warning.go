@@ -63,7 +63,9 @@ type fileWarnings struct {
 	state   *Warning // what is wrong with the file now
 }
 
+// warningsOf returns a file's warnings, in order to change them.
 func (r *Run) warningsOf(file string) *fileWarnings {
+	r.warnings = nil
 	if r.files == nil {
 		r.files = map[string]*fileWarnings{}
 	}
@@ -105,13 +107,26 @@ func (r *Run) SetFileState(file string, w *Warning) {
 // ForgetWarnings drops all but the notices about a file, before it is read again.
 func (r *Run) ForgetWarnings(file string) {
 	if f := r.files[file]; f != nil {
-		f.listed, f.state = nil, nil
+		f.listed, f.state, r.warnings = nil, nil, nil
 	}
 }
 
-// Warnings returns the run's warnings by file and line.
+// Warnings returns the run's warnings by file and line. The caller must not change them.
 func (r *Run) Warnings() []Warning {
-	var all []Warning
+	if r.Lineage != nil && r.warningsAt != r.Lineage.Version() {
+		r.warnings, r.warningsAt = nil, r.Lineage.Version()
+	}
+	if r.warnings == nil {
+		r.warnings = slices.Clip(r.gatherWarnings())
+	}
+	if len(r.warnings) == 0 {
+		return nil
+	}
+	return r.warnings
+}
+
+func (r *Run) gatherWarnings() []Warning {
+	all := []Warning{}
 	for _, f := range r.files {
 		if all = append(append(all, f.notices...), f.listed...); f.state != nil {
 			all = append(all, *f.state)

@@ -38,14 +38,25 @@ func (l *Log) Axis(name string) (Axis, bool) {
 	if m := l.byName[name]; m != nil {
 		return m.nodes[0].axis()
 	}
-	n := &l.root
-	for key := range strings.SplitSeq(name, "/") {
-		if n = n.children[key]; n == nil {
-			return Axis{}, name == ""
+	if n := l.root.find(name); n != nil {
+		return n.axis()
+	}
+	return Axis{}, name == ""
+}
+
+// find returns the node with this name below n. Keys may hold slashes themselves.
+func (n *node) find(name string) *node {
+	for i := range len(name) {
+		if child := n.children[name[:i]]; name[i] == '/' && child != nil {
+			if found := child.find(name[i+1:]); found != nil {
+				return found
+			}
 		}
 	}
-	return n.axis()
+	return n.children[name]
 }
+
+var clockNames = []string{"time", "timestamp", "wall_time", "walltime", "runtime", "elapsed", "elapsed_time", "time_total_s"}
 
 func (n *node) axis() (Axis, bool) {
 	var axis Axis
@@ -53,8 +64,8 @@ func (n *node) axis() (Axis, bool) {
 	case n.others != nil && n.otherKind == Clock:
 		axis = Axis{Time: true, values: n.others}
 	case n.isNumber() && n.metric.nodes[0] == n:
-		clocks := []string{"time", "timestamp", "wall_time", "walltime", "runtime", "elapsed", "elapsed_time", "time_total_s"}
-		axis = Axis{Time: slices.Contains(clocks, strings.TrimPrefix(n.key, "_")), values: n.metric.Series}
+		leaf := n.key[strings.LastIndexByte(n.key, '/')+1:]
+		axis = Axis{Time: slices.Contains(clockNames, strings.TrimPrefix(leaf, "_")), values: n.metric.Series}
 	default:
 		return axis, false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"evoscope/model/series"
 )
@@ -110,17 +111,27 @@ func containsAny(name string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
+// hasWord is for words so short that they occur inside others: "val" in "value".
+func hasWord(name string, words ...string) bool {
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.Contains(words, word) {
+			return true
+		}
+	}
+	return false
+}
+
 // rank guesses from its name how much a panel matters; lower is more.
 func rank(p *Panel) int {
 	name := strings.ToLower(p.Name)
 	leaf := name[strings.LastIndexByte(name, '/')+1:]
-	result := containsAny(leaf, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || leaf == "acc"
+	result := containsAny(leaf, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || hasWord(leaf, "acc")
 	switch {
 	case p.Shape == Stairs:
 		return 0
 	case p.Shape != Curve:
 		return 6
-	case result && containsAny(name, "eval", "val", "test"):
+	case result && (containsAny(name, "eval", "valid") || hasWord(name, "val", "test")):
 		return 1
 	case result:
 		return 2
@@ -137,5 +148,10 @@ func rank(p *Panel) int {
 // LowerIsBetter guesses from a metric's name which way is up.
 func LowerIsBetter(name string) bool {
 	name = strings.ToLower(name)
-	return containsAny(name[strings.LastIndexByte(name, '/')+1:], "loss", "error", "perplexity", "ppl", "mse", "regret", "cost")
+	// In "loss/total" and "critic/loss/mean", the last part says only which.
+	for Group(name) != "" && slices.Contains([]string{"mean", "min", "max", "total", "train", "val", "eval", "test"}, name[len(Group(name))+1:]) {
+		name = Group(name)
+	}
+	leaf := name[strings.LastIndexByte(name, '/')+1:]
+	return containsAny(leaf, "loss", "error", "perplexity", "regret") || hasWord(leaf, "ppl", "mse", "rmse", "mae", "mape", "nll", "cost", "costs")
 }

@@ -32,6 +32,8 @@ func (v Value) AppendIndentedJSON(out []byte) []byte {
 // MarshalJSON implements json.Marshaler, as AppendJSON does.
 func (v Value) MarshalJSON() ([]byte, error) { return v.AppendJSON(nil), nil }
 
+func finite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
+
 type encoding struct{ strict, spaced, indent bool }
 
 func (v Value) encode(out []byte, how encoding, depth int) []byte {
@@ -39,7 +41,7 @@ func (v Value) encode(out []byte, how encoding, depth int) []byte {
 	case Bool:
 		return append(out, v.Text...)
 	case Number:
-		if f := v.Float(); how.strict && (math.IsNaN(f) || math.IsInf(f, 0)) {
+		if how.strict && !finite(v.Float()) {
 			return append(out, "null"...)
 		}
 		return append(out, v.Text...)

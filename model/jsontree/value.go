@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is the type of a JSON value.
@@ -82,10 +83,17 @@ func (v Value) Equal(other Value) bool {
 	if v.Kind != other.Kind {
 		return false
 	}
-	if v.Text != other.Text && (v.Kind != Number || v.Float() != other.Float()) {
+	if v.Text != other.Text && (v.Kind != Number || !sameNumber(v, other)) {
 		return false
 	}
 	return slices.EqualFunc(v.Items, other.Items, func(a, b Value) bool { return a.Key == b.Key && a.Equal(b) })
+}
+
+// sameNumber compares numbers that are spelt differently. Two long integers may
+// differ although they round to the same float.
+func sameNumber(a, b Value) bool {
+	f := a.Float()
+	return f == b.Float() && (math.Abs(f) < 1<<53 || strings.ContainsAny(a.Text+b.Text, ".eE"))
 }
 
 // Merge returns v with a later value written over it: objects merge by key,

@@ -3,6 +3,7 @@ package lineage
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // assignment divides the fragments of a run, each known by its root, among starts.
@@ -19,6 +20,7 @@ type assignment struct {
 func (r *Run) assignStarts(arrivals map[*Program]*launch) {
 	a := assignment{run: r, namedBy: map[*Program][]*launch{}, names: map[*launch][]*Program{}}
 	r.Starts, r.All = nil, &Start{run: r, launches: slices.Clone(r.launches)}
+	r.All.reserve(len(r.order))
 	a.survey(arrivals)
 
 	// Recorded seeds are certain, and all claim their own logs before any log claims a fragment.
@@ -67,12 +69,7 @@ func (r *Run) assignStarts(arrivals map[*Program]*launch) {
 // survey finds the roots, and which logs name a program under which.
 func (a *assignment) survey(arrivals map[*Program]*launch) {
 	r := a.run
-	rootOf := make([]*Program, len(r.order))
-	r.descend(func(p *Program) {
-		if rootOf[p.position] = p; p.Parent != nil {
-			rootOf[p.position] = rootOf[p.Parent.position]
-		}
-	})
+	rootOf := r.roots()
 	for _, p := range r.order {
 		root, l := rootOf[p.position], arrivals[p]
 		if p == root {
@@ -91,11 +88,11 @@ func (a *assignment) survey(arrivals map[*Program]*launch) {
 // lost its seed's line still names that seed first.
 func (a *assignment) isStubSeed(root *Program) bool {
 	return !root.Migrant && (root.Generation == 0 || root.Generation == Unknown &&
-		slices.ContainsFunc(a.namedBy[root], func(l *launch) bool { return l.Fresh && a.names[l][0] == root }))
+		slices.ContainsFunc(a.namedBy[root], func(l *launch) bool { return l.Fresh && l.opening != nil && l.opening.Parent == root.ID }))
 }
 
 func (a *assignment) open(seed *Program, began float64) *Start {
-	s := &Start{run: a.run, Seed: seed, began: began, byCode: map[Digest]*Program{}}
+	s := &Start{run: a.run, Seed: seed, began: began}
 	a.run.Starts = append(a.run.Starts, s)
 	return s
 }
@@ -122,8 +119,9 @@ func (a *assignment) spread(l *launch) {
 // startAt returns the start for something that nothing ties to one.
 func (a *assignment) startAt(time float64) *Start {
 	starts := a.run.Starts
-	for _, s := range slices.Backward(starts) {
-		if s.began <= time && s != a.leftover {
+	begun := sort.Search(len(starts), func(i int) bool { return starts[i].began > time })
+	for _, s := range slices.Backward(starts[:begun]) {
+		if s != a.leftover {
 			return s
 		}
 	}
@@ -152,9 +150,15 @@ func (a *assignment) finish() {
 			l.start.launches = append(l.start.launches, l)
 		}
 	}
+	sizes := make([]int, len(r.Starts))
 	r.descend(func(p *Program) {
 		if p.Parent != nil {
 			p.Start = p.Parent.Start
 		}
+		sizes[p.Start.Number-1]++
 	})
+	for i, s := range r.Starts {
+		s.reserve(sizes[i])
+		s.byCode = make(map[Digest]*Program, sizes[i])
+	}
 }

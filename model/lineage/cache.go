@@ -12,6 +12,7 @@ type textCache struct {
 
 	program *Program
 	code    string
+	epoch   int // changes when the facts behind a replay may have
 }
 
 const cacheBudget = 8 << 20
@@ -44,10 +45,25 @@ func (r *Run) load(f *Fact) (*Record, error) {
 	return record, nil
 }
 
-func (c *textCache) keep(p *Program, code string) {
+func (c *textCache) now() (epoch int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.program, c.code = p, code
+	return c.epoch
+}
+
+// keep remembers a replay, unless the run has changed since it began.
+func (c *textCache) keep(p *Program, code string, epoch int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if epoch == c.epoch {
+		c.program, c.code = p, code
+	}
+}
+
+func (c *textCache) forgetReplay() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.program, c.code, c.epoch = nil, "", c.epoch+1
 }
 
 func (c *textCache) replayed(p *Program) (string, bool) {
@@ -59,5 +75,5 @@ func (c *textCache) replayed(p *Program) (string, bool) {
 func (c *textCache) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.records, c.queue, c.size, c.program = nil, nil, 0, nil
+	c.records, c.queue, c.size = nil, nil, 0
 }

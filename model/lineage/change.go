@@ -136,7 +136,7 @@ type Blamed struct {
 func (r *Run) Blame(ctx context.Context, path []*Program) ([]Blamed, error) {
 	var blame diff.Blame
 	var versions []Blamed
-	gap := false
+	gap := len(path) > 0 && !r.trailOf(path[0]).seed
 	for _, p := range path {
 		if err := ctx.Err(); err != nil {
 			return nil, err

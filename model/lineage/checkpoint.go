@@ -29,9 +29,9 @@ type Checkpoint struct {
 	// Extension is that of the best program's file, such as ".py".
 	Extension string
 
-	newest    *Program
-	unmatched bool   // newest was found while some of its programs were still unread
-	foundAt   uint64 // the version in which newest was found
+	newest  *Program
+	unread  []string // the ids that no checkpoint had described when newest was found
+	foundAt int      // the run's shuffles at that time
 }
 
 // RecordedBest is the program that the run itself named as its best.
@@ -46,7 +46,7 @@ func (r *Run) SetCheckpoint(path string, c *Checkpoint) {
 	if c == nil {
 		delete(r.checkpoints, path)
 	} else {
-		r.checkpoints[path], c.unmatched = c, true
+		r.checkpoints[path], c.foundAt = c, Unknown
 		for _, island := range c.Islands {
 			for i, id := range island {
 				if p := r.programs[id]; p != nil {
@@ -75,36 +75,54 @@ func (r *Run) noteFeatures() {
 
 // Time returns when the checkpoint was saved or, failing that, when its newest program was made.
 func (c *Checkpoint) Time() float64 {
-	if c.SavedAt == 0 && c.newest != nil {
-		return c.newest.Time
+	return cmp.Or(c.SavedAt, c.newestTime())
+}
+
+func (c *Checkpoint) newestTime() float64 {
+	if c.newest == nil {
+		return 0
 	}
-	return c.SavedAt
+	return c.newest.Time
 }
 
 // Checkpoints returns the checkpoints of a start, oldest first.
-func (s *Start) Checkpoints() []*Checkpoint {
-	var found []*Checkpoint
-	for _, c := range s.run.checkpoints {
-		if s.run.findNewest(c); s.Number == 0 || s.Has(c.newest) {
-			found = append(found, c)
-		}
+func (s *Start) Checkpoints() []*Checkpoint { return slices.Clone(s.saved()) }
+
+func (s *Start) lastCheckpoint() *Checkpoint {
+	if saved := s.saved(); len(saved) > 0 {
+		return saved[len(saved)-1]
 	}
-	slices.SortFunc(found, func(a, b *Checkpoint) int {
-		return cmp.Or(cmp.Compare(a.Time(), b.Time()), a.Number-b.Number, strings.Compare(a.Path, b.Path))
-	})
-	return found
+	return nil
 }
 
+func (s *Start) saved() []*Checkpoint {
+	return s.checkpoints.get(s.run, func() (found []*Checkpoint) {
+		for _, c := range s.run.checkpoints {
+			if s.run.findNewest(c); s.Number == 0 || s.Has(cmp.Or(c.newest, s.run.programs[c.BestID])) {
+				found = append(found, c)
+			}
+		}
+		slices.SortFunc(found, func(a, b *Checkpoint) int {
+			if order := cmp.Compare(a.Time(), b.Time()); order != 0 {
+				return order
+			}
+			return cmp.Or(cmp.Compare(a.newestTime(), b.newestTime()), a.Number-b.Number, strings.Compare(a.Path, b.Path))
+		})
+		return found
+	})
+}
+
+// findNewest looks again only at the ids that it could not find before, unless programs have moved.
 func (r *Run) findNewest(c *Checkpoint) {
-	if !c.unmatched || c.foundAt == r.version {
-		return
+	lists := [][]string{c.unread}
+	if c.foundAt != r.shuffles {
+		lists, c.newest, c.foundAt = append([][]string{{c.BestID}}, c.Islands...), nil, r.shuffles
 	}
-	c.newest, c.unmatched, c.foundAt = r.programs[c.BestID], false, r.version
-	for _, island := range c.Islands {
-		for _, id := range island {
-			p := r.programs[id]
-			if p == nil || p.Origin&FromCheckpoint == 0 {
-				c.unmatched = true
+	c.unread = c.unread[:0]
+	for _, ids := range lists {
+		for _, id := range ids {
+			if p := r.programs[id]; p == nil || p.Origin&FromCheckpoint == 0 {
+				c.unread = append(c.unread, id)
 			} else if c.newest == nil || c.newest.Before(p) {
 				c.newest = p
 			}
@@ -116,8 +134,7 @@ func (r *Run) findNewest(c *Checkpoint) {
 // is not ours although ours was there to be chosen. Otherwise it returns nil.
 func (s *Start) RecordedBest() *Program {
 	var recorded RecordedBest
-	if checkpoints := s.Checkpoints(); len(checkpoints) > 0 {
-		last := checkpoints[len(checkpoints)-1]
+	if last := s.lastCheckpoint(); last != nil {
 		recorded = RecordedBest{last.BestID, last.Time()}
 	}
 	if final := s.run.finalBest; final != nil && s.Has(s.run.programs[final.ID]) && final.SavedAt >= recorded.SavedAt {

@@ -2,8 +2,8 @@ package lineage
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"strings"
 )
 
 // EventKind is the kind of thing that happened.
@@ -34,108 +34,120 @@ type Event struct {
 
 // Events returns what happened in the start, oldest first.
 func (s *Start) Events() []Event {
-	var others []Event
-	logged := map[string]int{} // a copy's prefix, to its index in others
+	f := feed{start: s, landmarks: s.landmarks(), logged: map[string]int{}, copies: map[int]*Program{}}
+	for i, landmark := range f.landmarks {
+		if landmark.Kind == Migrated {
+			f.logged[landmark.Text] = i
+		}
+	}
+	room := len(s.Programs) + len(f.landmarks)
+	f.events, f.due = make([]Event, 0, room+min(s.Failed(), room/8+64)), math.Inf(-1)
+	s.eachFailure(f.addFailure)
+	f.addUpTo(math.Inf(1))
+	for landmark, p := range f.copies {
+		f.events[f.placed[landmark]].Program = p
+	}
+	return f.events
+}
+
+// landmarks returns the launches, logged migrations and checkpoints, in order.
+func (s *Start) landmarks() (marks []Event) {
 	for _, l := range s.launches {
-		others = append(others, Event{Kind: Launched, Time: l.Began + l.zone, Text: l.source.Path, First: Unknown})
+		marks = append(marks, Event{Kind: Launched, Time: l.Began + l.zone, Text: l.source.Path, First: Unknown})
 		for _, m := range l.Migrations {
-			logged[m.Prefix] = len(others)
-			others = append(others, Event{Kind: Migrated, Time: m.Time + l.zone, Text: m.Prefix, First: int32(m.Iteration), Island: int16(m.Island)})
-		}
-		for _, f := range l.Failures {
-			others = append(others, Event{Kind: Failed, Time: f.Time + l.zone, Text: f.Cause, First: f.Iteration, Last: f.Iteration, Count: 1})
+			marks = append(marks, Event{Kind: Migrated, Time: m.Time + l.zone, Text: m.Prefix, First: int32(m.Iteration), Island: int16(m.Island)})
 		}
 	}
-	for _, c := range s.Checkpoints() {
-		others = append(others, Event{Kind: Saved, Time: c.Time(), Text: c.Path, First: int32(c.Iteration)})
+	for _, c := range s.saved() {
+		marks = append(marks, Event{Kind: Saved, Time: c.Time(), Text: c.Path, First: int32(c.Iteration)})
 	}
-	born := make([]Event, 0, len(s.Programs))
-	for _, p := range s.Programs {
-		event := Event{Kind: Born, Time: p.Time, Program: p, First: int32(p.Iteration), Island: int16(p.Island)}
-		if p.Migrant {
-			if i, ok := logged[p.ShortID()]; ok && others[i].Program == nil {
-				others[i].Program = p
+	slices.SortStableFunc(marks, func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })
+	return marks
+}
+
+// eachFailure visits the failures of all launches by time, since launches may overlap.
+func (s *Start) eachFailure(visit func(l *launch, i int)) {
+	next := make([]int, len(s.launches))
+	for {
+		first, earliest, second := Unknown, math.Inf(1), math.Inf(1)
+		for n, l := range s.launches {
+			if next[n] == len(l.Failures) {
 				continue
 			}
-			event.Kind = Migrated
-		} else if p.Stub() && !p.Seed() {
-			continue
-		}
-		born = append(born, event)
-	}
-	if byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }; !slices.IsSortedFunc(others, byTime) {
-		slices.SortStableFunc(others, byTime)
-	}
-	return mergeEvents(born, others)
-}
-
-func mergeEvents(born, others []Event) []Event {
-	events := make([]Event, 0, len(born)+min(len(others), 1024))
-	for len(born) > 0 || len(others) > 0 {
-		if len(others) == 0 || len(born) > 0 && born[0].Time <= others[0].Time {
-			events, born = append(events, born[0]), born[1:]
-			continue
-		}
-		next, n := others[0], len(events)
-		others = others[1:]
-		if next.Kind == Failed && n > 0 && events[n-1].Kind == Failed && sameCause(events[n-1].Text, next.Text) {
-			group := &events[n-1]
-			group.Count, group.First, group.Last = group.Count+1, min(group.First, next.First), max(group.Last, next.Last)
-		} else {
-			events = append(events, next)
-		}
-	}
-	return events
-}
-
-func sameCause(a, b string) bool { return a == b || causeKey(a) == causeKey(b) }
-
-// causeKey drops what differs between repeats of one failure: ids, sizes, times and
-// line numbers. Three digits after "code" are an HTTP status, which is part of the cause.
-func causeKey(cause string) string {
-	words := strings.Fields(cause)
-	for i, word := range words {
-		if strings.ContainsAny(word, "0123456789") && (i == 0 || !strings.HasPrefix(words[i-1], "code")) {
-			words[i] = "#"
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// Cause is a reason for which iterations failed.
-type Cause struct {
-	// Text is the latest message of its kind.
-	Text  string
-	Count int
-	// Program is the latest that failed in this way, if the iteration gave one.
-	Program *Program
-}
-
-// Causes groups the failed iterations and evaluations, the most frequent first.
-func (s *Start) Causes() []Cause {
-	var causes []Cause
-	byText, byKey := map[string]int{}, map[string]int{}
-	count := func(text string, p *Program) {
-		i, ok := byText[text]
-		if !ok {
-			key := causeKey(text)
-			if i, ok = byKey[key]; !ok {
-				i, causes = len(causes), append(causes, Cause{})
+			if at := l.failureTime(next[n]); first == Unknown || at < earliest {
+				first, earliest, second = n, at, earliest
+			} else {
+				second = min(second, at)
 			}
-			byText[text], byKey[key] = i, i
 		}
-		causes[i] = Cause{text, causes[i].Count + 1, p}
-	}
-	for _, l := range s.launches {
-		for _, f := range l.Failures {
-			count(f.Cause, nil)
+		if first == Unknown {
+			return
 		}
-	}
-	for _, p := range s.Programs {
-		if p.Outcome == EvaluationFailed {
-			count(s.run.Cause(p), p)
+		for l, more := s.launches[first], true; more; more = next[first] < len(l.Failures) && l.failureTime(next[first]) <= second {
+			visit(l, next[first])
+			next[first]++
 		}
 	}
-	slices.SortStableFunc(causes, func(a, b Cause) int { return b.Count - a.Count })
-	return causes
+}
+
+// feed merges programs, landmarks and failures in one pass.
+type feed struct {
+	start     *Start
+	events    []Event
+	born      int     // how many programs have been added
+	due       float64 // the time of the next program or landmark
+	landmarks []Event
+	placed    []int            // where in events the landmarks so far went
+	logged    map[string]int   // from a copy's prefix to its landmark
+	copies    map[int]*Program // from a landmark to its copy
+	kind      int32            // of the last failure
+}
+
+func (f *feed) addUpTo(time float64) {
+	for marks := f.start.marks; ; {
+		f.due = math.Inf(1)
+		next := len(f.placed)
+		if next < len(f.landmarks) {
+			f.due = f.landmarks[next].Time
+		}
+		for limit := min(time, f.due); f.born < len(marks) && marks[f.born].time <= limit; f.born++ {
+			f.addProgram(f.start.Programs[f.born], &marks[f.born])
+		}
+		if next == len(f.landmarks) || f.due > time {
+			if f.born < len(marks) {
+				f.due = min(f.due, marks[f.born].time)
+			}
+			return
+		}
+		f.placed = append(f.placed, len(f.events))
+		f.events = append(f.events, f.landmarks[next])
+	}
+}
+
+func (f *feed) addProgram(p *Program, m *mark) {
+	kind := Born
+	if m.migrant {
+		if landmark, ok := f.logged[p.ShortID()]; ok && f.copies[landmark] == nil {
+			f.copies[landmark] = p
+			return
+		}
+		kind = Migrated
+	}
+	if !m.unseen {
+		f.events = append(f.events, Event{Kind: kind, Time: m.time, Program: p, First: m.iteration, Island: int16(m.island)})
+	}
+}
+
+func (f *feed) addFailure(l *launch, i int) {
+	failure := &l.Failures[i]
+	if at := l.failureTime(i); at >= f.due {
+		f.addUpTo(at)
+	}
+	if last := len(f.events) - 1; last >= 0 && f.events[last].Kind == Failed && f.kind == l.kinds[i] {
+		group := &f.events[last]
+		group.Count, group.First, group.Last = group.Count+1, min(group.First, failure.Iteration), max(group.Last, failure.Iteration)
+		return
+	}
+	f.kind = l.kinds[i]
+	f.events = append(f.events, Event{Kind: Failed, Time: l.failureTime(i), Text: failure.Cause, First: failure.Iteration, Last: failure.Iteration, Count: 1})
 }

@@ -10,8 +10,9 @@ import (
 func (r *Run) extend() bool {
 	from := len(r.order)
 	var fresh []*Program
+	score := r.scorer()
 	for _, p := range r.dirty {
-		if !r.refresh(p) {
+		if !r.refresh(p, score) {
 			return false
 		}
 		if p.position == Unknown {
@@ -49,35 +50,29 @@ func (r *Run) extend() bool {
 }
 
 // refresh resolves a dirty program, and reports whether the change stays local.
-func (r *Run) refresh(p *Program) bool {
+func (r *Run) refresh(p *Program, score func(*Program)) bool {
 	was, placed := *p, p.position != Unknown
 	p.resolve()
 	parent := r.programs[p.parentID()]
-	if parent == nil || placed && (was.Parent != parent || was.Stub()) || r.anchorClock(p) {
+	if parent == nil || p.misreplayed && !r.forked || was.misreplayed && !p.misreplayed {
+		return false
+	}
+	if placed && (was.Parent != parent || was.Migrant != p.Migrant || p.looped) || r.anchorClock(p) {
 		return false
 	}
 	p.Parent = parent
 	r.checkDuplicates(p)
 	r.timeFromLog(p)
-	p.Score = r.score(p, false)
-	if placed {
-		if inheritGeneration(p); p.Generation != was.Generation {
-			return false
-		}
+	r.doubt(p)
+	score(p)
+	if !placed {
+		return !r.stubs.originals[p.ID] && !r.stubs.dependOn(p)
 	}
-	if parent.Stub() {
-		g := p.generationOfParent()
-		first := len(parent.Children) == 0 || parent.Children[0] == p || p.Time <= parent.Children[0].Time
-		if first || g >= 0 && g != parent.Generation || p.Iteration <= 1 {
-			return false
-		}
+	if was.Origin&FromCheckpoint != 0 && comparePrograms(&was, p) != 0 {
+		r.shuffles++
 	}
-	for _, version := range []*Program{&was, p} {
-		if last, ok := r.stubCode[version.code]; ok && version.Time <= last {
-			return false
-		}
-	}
-	return true
+	inheritGeneration(p)
+	return !was.Stub() && p.Generation == was.Generation && !r.stubs.dependOn(&was) && !r.stubs.dependOn(p)
 }
 
 // place appends a program to its parent and start, and derives what depends on those before it.
@@ -89,12 +84,13 @@ func (r *Run) place(p *Program, position int) {
 	}
 	p.Gain = r.Advantage(p, p.Parent)
 	p.Outcome = outcomeOf(p)
-	p.BestBefore, p.Twin = s.Best(), nil
+	p.BestBefore, p.Twin, p.lastRepeat = s.Best(), nil, Unknown
 	if p.code != 0 && !p.Migrant {
 		if first := s.byCode[p.code]; first == nil {
 			s.byCode[p.code], p.filedAs = p, p.code
 		} else if !p.Stub() {
-			p.Twin, s.twins = first, append(s.twins, p)
+			p.Twin = first
+			s.pushRepeat(p)
 		}
 	}
 	leads := s.push(p)
@@ -109,7 +105,7 @@ func (r *Run) unplace(p *Program) {
 	}
 	s := p.Start
 	if p.Twin != nil {
-		s.twins = s.twins[:len(s.twins)-1]
+		s.popRepeat(p)
 	}
 	if s.byCode[p.filedAs] == p {
 		delete(s.byCode, p.filedAs)

@@ -76,7 +76,7 @@ func compareFacts(a, b *Fact) int {
 	if a.Time != b.Time {
 		return cmp.Compare(a.Time, b.Time)
 	}
-	return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), cmp.Compare(a.Line, b.Line), strings.Compare(a.ID, b.ID))
+	return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Offset, b.Offset), strings.Compare(a.ID, b.ID))
 }
 
 // metricsOfParent returns what a fact says about its parent's metrics. A migrant

@@ -70,18 +70,21 @@ func (r *Run) parseCondition(term string) (Filter, error) {
 		return nil, fmt.Errorf("%q is not a comparison such as score>0.8, nor one of: %s", term, sortedKeys(filterWords))
 	}
 	name, operator, operand := parts[1], parts[2], parts[3]
-	if name == "id" && operator == "=" {
-		return func(p *Program) bool { return strings.HasPrefix(p.ID, operand) }, nil
+	if name == "id" {
+		if operand == "" || strings.ContainsAny(operator, "<>") {
+			return nil, fmt.Errorf("%q is not of the form id=PREFIX or id!=PREFIX", term)
+		}
+		return func(p *Program) bool { return strings.HasPrefix(p.ID, operand) == (operator != "!=") }, nil
 	}
 	field := filterFields[name]
-	if r.basis.numeric[name] && field == nil {
-		field = func(p *Program) float64 { return p.Metrics.Number(name) }
+	if r.basis.numeric[name] && !r.basis.boolean[name] && field == nil {
+		field = func(p *Program) float64 { return p.Number(name) }
 	}
 	if field == nil {
 		return nil, fmt.Errorf("%q is not a metric, nor one of: id, %s", name, sortedKeys(filterFields))
 	}
 	limit, err := strconv.ParseFloat(operand, 64)
-	if err != nil {
+	if err != nil || math.IsNaN(limit) {
 		return nil, fmt.Errorf("%s%s needs a number, not %q", name, operator, operand)
 	}
 	// Equal means equal to the decimals typed, so that a score can be copied from the screen.

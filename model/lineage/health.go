@@ -9,7 +9,8 @@ import (
 // Count returns how many programs had an outcome.
 func (s *Start) Count(o Outcome) int { return s.tally[o] }
 
-// Failed returns the number of iterations that gave no program.
+// Failed returns the number of iterations that a log reports as failed. Rarely, one
+// of them has left a program too, and Breakdown counts it by what came of that.
 func (s *Start) Failed() (count int) {
 	for _, l := range s.launches {
 		count += len(l.Failures)
@@ -17,8 +18,11 @@ func (s *Start) Failed() (count int) {
 	return count
 }
 
+// barren returns the number of iterations that gave no program.
+func (s *Start) barren() int { return s.Failed() - len(s.echoes()) }
+
 // Iterations returns how many iterations are on record, failed ones included.
-func (s *Start) Iterations() int { return len(s.Programs) - s.tally[NoOutcome] + s.Failed() }
+func (s *Start) Iterations() int { return int(s.latest().transitions) + s.barren() }
 
 // Share is one line of the breakdown of iterations.
 type Share struct {
@@ -34,7 +38,7 @@ func (s *Start) Breakdown() []Share {
 	for o := Improved; o < outcomes; o++ {
 		shares = append(shares, Share{o.String(), s.tally[o], o})
 	}
-	return append(shares, Share{Name: "no usable response", Count: s.Failed()})
+	return append(shares, Share{Name: "no usable response", Count: s.barren()})
 }
 
 // Logged reports whether a log covers the start. Without one, failed iterations are not known.
@@ -43,12 +47,13 @@ func (s *Start) Logged() bool { return len(s.launches) > 0 }
 // Iteration returns the iteration that the start has reached. After a resume from
 // an earlier checkpoint that is lower than the highest.
 func (s *Start) Iteration() int {
-	highest := s.highest()
+	const slack = 60 // seconds by which another source may be ahead of the log
+	highest, active := int(s.latest().reached), s.lastActive()
 	for _, l := range slices.Backward(s.launches) {
 		if !l.worked {
 			continue
 		}
-		if len(s.launches) > 1 && l.last+l.zone >= s.lastActive()-60 {
+		if len(s.launches) > 1 && l.last+l.zone >= active-slack {
 			return l.iteration
 		}
 		highest = max(highest, l.iteration)
@@ -66,55 +71,39 @@ func (s *Start) SinceBest() int {
 		return max(s.Iteration()-best.Place(), 0)
 	}
 	// Numbers repeat after a resume, so count instead.
-	count := s.failedSince(best.Time)
-	for _, p := range s.Programs[s.Index(best)+1:] {
-		if p.Transition() {
-			count++
-		}
-	}
-	return count
+	return int(s.latest().transitions-s.marks[s.Index(best)].transitions) + s.failedSince(best.Time)
 }
 
 func (s *Start) failedSince(time float64) (count int) {
 	for _, l := range s.launches {
-		count += len(l.Failures) - sort.Search(len(l.Failures), func(i int) bool { return l.Failures[i].Time+l.zone > time })
+		count += len(l.Failures) - sort.Search(len(l.Failures), func(i int) bool { return l.failureTime(i) > time })
 	}
-	return count
+	echoes := s.echoes()
+	return count - len(echoes) + sort.Search(len(echoes), func(i int) bool { return echoes[i].time() > time })
 }
 
 // Failing returns how many of the latest iterations failed in a row, and why the
 // last one did. A few in a row are normal, and count as none.
 func (s *Start) Failing() (count int, cause string) {
-	const alarming = 5
-	lastGood, latest := math.Inf(-1), math.Inf(-1)
-	for _, p := range slices.Backward(s.Programs) {
-		if p.Outcome == EvaluationFailed {
-			if count++; cause == "" {
-				cause, latest = s.run.Cause(p), p.Time
-			}
-		} else if p.Transition() {
-			lastGood = p.Time
-			break
-		}
+	const alarming, alarmingAtFirst = 5, 3
+	now, since := s.latest(), math.Inf(-1)
+	if count = int(now.transitions); now.lastGood != Unknown {
+		count, since = count-int(s.marks[now.lastGood].transitions), s.Programs[now.lastGood].Time
 	}
-	count += s.failedSince(lastGood)
-	for _, l := range s.launches {
-		if n := len(l.Failures); n > 0 && l.Failures[n-1].Time+l.zone > latest {
-			cause, latest = l.Failures[n-1].Cause, l.Failures[n-1].Time+l.zone
-		}
-	}
-	if count < alarming && (count < 3 || count < s.Iterations()) {
+	if count += s.failedSince(since); count < alarming && (count < alarmingAtFirst || count < s.Iterations()) {
 		return 0, ""
 	}
-	return count, cause
-}
-
-// Cause says why a program's evaluation failed, as fully as is known.
-func (r *Run) Cause(p *Program) string {
-	if crash := r.Crash(p); crash != "" && p.Metrics.Crashed() {
-		return "evaluation crashed: " + crash
+	latest := math.Inf(-1)
+	if now.lastFailed > now.lastGood {
+		p := s.Programs[now.lastFailed]
+		cause, latest = s.run.Cause(p), p.Time
 	}
-	return p.Failure()
+	for _, l := range s.launches {
+		if last := len(l.Failures) - 1; last >= 0 && l.failureTime(last) > latest {
+			cause, latest = l.Failures[last].Cause, l.failureTime(last)
+		}
+	}
+	return count, cause
 }
 
 // Finished reports whether the latest launch ran to its end.
@@ -123,56 +112,4 @@ func (r *Run) Finished() bool {
 		return r.All.launches[n-1].Finished
 	}
 	return r.finalBest != nil && len(r.order) > 0 && r.finalBest.SavedAt >= r.order[len(r.order)-1].Time
-}
-
-// Noise is how far the scores of identical programs lie apart.
-type Noise struct {
-	// Spread is the widest gap between two scores of the same code.
-	Spread float64
-	// Repeats is the number of scored programs whose code had been evaluated before.
-	Repeats int
-}
-
-// Noise measures the evaluator by the programs that it saw more than once.
-func (s *Start) Noise() Noise {
-	var noise Noise
-	if s.Number == 0 {
-		for _, start := range s.run.Starts {
-			part := start.Noise()
-			noise = Noise{max(noise.Spread, part.Spread), noise.Repeats + part.Repeats}
-		}
-		return noise
-	}
-	if s.noiseAt == s.run.version {
-		return s.noise
-	}
-	type ends struct{ worst, best *Program }
-	groups := map[*Program]ends{}
-	for _, p := range s.twins {
-		if !p.Scored() {
-			continue
-		}
-		group, seen := groups[p.Twin]
-		if !seen {
-			if group = (ends{p.Twin, p.Twin}); !p.Twin.Scored() {
-				groups[p.Twin] = ends{p, p}
-				continue
-			}
-		}
-		if s.run.Advantage(p, group.best) > 0 {
-			group.best = p
-		}
-		if s.run.Advantage(p, group.worst) < 0 {
-			group.worst = p
-		}
-		groups[p.Twin] = group
-		noise = Noise{max(noise.Spread, s.run.Advantage(group.best, group.worst)), noise.Repeats + 1}
-	}
-	s.noise, s.noiseAt = noise, s.run.version
-	return noise
-}
-
-// WithinNoise reports whether p is a new best by no more than identical programs differ.
-func (p *Program) WithinNoise() bool {
-	return p.NewBest && p.Start.run.Advantage(p, p.BestBefore) <= p.Start.Noise().Spread
 }

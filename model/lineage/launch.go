@@ -43,22 +43,69 @@ type launch struct {
 	last      float64 // the time of its last program or failure
 	iteration int     // the highest
 	worked    bool    // it has a child or a failure
+	opening   *Fact   // its first child
+
+	kinds    []int32         // of each failure, in the run's table of causes
+	groups   []failureGroup  // in order of their first failure
+	groupOf  map[int32]int   // by kind
+	failedAt map[int32]int32 // from an iteration to its first failure
+	bornAt   map[int32]bool  // the iterations that gave a child
+	echoes   []int32         // the failures of those iterations
 
 	anchor *Fact   // its first program that also has a true time
 	zone   float64 // seconds from its clock to true time
 	start  *Start
 }
 
-func (l *launch) saw(at float64, iteration int, work bool) {
-	l.last, l.iteration, l.worked = max(l.last, at), max(l.iteration, iteration), l.worked || work
+// failureGroup counts a launch's failures of one kind.
+type failureGroup struct{ count, last int32 }
+
+func newLaunch(source *Source) *launch {
+	return &launch{source: source, groupOf: map[int32]int{}, failedAt: map[int32]int32{}, bornAt: map[int32]bool{}}
 }
+
+// sawProgram reports whether the launch now opens with another child.
+func (l *launch) sawProgram(f *Fact) (opens bool) {
+	l.last, l.iteration = max(l.last, f.Time), max(l.iteration, int(f.Iteration))
+	if f.Parent == "" {
+		return false
+	}
+	if failure, failed := l.failedAt[f.Iteration]; failed && !l.bornAt[f.Iteration] {
+		l.echoes = append(l.echoes, failure)
+	}
+	l.worked, l.bornAt[f.Iteration] = true, true
+	if l.opening == nil || f.Line <= l.opening.Line {
+		opens, l.opening = l.opening == nil || f.Parent != l.opening.Parent, f
+	}
+	return opens
+}
+
+func (l *launch) sawFailure(f Failure, kind int32) {
+	index := int32(len(l.Failures))
+	l.last, l.iteration, l.worked = max(l.last, f.Time), max(l.iteration, int(f.Iteration)), true
+	l.Failures, l.kinds = append(l.Failures, f), append(l.kinds, kind)
+	if _, again := l.failedAt[f.Iteration]; !again {
+		if l.failedAt[f.Iteration] = index; l.bornAt[f.Iteration] {
+			l.echoes = append(l.echoes, index)
+		}
+	}
+	i, seen := l.groupOf[kind]
+	if !seen {
+		i, l.groups = len(l.groups), append(l.groups, failureGroup{})
+		l.groupOf[kind] = i
+	}
+	l.groups[i] = failureGroup{l.groups[i].count + 1, index}
+}
+
+// failureTime returns the true time of a failure.
+func (l *launch) failureTime(i int) float64 { return l.Failures[i].Time + l.zone }
 
 func (r *Run) launchOf(source *Source) *launch {
 	i, found := slices.BinarySearchFunc(r.launches, source.Path, func(l *launch, path string) int {
 		return strings.Compare(l.source.Path, path)
 	})
 	if !found {
-		r.launches, r.stale = slices.Insert(r.launches, i, &launch{source: source}), true
+		r.launches, r.stale = slices.Insert(r.launches, i, newLaunch(source)), true
 	}
 	return r.launches[i]
 }
@@ -71,18 +118,21 @@ func (r *Run) Log(source *Source, j Journal) {
 		r.stale = true
 	}
 	l.Began, l.Fresh, l.Finished = j.Began, l.Fresh || j.Fresh, l.Finished || j.Finished
-	l.Failures, l.Migrations = append(l.Failures, j.Failures...), append(l.Migrations, j.Migrations...)
+	l.Migrations = append(l.Migrations, j.Migrations...)
 	for _, f := range j.Failures {
-		l.saw(f.Time, int(f.Iteration), true)
+		l.sawFailure(f, r.causes.kind(r.causes.intern(f.Cause)))
 	}
 	for _, m := range j.Migrations {
-		r.stale = r.stale || slices.ContainsFunc(r.stubs, func(p *Program) bool { return strings.HasPrefix(p.ID, m.Prefix) })
+		r.stale = r.stale || len(r.stubs.byPrefix[m.Prefix]) == 1
 	}
 	for id, cause := range j.Crashes {
 		if l.Crashes == nil {
 			l.Crashes = map[string]string{}
 		}
 		l.Crashes[id] = cause
+		if p := r.programs[id]; p != nil {
+			p.cause = 0
+		}
 	}
 }
 

@@ -1,8 +1,10 @@
 package lineage
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"evoscope/model/jsontree"
 )
@@ -59,24 +61,45 @@ func (ms Metrics) Number(name string) float64 {
 		switch {
 		case m.Other == nil && m.Name == name:
 			return m.Number
-		case m.Other != nil && len(name) > len(m.Name) && name[:len(m.Name)] == m.Name && name[len(m.Name)] == '/':
-			for _, leaf := range m.Other.Leaves("/") {
-				if leaf.Key == name[len(m.Name)+1:] {
-					return leaf.Float()
-				}
+		case m.Other != nil:
+			if leaf, ok := leafAt(m.Other, m.Name, name); ok {
+				return leaf.Float()
 			}
 		}
 	}
 	return math.NaN()
 }
 
+// leafAt follows a path that begins with the value's own key. Keys may hold slashes themselves.
+func leafAt(v *jsontree.Value, key, path string) (*jsontree.Value, bool) {
+	rest, ok := strings.CutPrefix(path, key)
+	if !ok || rest == "" {
+		return v, ok && v.Kind == jsontree.Number
+	}
+	if rest[0] == '/' && v.Kind == jsontree.Object {
+		for i := range v.Items {
+			if leaf, ok := leafAt(&v.Items[i], v.Items[i].Key, rest[1:]); ok {
+				return leaf, true
+			}
+		}
+	}
+	return nil, false
+}
+
 // Crashed reports whether these are what OpenEvolve records in place of a
-// result when the evaluator fails or runs out of time.
-func (ms Metrics) Crashed() bool {
-	_, failed := ms.find("error")
-	return failed && !slices.ContainsFunc(ms, func(m Metric) bool {
-		return m.Name != "error" && m.Name != "timeout" && m.Name != "stage1_passed"
-	})
+// result when the evaluator fails or runs out of time. An "error" of any number
+// but zero is a measurement.
+func (ms Metrics) Crashed() (failed bool) {
+	for _, m := range ms {
+		switch m.Name {
+		case "error":
+			failed = m.Number == 0
+		case "timeout", "stage1_passed":
+		default:
+			return false
+		}
+	}
+	return failed
 }
 
 // errorText returns the message that an evaluator gave under "error", if any.
@@ -87,17 +110,19 @@ func (ms Metrics) errorText() string {
 	return ""
 }
 
-// sameNumbers compares the numeric metrics of two evaluations, at four decimals if rounded.
-func sameNumbers(a, b Metrics, rounded bool) bool {
+// sameResult compares two evaluations. If rounded, it compares only what a log
+// keeps: the names, and the numbers at four decimals.
+func sameResult(a, b Metrics, rounded bool) bool {
 	return len(a) == len(b) && !slices.ContainsFunc(a, func(m Metric) bool {
 		other, ok := b.find(m.Name)
-		if !ok || m.Other != nil || other.Other != nil {
-			return !ok
+		switch {
+		case !ok:
+			return true
+		case m.Other != nil || other.Other != nil:
+			return !rounded && !m.Value().Equal(other.Value())
+		case rounded:
+			return cmp.Compare(round4(m.Number), round4(other.Number)) != 0
 		}
-		x, y := m.Number, other.Number
-		if rounded {
-			x, y = round4(x), round4(y)
-		}
-		return x != y && (!math.IsNaN(x) || !math.IsNaN(y))
+		return cmp.Compare(m.Number, other.Number) != 0 // NaN equals NaN
 	})
 }

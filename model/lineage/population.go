@@ -1,8 +1,7 @@
 package lineage
 
 import (
-	"cmp"
-	"slices"
+	"math"
 
 	"evoscope/model/series"
 )
@@ -30,8 +29,11 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 		return &islands[number]
 	}
 	sized := at
-	if checkpoints := s.Checkpoints(); at == nil && len(checkpoints) > 0 {
-		sized = checkpoints[len(checkpoints)-1]
+	until := math.Inf(1)
+	if at == nil {
+		sized = s.lastCheckpoint()
+	} else {
+		until = at.Time()
 	}
 	if sized != nil {
 		for number, members := range sized.Islands {
@@ -41,25 +43,26 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 	logged := map[string]bool{}
 	for _, l := range s.launches {
 		for _, m := range l.Migrations {
-			if m.Island < maxIslands && (at == nil || m.Time+l.zone <= at.Time()) {
+			if m.Island >= 0 && m.Island < maxIslands && m.Time+l.zone <= until {
 				island(m.Island).Arrivals++
 				logged[m.Prefix] = true
 			}
 		}
 	}
-	for _, p := range s.Programs {
-		if at != nil && p.Time > at.Time() {
+	for i, p := range s.Programs {
+		m := &s.marks[i]
+		if m.time > until {
 			break
 		}
-		if p.Island < 0 || p.Island >= maxIslands {
+		if m.island < 0 || m.island >= maxIslands {
 			continue
 		}
-		home := island(p.Island)
+		home := island(int(m.island))
 		home.Born++
-		if p.Migrant && !logged[p.ShortID()] {
+		if m.migrant && !logged[p.ShortID()] {
 			home.Arrivals++
 		}
-		if s.run.beats(p, home.Best) {
+		if !m.trails(home.Best, s.run.ranking) && s.run.beats(p, home.Best) {
 			if p.Transition() && (home.Best == nil || s.run.Advantage(p, home.Best) > 0) {
 				home.Improved = p
 			}
@@ -74,15 +77,16 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 func (s *Start) BestSoFar(island int) []series.Point {
 	leaders := s.Leaders
 	if island != Unknown {
+		var best *Program
 		leaders = nil
-		for _, p := range s.Programs {
-			if p.Island == island && (len(leaders) == 0 && p.Scored() || len(leaders) > 0 && s.run.beats(p, leaders[len(leaders)-1])) {
-				leaders = append(leaders, p)
+		for i, p := range s.Programs {
+			if m := &s.marks[i]; int(m.island) == island && !m.trails(best, s.run.ranking) && s.run.beats(p, best) {
+				best, leaders = p, append(leaders, p)
 			}
 		}
 	}
 	// Workers finish out of order: a leader with a later number than a better one never led by number.
-	var points []series.Point
+	points := make([]series.Point, 0, len(leaders)+1)
 	for _, p := range leaders {
 		at := float64(p.Place())
 		for len(points) > 0 && points[len(points)-1].Step >= at {
@@ -90,43 +94,8 @@ func (s *Start) BestSoFar(island int) []series.Point {
 		}
 		points = append(points, series.Point{Step: at, Value: p.Score})
 	}
-	if n, end := len(points), float64(max(s.highest(), s.Iteration())); n > 0 && points[n-1].Step < end {
+	if n, end := len(points), float64(max(int(s.latest().reached), s.Iteration())); n > 0 && points[n-1].Step < end {
 		points = append(points, series.Point{Step: end, Value: points[n-1].Value})
 	}
 	return points
 }
-
-// Placed is a program with its values of two metrics.
-type Placed struct {
-	*Program
-	X, Y float64
-}
-
-// Scatter returns the programs that have finite values of both metrics, without
-// migrants, and those of them that no other beats in both, by rising X.
-func (s *Start) Scatter(x, y Ranking) (all, front []Placed) {
-	for _, p := range s.Programs {
-		at := Placed{p, p.Metrics.Number(x.Metric), p.Metrics.Number(y.Metric)}
-		if p.Migrant || !finite(at.X) || !finite(at.Y) {
-			continue
-		}
-		all = append(all, at)
-		covers := func(a, b Placed) bool { return x.atLeast(a.X, b.X) && y.atLeast(a.Y, b.Y) }
-		// Along the front one metric rises as the other falls, so only a neighbour can cover a point.
-		i, _ := slices.BinarySearchFunc(front, at, func(a, b Placed) int { return cmp.Compare(a.X, b.X) })
-		if slices.ContainsFunc(front[max(i-1, 0):min(i+1, len(front))], func(other Placed) bool { return covers(other, at) }) {
-			continue
-		}
-		from, to := i, i
-		for from > 0 && covers(at, front[from-1]) {
-			from--
-		}
-		for to < len(front) && covers(at, front[to]) {
-			to++
-		}
-		front = slices.Replace(front, from, to, at)
-	}
-	return all, front
-}
-
-func (r Ranking) atLeast(a, b float64) bool { return a == b || a > b != r.Minimize }

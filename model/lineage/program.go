@@ -59,9 +59,20 @@ type Program struct {
 	// NewBest is true if it beat an earlier best of its start.
 	NewBest bool
 
-	dirty        bool
-	position     int32 // in the run's order, or Unknown
-	index        int32 // in its start's order
+	dirty     bool
+	crashed   bool // its metrics only stand in for a result
+	looped    bool // the records make it its own ancestor
+	witnessed bool // it has no metrics of its own but a log's, so a child's record decides
+
+	guessed     bool // its code is known only by replaying its response
+	misreplayed bool // replaying its response does not give the code that it is known to have
+
+	coarse       float64 // the score as the log would give it
+	turn         int32   // the iteration by which it is ordered; a stub has its first child's
+	cause        int32   // why it failed, in the run's table; 0 until asked for
+	lastRepeat   int32   // among its start's repeats, the last of its code, or Unknown
+	position     int32   // in the run's order, or Unknown
+	index        int32   // in its start's order
 	code         Digest
 	facts        *Fact  // a list, the most trusted first
 	metricsChild *Fact  // the child's fact that gives this one's metrics
@@ -97,10 +108,22 @@ func (p *Program) Label() string {
 
 // ShortID returns the first eight characters of the id.
 func (p *Program) ShortID() string {
-	if letters := []rune(p.ID); len(letters) > 8 {
-		return string(letters[:8])
+	letters := 0
+	for i := range p.ID {
+		if letters++; letters > 8 {
+			return p.ID[:i]
+		}
 	}
 	return p.ID
+}
+
+// Number returns a numeric metric, or NaN. The zeros that stand in for the result
+// of a crash are not measurements.
+func (p *Program) Number(name string) float64 {
+	if p.crashed {
+		return math.NaN()
+	}
+	return p.Metrics.Number(name)
 }
 
 // Ancestry returns the path from the program's root to itself.
@@ -123,7 +146,7 @@ func (p *Program) Failure() string {
 		return "timeout"
 	case text != "":
 		return firstLine(text)
-	case p.Metrics.Crashed():
+	case p.crashed:
 		return "evaluation crashed"
 	case math.IsInf(p.Score, 0):
 		return "infinite score"
@@ -142,7 +165,15 @@ func comparePrograms(a, b *Program) int {
 	if a.Time != b.Time {
 		return cmp.Compare(a.Time, b.Time)
 	}
-	return cmp.Or(a.Iteration-b.Iteration, strings.Compare(a.ID, b.ID))
+	switch {
+	case a.turn != b.turn:
+		return cmp.Compare(a.turn, b.turn)
+	case a.Stub() == b.Stub():
+		return strings.Compare(a.ID, b.ID)
+	case a.Stub():
+		return -1
+	}
+	return 1
 }
 
 // addFact files a fact by trust. A source may restate a record, which replaces it.
@@ -164,7 +195,7 @@ func (p *Program) addFact(f *Fact) (replaced *Fact) {
 // witness takes note of a child's fact, and reports whether it is now the one to believe.
 func (p *Program) witness(f *Fact) (changed bool) {
 	if len(f.metricsOfParent()) > 0 && (p.metricsChild == nil || compareFacts(f, p.metricsChild) <= 0) {
-		p.metricsChild, changed = f, p.Origin <= FromLog
+		p.metricsChild, changed = f, p.witnessed
 	}
 	old := p.codeChild
 	if f.codeOfParent() != 0 && (old == nil || f.recordsParentCode() && !old.recordsParentCode() ||
@@ -207,11 +238,13 @@ func (p *Program) resolve() {
 		}
 		if f.HasCode {
 			p.code = cmp.Or(p.code, f.Code)
+		} else {
+			replayed = cmp.Or(replayed, f.Code)
 		}
-		replayed = cmp.Or(replayed, f.Code)
 	}
+	p.witnessed = len(p.Metrics) == 0
 	switch {
-	case len(p.Metrics) > 0:
+	case !p.witnessed:
 	case p.metricsChild != nil:
 		p.Metrics = p.metricsChild.metricsOfParent()
 	case logged != nil:
@@ -220,9 +253,19 @@ func (p *Program) resolve() {
 	if p.codeChild != nil {
 		p.code = cmp.Or(p.code, p.codeChild.codeOfParent())
 	}
-	p.code = cmp.Or(p.code, replayed)
+	p.guessed, p.code = p.code == 0, cmp.Or(p.code, replayed)
+	p.misreplayed = replayed != 0 && replayed != p.code
 	if p.Migrant {
 		p.Iteration = Unknown
+	}
+	p.turn, p.crashed, p.cause = int32(p.Iteration), p.Metrics.Crashed(), 0
+}
+
+// doubt forgets code that only a replay gave, in a run that is seen to apply edits
+// differently. Its children would otherwise pass for unchanged, and their gains for noise.
+func (r *Run) doubt(p *Program) {
+	if r.forked && p.guessed {
+		p.code = 0
 	}
 }
 

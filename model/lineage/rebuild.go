@@ -2,7 +2,6 @@ package lineage
 
 import (
 	"fmt"
-	"math"
 	"slices"
 )
 
@@ -15,27 +14,32 @@ func (r *Run) rebuild() {
 			order = append(order, p)
 		}
 	}
-	r.order, r.stubs = order, nil
+	r.order, r.stubs, r.forked = order, stubs{}, false
+	r.rebuilds++
+	r.shuffles++
 	clear(r.oddities)
 	for _, l := range r.launches {
 		l.anchor, l.start = nil, nil
 	}
 	for _, p := range r.order {
 		p.resolve()
+		r.forked = r.forked || p.misreplayed
 		if id := p.parentID(); p.Parent == nil || p.Parent.ID != id || p.dirty {
 			p.Parent = r.programs[id]
 		}
-		p.Children, p.Start, p.Inferred = p.Children[:0], nil, false
+		p.Children, p.Start, p.Inferred, p.looped = p.Children[:0], nil, false, false
 		r.anchorClock(p)
 		r.checkDuplicates(p)
 		if p.Stub() {
-			r.stubs = append(r.stubs, p)
+			r.stubs.all = append(r.stubs.all, p)
 		}
 	}
 	r.guessClocks()
+	score := r.scorer()
 	for _, p := range r.order {
 		r.timeFromLog(p)
-		p.Score = r.score(p, false)
+		r.doubt(p)
+		score(p)
 	}
 	arrivals := r.describeStubs()
 	slices.SortFunc(r.order, comparePrograms)
@@ -61,45 +65,6 @@ func (r *Run) checkDuplicates(p *Program) {
 			return
 		}
 	}
-}
-
-// describeStubs gives each stub the time and generation that its children imply,
-// and marks those that a log saw migrate. It returns the logs that did.
-func (r *Run) describeStubs() map[*Program]*launch {
-	const prefixLength = 8
-	arrivals := map[*Program]*launch{}
-	if len(r.stubs) == 0 {
-		return arrivals
-	}
-	byPrefix := make(map[string][]*Program, len(r.stubs))
-	for _, stub := range r.stubs {
-		stub.Time = math.Inf(1)
-		prefix := stub.ID[:min(prefixLength, len(stub.ID))]
-		byPrefix[prefix] = append(byPrefix[prefix], stub)
-	}
-	for _, p := range r.order {
-		if stub := p.Parent; stub != nil && stub.Stub() {
-			stub.Time = min(stub.Time, p.Time)
-			if g := p.generationOfParent(); g >= 0 && (stub.Generation == Unknown || g < stub.Generation) {
-				stub.Generation = g
-			}
-		}
-	}
-	for _, stub := range r.stubs {
-		if math.IsInf(stub.Time, 1) { // only an overruled record names it
-			stub.Time = 0
-		}
-	}
-	for _, l := range r.launches {
-		for _, m := range l.Migrations {
-			if stubs := byPrefix[m.Prefix]; len(stubs) == 1 && arrivals[stubs[0]] == nil {
-				stub := stubs[0]
-				stub.Migrant, stub.Island, arrivals[stub] = true, m.Island, l
-				stub.Time = min(stub.Time, m.Time+l.zone)
-			}
-		}
-	}
-	return arrivals
 }
 
 // generationOfParent is negative if unknown. A migrant keeps its original's generation.
@@ -134,8 +99,8 @@ func (r *Run) breakCycles() {
 			continue
 		}
 		earliest := p
-		for q := p.Parent; q != p; q = q.Parent {
-			if q.Before(earliest) {
+		for q := p; !q.looped; q = q.Parent {
+			if q.looped = true; q.Before(earliest) {
 				earliest = q
 			}
 		}
@@ -157,4 +122,15 @@ func (r *Run) descend(visit func(*Program)) {
 			visit(q)
 		}
 	}
+}
+
+// roots returns the root of each program, by position.
+func (r *Run) roots() []*Program {
+	roots := make([]*Program, len(r.order))
+	r.descend(func(p *Program) {
+		if roots[p.position] = p; p.Parent != nil {
+			roots[p.position] = roots[p.Parent.position]
+		}
+	})
+	return roots
 }

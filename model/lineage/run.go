@@ -25,15 +25,19 @@ type Run struct {
 	dirty    []*Program
 	stale    bool // a change reaches further than the dirty programs
 	changed  bool
+	forked   bool // a replay disagrees with known code
 	version  uint64
+	rebuilds int // how often Settle could not take the quick way
+	shuffles int // how often programs of checkpoints may have changed their order
 
 	ranking     Ranking
 	basis       basis
 	launches    []*launch // by path
 	checkpoints map[string]*Checkpoint
 	finalBest   *RecordedBest
-	stubs       []*Program
-	stubCode    map[Digest]float64 // to the time of the last stub with that code
+	stubs       stubs
+	causes      causeTable
+	current     *Start // nil until asked for
 	oddities    map[string]Oddity
 	texts       textCache
 }
@@ -73,23 +77,26 @@ func (r *Run) Add(facts []Fact) {
 	defer r.mu.Unlock()
 	restated := false
 	for i := range facts {
-		old := r.add(&facts[i])
-		restated = restated || old != nil && old.Source.Origin != FromLog
+		f := &facts[i]
+		if f.ID = r.named(f.ID).ID; f.Parent != "" { // share the strings
+			f.Parent = r.named(f.Parent).ID
+		}
+		old := r.add(f)
+		restated = restated || old != nil && (old.Source.Origin != FromLog || old.Parent != f.Parent)
 	}
 	if restated {
 		r.refile(nil)
 	}
 }
 
+// add files a fact. It writes only to its link, since a Store may be reading the rest.
 func (r *Run) add(f *Fact) (replaced *Fact) {
-	p := r.named(f.ID)
-	f.ID = p.ID // share the string
+	p := r.programs[f.ID]
+	logged := p.logFact()
 	replaced = p.addFact(f)
 	r.touch(p)
 	if f.Parent != "" {
-		parent := r.named(f.Parent)
-		f.Parent = parent.ID
-		if parent.witness(f) {
+		if parent := r.programs[f.Parent]; parent.witness(f) {
 			r.touch(parent)
 		}
 	}
@@ -97,7 +104,9 @@ func (r *Run) add(f *Fact) (replaced *Fact) {
 		r.stale = true
 	}
 	if f.Source.Origin == FromLog {
-		r.launchOf(f.Source).saw(f.Time, int(f.Iteration), f.Parent != "")
+		// A program in two places of the logs may move from one launch to another.
+		opens := r.launchOf(f.Source).sawProgram(f)
+		r.stale = r.stale || opens || logged != nil && logged != replaced
 	}
 	return replaced
 }
@@ -166,7 +175,8 @@ func (r *Run) Settle() {
 	for _, p := range r.dirty {
 		p.dirty = false
 	}
-	r.dirty, r.stale, r.changed = nil, false, false
+	r.dirty, r.stale, r.changed, r.current = nil, false, false, nil
+	r.texts.forgetReplay()
 	r.version++
 }
 

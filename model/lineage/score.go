@@ -20,13 +20,19 @@ type Ranking struct {
 	Minimize bool
 }
 
+func (r Ranking) sign() float64 {
+	if r.Minimize {
+		return -1
+	}
+	return 1
+}
+
 // basis is what the run as a whole has shown about its metrics.
 type basis struct {
 	fields   map[*Field]bool // plain numbers already noted
 	numeric  map[string]bool
 	boolean  map[string]bool // the log prints these as numbers
 	features map[string]bool
-	combined bool
 }
 
 func newBasis() basis {
@@ -38,18 +44,11 @@ func (b *basis) note(ms Metrics) (changed bool) {
 	for _, m := range ms {
 		switch {
 		case m.Other == nil:
-			if b.fields[m.Field] {
+			if b.fields[m.Field] || ms.Crashed() {
 				continue
 			}
-			b.fields[m.Field] = true
-			if !ms.Crashed() {
-				b.numeric[m.Name] = true
-			} else {
-				delete(b.fields, m.Field)
-			}
-			if m.Name == combinedScore && !b.combined {
-				b.combined, changed = true, true
-			}
+			changed = changed || (m.Name == combinedScore || m.Name == MeanScore) && !b.numeric[m.Name]
+			b.fields[m.Field], b.numeric[m.Name] = true, true
 		case m.Other.Kind == jsontree.Bool && !b.boolean[m.Name]:
 			b.boolean[m.Name], changed = true, true
 		case m.Other.Kind == jsontree.Object:
@@ -77,14 +76,17 @@ func (r *Run) ScoreMetric() string {
 	switch {
 	case r.ranking.Metric != "":
 		return r.ranking.Metric
-	case r.basis.combined:
+	case r.basis.numeric[combinedScore]:
 		return combinedScore
 	}
 	return MeanScore
 }
 
 func (r *Run) usesMean() bool {
-	return r.ScoreMetric() == MeanScore && !r.basis.numeric[MeanScore] || r.ranking.Metric == "" && !r.basis.combined
+	if r.ranking.Metric == "" {
+		return !r.basis.numeric[combinedScore]
+	}
+	return r.ranking.Metric == MeanScore && !r.basis.numeric[MeanScore]
 }
 
 // Provisional reports whether the score is a mean that may include feature
@@ -102,7 +104,7 @@ func (r *Run) MetricNames() []string {
 func (r *Run) MeanOf(p *Program) []string {
 	var names []string
 	for _, m := range p.Metrics {
-		if r.usesMean() && r.counts(p, m) {
+		if r.usesMean() && !p.crashed && r.counts(p, m) {
 			names = append(names, m.Name)
 		}
 	}
@@ -128,24 +130,29 @@ func (r *Run) counts(p *Program, m Metric) bool {
 	return m.Other == nil && finite(m.Number) && !r.basis.features[m.Name] && (!p.Rounded || !r.basis.boolean[m.Name])
 }
 
-// score computes a program's score; if coarse, from its metrics as the log would print them.
-func (r *Run) score(p *Program, coarse bool) float64 {
-	if p.Metrics.Crashed() {
-		return math.NaN()
+// scorer returns a function that scores resolved programs as things stand.
+func (r *Run) scorer() func(*Program) {
+	if r.usesMean() {
+		return r.scoreByMean
 	}
-	if !r.usesMean() {
-		return p.Metrics.Number(r.ScoreMetric())
+	name := r.ScoreMetric()
+	boolean := r.basis.boolean[name]
+	return func(p *Program) {
+		if p.Score = p.Number(name); p.Rounded && boolean {
+			p.Score = math.NaN()
+		}
+		p.coarse = round4(p.Score)
 	}
-	sum, count := 0.0, 0.0
+}
+
+func (r *Run) scoreByMean(p *Program) {
+	sum, coarse, count := 0.0, 0.0, 0.0
 	for _, m := range p.Metrics {
-		if r.counts(p, m) {
-			if coarse {
-				m.Number = round4(m.Number)
-			}
-			sum, count = sum+m.Number, count+1
+		if !p.crashed && r.counts(p, m) {
+			sum, coarse, count = sum+m.Number, coarse+round4(m.Number), count+1
 		}
 	}
-	return sum / count // NaN if there are none
+	p.Score, p.coarse = sum/count, round4(coarse/count) // NaN if there are none
 }
 
 // Advantage returns how much better a's score is than b's, or NaN if either has
@@ -156,7 +163,7 @@ func (r *Run) Advantage(a, b *Program) float64 {
 	}
 	difference := a.Score - b.Score
 	if a.Rounded || b.Rounded {
-		difference = round4(round4(r.score(a, true)) - round4(r.score(b, true)))
+		difference = round4(a.coarse - b.coarse)
 	}
 	if r.ranking.Minimize && difference != 0 {
 		return -difference
@@ -164,12 +171,15 @@ func (r *Run) Advantage(a, b *Program) float64 {
 	return difference
 }
 
+// roundingReach is a gap between scores that no rounding can close.
+const roundingReach = 1e-3
+
 // beats reports whether p takes the lead from best, which came earlier and may be nil.
 func (r *Run) beats(p, best *Program) bool {
-	if best == nil || !p.Scored() {
+	if best == nil || !best.Scored() || !p.Scored() {
 		return p.Scored()
 	}
-	if gap := p.Score - best.Score; math.Abs(gap) > 1e-3 { // too far apart for rounding to matter
+	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach {
 		return gap > 0 != r.ranking.Minimize
 	}
 	advantage := r.Advantage(p, best)
@@ -178,6 +188,9 @@ func (r *Run) beats(p, best *Program) bool {
 
 // round4 rounds as Python's "%.4f" does: by the exact binary value.
 func round4(f float64) float64 {
+	if !finite(f) {
+		return f
+	}
 	if scaled := f * 1e4; math.Abs(scaled) < 1e9 && math.Abs(scaled-math.Round(scaled)) < 0.49 {
 		return math.Round(scaled)/1e4 + 0 // far from a tie, so the quick way is exact
 	}

@@ -1,37 +1,54 @@
 package lineage
 
+import (
+	"math"
+	"slices"
+)
+
 // Shape describes the family trees of a start, for laying them out.
 type Shape struct {
 	// Roots are the programs without a parent: the best one's first, then in order.
 	Roots []*Program
 
-	start *Start
-	nodes []shapeNode // by index in the start
+	start  *Start
+	leader int32       // the index of its best, or Unknown
+	nodes  []shapeNode // by index in the start
 }
 
 type shapeNode struct {
 	parent, heir, best int32 // indexes, or Unknown
 	size, waiting      int32
+	merit              float64 // that of best
 }
 
 // Shape measures the trees. It holds until the next Settle.
-func (s *Start) Shape() *Shape {
-	if s.shape != nil && s.shapeAt == s.run.version {
-		return s.shape
+func (s *Start) Shape() *Shape { return s.shape.get(s.run, s.measure) }
+
+func (s *Start) measure() *Shape {
+	h := s.shape.value
+	if h == nil {
+		h = &Shape{start: s}
 	}
-	if s.shape == nil {
-		s.shape = &Shape{start: s}
+	h.Roots, h.nodes = nil, slices.Grow(h.nodes[:0], len(s.Programs))
+	h.leader = Unknown
+	if best := s.Best(); best != nil {
+		h.leader = int32(s.Index(best))
 	}
-	h := s.shape
-	s.shapeAt, h.Roots, h.nodes = s.run.version, h.Roots[:0], h.nodes[:0]
-	for i, p := range s.Programs {
-		node := shapeNode{parent: Unknown, heir: Unknown, best: int32(i), size: 1, waiting: int32(len(p.Children))}
-		if p.Parent != nil {
-			node.parent = int32(s.Index(p.Parent))
-		} else {
-			h.Roots = append(h.Roots, p)
+	for i := range s.marks {
+		m := &s.marks[i]
+		node := shapeNode{parent: m.parent, heir: Unknown, best: int32(i), size: 1, merit: m.merit}
+		switch m.parent {
+		case Unknown:
+			h.Roots = append(h.Roots, s.Programs[i])
+		case later:
+			node.parent = int32(s.Index(s.Programs[i].Parent))
 		}
 		h.nodes = append(h.nodes, node)
+	}
+	for i := range h.nodes {
+		if parent := h.nodes[i].parent; parent != Unknown {
+			h.nodes[parent].waiting++
+		}
 	}
 	// A program is added to its parent once all its own children have been.
 	for i := len(h.nodes) - 1; i >= 0; i-- {
@@ -57,24 +74,28 @@ func (h *Shape) addToParent(child int32) {
 	}
 	parent := &h.nodes[node.parent]
 	parent.size, parent.waiting = parent.size+node.size, parent.waiting-1
-	if parent.heir == Unknown || h.better(node.best, h.nodes[parent.heir].best) {
-		parent.heir = child
+	if parent.heir != Unknown && !h.better(node, &h.nodes[parent.heir]) {
+		return
 	}
-	if h.better(node.best, parent.best) {
-		parent.best = node.best
+	if parent.heir = child; h.better(node, parent) {
+		parent.best, parent.merit = node.best, node.merit
 	}
 }
 
-func (h *Shape) better(a, b int32) bool {
+// better compares the best programs below two nodes.
+func (h *Shape) better(a, b *shapeNode) bool {
 	s := h.start
-	p, q := s.Programs[a], s.Programs[b]
-	if best := s.Best(); p == best || q == best {
-		return p == best
+	switch gap := a.merit - b.merit; {
+	case a.best == h.leader || b.best == h.leader:
+		return a.best == h.leader
+	case math.Abs(gap) > roundingReach:
+		return gap > 0
+	case math.IsNaN(gap):
+		return !math.IsNaN(a.merit) || math.IsNaN(b.merit) && a.best < b.best
+	case a.best > b.best:
+		return s.run.beats(s.Programs[a.best], s.Programs[b.best])
 	}
-	if a > b {
-		return s.run.beats(p, q) && q.Scored() || p.Scored() && !q.Scored()
-	}
-	return !q.Scored() || p.Scored() && !s.run.beats(q, p)
+	return !s.run.beats(s.Programs[b.best], s.Programs[a.best])
 }
 
 // Heir returns the child that leads to a program's best descendant, or nil.

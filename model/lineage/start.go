@@ -24,13 +24,29 @@ type Start struct {
 	began    float64
 	launches []*launch // as they began
 	tally    [outcomes]int
-	reached  []int32 // the highest iteration up to each program
+	marks    []mark // one for each program
 	byCode   map[Digest]*Program
-	twins    []*Program // those that have a Twin
-	noise    Noise
-	noiseAt  uint64 // the version that noise is of
-	shape    *Shape
-	shapeAt  uint64 // likewise
+	repeats  []repeat
+	unlogged []*Program // transitions that no log has
+
+	shape       memo[*Shape]
+	checkpoints memo[[]*Checkpoint]
+	scattered   scattered
+	echoed      memo[[]echo]
+}
+
+// memo keeps something derived until the next Settle.
+type memo[T any] struct {
+	value   T
+	version uint64
+	made    bool
+}
+
+func (m *memo[T]) get(r *Run, derive func() T) T {
+	if !m.made || m.version != r.version {
+		m.value, m.version, m.made = derive(), r.version, true
+	}
+	return m.value
 }
 
 // Run returns the run that the start is part of.
@@ -53,7 +69,13 @@ func (s *Start) Best() *Program {
 }
 
 // Has reports whether a program is in the start.
-func (s *Start) Has(p *Program) bool { return p != nil && (s.Number == 0 || p.Start == s) }
+func (s *Start) Has(p *Program) bool {
+	if p == nil {
+		return false
+	}
+	i := s.Index(p)
+	return i >= 0 && i < len(s.Programs) && s.Programs[i] == p
+}
 
 // Index returns a program's place in Programs.
 func (s *Start) Index(p *Program) int {
@@ -69,47 +91,26 @@ func (p *Program) Place() int {
 	if p.Iteration != Unknown {
 		return p.Iteration
 	}
-	return int(p.Start.reached[p.index])
-}
-
-func (s *Start) push(p *Program) (leads bool) {
-	s.Programs, s.reached = append(s.Programs, p), append(s.reached, int32(max(s.highest(), p.Iteration)))
-	s.tally[p.Outcome]++
-	if leads = s.run.beats(p, s.Best()); leads {
-		s.Leaders = append(s.Leaders, p)
-	}
-	return leads
-}
-
-func (s *Start) pop(p *Program) {
-	last := len(s.Programs) - 1
-	s.Programs, s.reached = s.Programs[:last], s.reached[:last]
-	s.tally[p.Outcome]--
-	if s.Best() == p {
-		s.Leaders = s.Leaders[:len(s.Leaders)-1]
-	}
-}
-
-func (s *Start) highest() int {
-	if len(s.reached) == 0 {
-		return 0
-	}
-	return int(s.reached[len(s.reached)-1])
+	return int(p.Start.marks[p.index].reached)
 }
 
 // Current returns the most recently active start that has a child or a failed
 // iteration; failing that the last one, or All if there is none.
 func (r *Run) Current() *Start {
-	current, latest := r.All, math.Inf(-1)
-	if len(r.Starts) > 0 {
-		current = r.Starts[len(r.Starts)-1]
+	if r.current != nil {
+		return r.current
 	}
+	r.current = r.All
+	if len(r.Starts) > 0 {
+		r.current = r.Starts[len(r.Starts)-1]
+	}
+	latest := math.Inf(-1)
 	for _, s := range r.Starts {
 		if active := s.lastActive(); s.Iterations() > 0 && active >= latest {
-			current, latest = s, active
+			r.current, latest = s, active
 		}
 	}
-	return current
+	return r.current
 }
 
 func (s *Start) lastActive() float64 {

@@ -80,12 +80,13 @@ type trail struct {
 	codeChild *Fact
 	parent    *Program
 	migrant   bool
+	seed      bool
 }
 
 func (r *Run) trailOf(p *Program) trail {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	t := trail{codeChild: p.codeChild, parent: p.Parent, migrant: p.Migrant}
+	t := trail{codeChild: p.codeChild, parent: p.Parent, migrant: p.Migrant, seed: p.Seed()}
 	for f := p.facts; f != nil; f = f.next {
 		if f.Source.Store != nil {
 			t.facts = append(t.facts, f)
@@ -137,6 +138,7 @@ func (r *Run) Code(p *Program) Code {
 	var pending []Exchange
 	var code Code
 	var failure error
+	epoch := r.texts.now()
 	for at := p; at != nil && code.From == NotRecorded; {
 		trail := r.trailOf(at)
 		if code = r.knownCode(at, trail); code.From != NotRecorded {
@@ -164,7 +166,7 @@ func (r *Run) Code(p *Program) Code {
 		}
 	}
 	if len(pending) > 1 {
-		r.texts.keep(p, code.Text)
+		r.texts.keep(p, code.Text, epoch)
 	}
 	return code
 }
@@ -179,9 +181,9 @@ func (r *Run) knownCode(p *Program, t trail) Code {
 		switch record, err := r.load(t.codeChild); {
 		case err != nil:
 			failure = cmp.Or(failure, err)
-		case t.codeChild.Migrant:
+		case t.codeChild.Migrant && record.Code != "":
 			return Code{Text: record.Code, From: Recorded}
-		default:
+		case !t.codeChild.Migrant:
 			return record.parentCode()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -62,9 +63,16 @@ func hasCapital(text string) bool {
 }
 
 // Find returns the start and end of up to limit matches; a negative limit means all.
+// An empty match does not count: "a||b" is to find itself, not every position.
 func (p *Pattern) Find(text string, limit int) [][]int {
 	if p.expr != nil {
-		return p.expr.FindAllStringIndex(text, limit)
+		empty := func(match []int) bool { return match[0] == match[1] }
+		found := p.expr.FindAllStringIndex(text, limit)
+		if limit < 0 || !slices.ContainsFunc(found, empty) {
+			return slices.DeleteFunc(found, empty)
+		}
+		found = p.Find(text, -1)
+		return found[:min(limit, len(found))]
 	}
 	needle := p.Text
 	if p.folded {

@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -42,7 +43,7 @@ type trace struct {
 }
 
 func traceOf(a *Attempt, t *Transcript) trace {
-	return trace{a, t.Solution(), strings.TrimSpace(t.Report)}
+	return trace{a, t.Solution(), cmp.Or(lastBlock(t.Report, "report"), strings.TrimSpace(t.Report))}
 }
 
 // memoryEntries returns the [Action: '…', Observation: '…'] entries of a prompt.
@@ -60,21 +61,34 @@ func memoryEntries(prompt string) []string {
 	return entries
 }
 
-// recall matches an entry by its solution, and if several attempts gave that
-// solution, by the report on it too.
-func recall(entry string, by *Attempt, all []trace) Recollection {
-	matches := slices.DeleteFunc(slices.Clone(all), func(t trace) bool {
-		notYet := t.attempt.Branch == by.Branch && t.attempt.Round >= by.Round
-		return notYet || t.solution == "" || !strings.Contains(entry, t.solution)
-	})
-	if len(matches) > 1 {
-		reported := slices.DeleteFunc(slices.Clone(matches), func(t trace) bool { return t.report == "" || !strings.Contains(entry, t.report) })
-		if len(reported) > 0 {
-			matches = reported
+// quotes returns the texts of an entry that may each be a whole solution or report.
+// With branches, the action is the report and the observation the solution. Without,
+// the observation is the report, and the action a summary that ends in the answer.
+func quotes(entry string) []string {
+	action, observation, _ := strings.Cut(entry, "', Observation: '")
+	var texts []string
+	for _, half := range []string{action, observation} {
+		texts = append(texts, strings.TrimSpace(half), lastBlock(half, "answer"), lastBlock(half, "report"))
+	}
+	return texts
+}
+
+// recall matches an entry by the whole of its solution and of the report on it.
+// A part is not enough: one attempt's solution may well contain another's.
+func recall(entry string, by *Attempt, all []trace) (r Recollection) {
+	texts := quotes(entry)
+	for _, t := range all {
+		if t.attempt.precedes(by) && t.solution != "" && slices.Contains(texts, t.solution) && (t.report == "" || slices.Contains(texts, t.report)) {
+			r = Recollection{t.attempt, r.Matches + 1}
 		}
 	}
-	if len(matches) == 1 {
-		return Recollection{matches[0].attempt, 1}
+	if r.Matches > 1 {
+		r.Attempt = nil
 	}
-	return Recollection{Matches: len(matches)}
+	return r
+}
+
+// precedes relies on branches running one after another.
+func (a *Attempt) precedes(other *Attempt) bool {
+	return a.Branch.Number < other.Branch.Number || a.Branch == other.Branch && a.Round < other.Round
 }

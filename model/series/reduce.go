@@ -81,23 +81,27 @@ func (s *Series) Smooth(edges []float64, weight float64) []Point {
 // Dividing by the weights really used keeps the start from being pulled toward
 // zero, and looking only back means that new points never change it.
 func (s *Series) Smoothed(index int, weight float64) Point {
-	const negligible = 1e-4
+	const (
+		negligible = 1e-4
+		sparsest   = 100 // gaps do not age the past, but looking across them must end
+	)
 	p := s.At(index)
 	if !Finite(p.Value) || weight <= 0 {
 		return p
 	}
-	reach := int(math.Log(negligible)/math.Log(weight)) + 1
+	weight = min(weight, 1-negligible)
+	reach := sparsest * (int(math.Log(negligible)/math.Log(weight)) + 1)
 	sum, total, w := 0.0, 0.0, 1.0
 	at, i := s.locate(index)
 	for {
-		for values := s.blocks[at].values; i >= 0 && reach > 0; i, reach = i-1, reach-1 {
+		for values := s.blocks[at].values; i >= 0 && reach > 0 && w >= negligible; i, reach = i-1, reach-1 {
 			if v := values[i]; Finite(v) {
 				sum += w * (v - p.Value) // as offsets, so that a constant stays exact
 				total += w
 				w *= weight
 			}
 		}
-		if at--; at < 0 || reach == 0 {
+		if at--; at < 0 || reach == 0 || w < negligible {
 			return Point{p.Step, p.Value + sum/total}
 		}
 		i = len(s.blocks[at].values) - 1
@@ -133,8 +137,10 @@ func (s *Series) Sample(n int) []float64 {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = math.NaN()
-		to := (i + 1) * s.length / n
-		if stats := s.between(max(i*s.length/n, to-8), to); stats.Count > 0 {
+		from, to := i*s.length/n, (i+1)*s.length/n
+		if last := s.At(to - 1).Value; Finite(last) {
+			values[i] = last
+		} else if stats := s.between(from, to); stats.Count > 0 {
 			values[i] = stats.Last.Value
 		}
 	}

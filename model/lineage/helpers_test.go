@@ -1,0 +1,177 @@
+package lineage
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"evoscope/model/jsontree"
+)
+
+const epoch = 1_800_000_000
+
+var (
+	saved    = &Source{Path: "checkpoint", Origin: FromCheckpoint}
+	traced   = &Source{Path: "trace", Origin: FromTrace}
+	logged   = &Source{Path: "first.log", Origin: FromLog}
+	relogged = &Source{Path: "second.log", Origin: FromLog}
+	fields   = map[string]*Field{}
+)
+
+// metrics reads "a=1,b=true,c=text". The name s stands for combined_score.
+func metrics(list string) (ms Metrics) {
+	for pair := range strings.SplitSeq(list, ",") {
+		name, text, _ := strings.Cut(pair, "=")
+		if name == "s" {
+			name = combinedScore
+		}
+		if number, err := strconv.ParseFloat(text, 64); err == nil {
+			if fields[name] == nil {
+				fields[name] = &Field{Name: name}
+			}
+			ms = append(ms, Metric{fields[name], number})
+			continue
+		}
+		value := jsontree.Value{Kind: jsontree.String, Text: text}
+		if text == "true" || text == "false" {
+			value.Kind = jsontree.Bool
+		}
+		ms = append(ms, Metric{Field: &Field{Name: name, Other: &value}})
+	}
+	return ms
+}
+
+// fact reads a description such as "b<a t:5 i:1 g:1 island:0 m:s=0.5 pm:s=0.2 code:x pcode:y migrant".
+// Times count from epoch. "replay:x" is code that is rebuilt from the response.
+func fact(source *Source, description string) Fact {
+	words := strings.Fields(description)
+	f := Fact{Source: source, Iteration: Unknown, Generation: Unknown, Island: Unknown}
+	f.ID, f.Parent, _ = strings.Cut(words[0], "<")
+	for _, word := range words[1:] {
+		key, value, _ := strings.Cut(word, ":")
+		number, _ := strconv.ParseFloat(value, 64)
+		switch key {
+		case "t":
+			f.Time = epoch + number
+		case "i":
+			f.Iteration = int32(number)
+		case "g":
+			f.Generation = int32(number)
+		case "island":
+			f.Island = int32(number)
+		case "m":
+			f.Metrics = metrics(value)
+		case "pm":
+			f.ParentMetrics = metrics(value)
+		case "code":
+			f.Code, f.HasCode = DigestOf(value), true
+		case "replay":
+			f.Code, f.HasResponse = DigestOf(value), true
+		case "pcode":
+			f.ParentCode = DigestOf(value)
+		case "migrant":
+			f.Migrant = true
+		default:
+			panic("unknown word " + word)
+		}
+	}
+	return f
+}
+
+// tell adds the lines of one source, and settles.
+func (r *Run) tell(source *Source, descriptions ...string) *Run {
+	facts := make([]Fact, len(descriptions))
+	for i, description := range descriptions {
+		facts[i] = fact(source, description)
+		facts[i].Line = int32(len(r.programs) + i + 1)
+	}
+	r.Add(facts)
+	r.Settle()
+	return r
+}
+
+func (r *Run) journal(source *Source, began float64, j Journal) *Run {
+	j.Began = epoch + began
+	r.Log(source, j)
+	r.Settle()
+	return r
+}
+
+func failure(iteration int, at float64, cause string) Failure {
+	return Failure{Time: epoch + at, Cause: cause, Iteration: int32(iteration)}
+}
+
+func id(p *Program) string {
+	if p == nil {
+		return "-"
+	}
+	return p.ID
+}
+
+func ids(programs []*Program) string {
+	names := make([]string, len(programs))
+	for i, p := range programs {
+		names[i] = id(p)
+	}
+	return strings.Join(names, " ")
+}
+
+// starts draws a run as "seed: programs | seed: programs".
+func starts(r *Run) string {
+	var parts []string
+	for _, s := range r.Starts {
+		parts = append(parts, id(s.Seed)+": "+ids(s.Programs))
+	}
+	return strings.Join(parts, " | ")
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+func near(t *testing.T, what string, got, want float64) {
+	t.Helper()
+	if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-12 {
+		t.Errorf("%s = %v, want %v", what, got, want)
+	}
+}
+
+// derived writes out all that a run has derived, a line for each thing.
+func derived(r *Run) (lines []string) {
+	add := func(values ...any) { lines = append(lines, fmt.Sprintln(values...)) }
+	for _, p := range r.All.Programs {
+		add(p.ID, id(p.Parent), ids(p.Children), p.Start.Number, p.Metrics.Value(), p.Time, p.Score, p.Gain, id(p.BestBefore), id(p.Twin),
+			p.Iteration, p.Generation, p.Island, p.Origin, p.Outcome, p.Migrant, p.Inferred, p.Rounded, p.NewBest, p.code, p.Place(), p.WithinNoise())
+	}
+	for _, s := range append([]*Start{r.All}, r.Starts...) {
+		count, cause := s.Failing()
+		add("start", s.Key(), ids(s.Programs), ids(s.Leaders), ids(s.Shape().Roots), s.Breakdown(), s.Noise(), s.Logged(),
+			s.Iteration(), s.Iterations(), s.SinceBest(), count, cause, id(s.RecordedBest()), s.BestSoFar(Unknown))
+		all, front := s.Scatter(Ranking{Metric: combinedScore}, Ranking{Metric: "size"})
+		for _, at := range slices.Concat(all, front) {
+			add("point", at.ID, at.X, at.Y, id(s.Shape().Heir(at.Program)), id(s.Shape().Best(at.Program)))
+		}
+		for _, island := range s.Islands(nil) {
+			add("island", island.Size, island.Born, island.Arrivals, id(island.Best), id(island.Improved))
+		}
+		for _, c := range s.Checkpoints() {
+			add("checkpoint", c.Path, c.Time())
+		}
+		for _, c := range s.Causes() {
+			add("cause", c.Text, c.Count, id(c.Program))
+		}
+		for _, e := range s.Events() {
+			add("event", e.Kind, e.Time, id(e.Program), e.Text, e.First, e.Last, e.Count)
+		}
+	}
+	oddities := r.Oddities()
+	slices.SortFunc(oddities, func(a, b Oddity) int { return strings.Compare(a.Message, b.Message) })
+	add(r.Current().Number, r.Finished(), r.ScoreMetric(), r.Provisional(), r.MetricNames(), oddities)
+	return lines
+}

@@ -1,0 +1,93 @@
+package lineage
+
+import "math"
+
+// mark sums up one program of a start, and how the start stood after it. Keeping
+// them all lets the last programs be taken off again. They lie side by side, so a
+// pass over them is several times quicker than one over the programs.
+type mark struct {
+	time  float64
+	merit float64 // the score, turned so that higher is better, or NaN
+	// parent is an index, Unknown for a root, or later if clocks put the parent after its child.
+	parent            int32
+	iteration, island int32
+	migrant           bool
+	unseen            bool // a stub that is neither a seed nor a copy
+
+	reached     int32 // the highest iteration so far
+	transitions int32
+	// lastGood and lastFailed are the latest transitions whose evaluation did not and did fail, or Unknown.
+	lastGood, lastFailed int32
+}
+
+const later = -2
+
+func (s *Start) reserve(programs int) {
+	programs += programs / 8 // so that the next child does not copy them all
+	s.Programs, s.marks = make([]*Program, 0, programs), make([]mark, 0, programs)
+}
+
+func (s *Start) markOf(p *Program) mark {
+	m, index := s.latest(), int32(len(s.Programs))
+	m.time, m.merit, m.iteration, m.island = p.Time, math.NaN(), int32(p.Iteration), int32(p.Island)
+	m.migrant, m.unseen, m.reached = p.Migrant, p.Stub() && !p.Migrant && !p.Seed(), max(m.reached, m.iteration)
+	if p.Scored() {
+		m.merit = p.Score * s.run.ranking.sign()
+	}
+	switch {
+	case p.Parent == nil:
+		m.parent = Unknown
+	case s.Has(p.Parent):
+		m.parent = int32(s.Index(p.Parent))
+	default:
+		m.parent = later
+	}
+	switch p.Outcome {
+	case NoOutcome:
+	case EvaluationFailed:
+		m.transitions, m.lastFailed = m.transitions+1, index
+	default:
+		m.transitions, m.lastGood = m.transitions+1, index
+	}
+	return m
+}
+
+func (s *Start) push(p *Program) (leads bool) {
+	s.marks = append(s.marks, s.markOf(p))
+	s.Programs = append(s.Programs, p)
+	s.tally[p.Outcome]++
+	if p.Transition() && p.Origin&FromLog == 0 && len(s.launches) > 0 {
+		s.unlogged = append(s.unlogged, p)
+	}
+	if leads = s.run.beats(p, s.Best()); leads {
+		s.Leaders = append(s.Leaders, p)
+	}
+	return leads
+}
+
+func (s *Start) pop(p *Program) {
+	last := len(s.Programs) - 1
+	s.Programs, s.marks = s.Programs[:last], s.marks[:last]
+	s.tally[p.Outcome]--
+	s.Leaders, s.unlogged = withoutLast(s.Leaders, p), withoutLast(s.unlogged, p)
+	s.scattered.forget(p, last)
+}
+
+func withoutLast(programs []*Program, p *Program) []*Program {
+	if last := len(programs) - 1; last >= 0 && programs[last] == p {
+		return programs[:last]
+	}
+	return programs
+}
+
+func (s *Start) latest() mark {
+	if len(s.marks) == 0 {
+		return mark{lastGood: Unknown, lastFailed: Unknown}
+	}
+	return s.marks[len(s.marks)-1]
+}
+
+// trails reports, without a look at the program, that it cannot take the lead from best.
+func (m *mark) trails(best *Program, ranking Ranking) bool {
+	return best != nil && m.merit < best.Score*ranking.sign()-roundingReach
+}
