@@ -41,12 +41,13 @@ func (s *Start) Events() []Event {
 		}
 	}
 	room := len(s.Programs) + len(f.landmarks)
-	f.events, f.due = make([]Event, 0, room+min(s.Failed(), room/8+64)), math.Inf(-1)
+	f.events, f.due = make([]Event, 0, max(s.fed, room)+256), math.Inf(-1)
 	s.eachFailure(f.addFailure)
 	f.addUpTo(math.Inf(1))
 	for landmark, p := range f.copies {
 		f.events[f.placed[landmark]].Program = p
 	}
+	s.fed = len(f.events)
 	return f.events
 }
 

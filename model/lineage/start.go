@@ -31,6 +31,7 @@ type Start struct {
 
 	shape       memo[*Shape]
 	checkpoints memo[[]*Checkpoint]
+	fed         int // the last number of events, to make room for the next
 	scattered   scattered
 	echoed      memo[[]echo]
 }
