@@ -262,3 +262,10 @@ func TestLiveRunningTakesTheQuickWay(t *testing.T) {
 	equal(t, "rebuilds", r.rebuilds-before, 0)
 	equal(t, "repeats", r.Current().Noise().Repeats, 198)
 }
+
+func TestChildBeforeItsParentFollowsItsScore(t *testing.T) {
+	r := NewRun().tell(traced, "a t:0 m:s=1", "c<b t:1 m:s=5", "b<a t:2 m:s=2")
+	before := r.rebuilds
+	near(t, "gain", r.tell(saved, "b<a t:2 m:s=4").Program("c").Gain, 1)
+	equal(t, "rebuilds", r.rebuilds-before, 0)
+}
