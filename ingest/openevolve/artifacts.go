@@ -48,7 +48,7 @@ func artifactOf(name string, data []byte, size int64) lineage.Artifact {
 	return lineage.Artifact{Name: name, Text: string(data)}
 }
 
-// Artifacts implements lineage.Store. The folder's path comes from the data, so
+// This implements lineage.Store. The folder's path comes from the data, so
 // only regular files are read, in a real folder named after the program.
 func (r *run) Artifacts(id, folder string) []lineage.Artifact {
 	folder = filepath.Clean(strings.ReplaceAll(folder, `\`, "/"))

@@ -75,24 +75,33 @@ func listPrograms(dir string) (files []programFile, err error) {
 	return files, err
 }
 
-func (c *checkpoint) stateOf(file programFile) *fileState {
+// lock returns what is known of a file's content, which is the caller's until it calls unlock.
+func (c *checkpoint) lock(file programFile) (state *fileState, unlock func()) {
 	if strings.Contains(file.name, "_migrant_") {
 		// Older versions make the same copy again, with a new timestamp.
 		file.name = filepath.Join(c.programs, file.name)
 	}
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.files[file] == nil {
-		c.files[file] = new(fileState)
+	if state = c.files[file]; state == nil {
+		state = new(fileState)
+		c.files[file] = state
 	}
-	return c.files[file]
+	c.mu.Unlock()
+	state.Lock()
+	return state, func() {
+		if !state.read { // or each size that a half-written file passed through would stay
+			c.mu.Lock()
+			delete(c.files, file)
+			c.mu.Unlock()
+		}
+		state.Unlock()
+	}
 }
 
 // readOnce reads a program file unless a copy has been read.
 func (c *checkpoint) readOnce(parser *programParser, file programFile) (lineage.Fact, *model.Warning) {
-	state := c.stateOf(file)
-	state.Lock()
-	defer state.Unlock()
+	state, unlock := c.lock(file)
+	defer unlock()
 	if state.read && state.flaw == nil {
 		return lineage.Fact{}, nil
 	}

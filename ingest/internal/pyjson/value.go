@@ -16,7 +16,7 @@ func Parse(buf []byte) (jsontree.Value, error) {
 }
 
 // maxKept bounds a value that stays in memory, where it takes up to 40 times its size on disk.
-const maxKept = 1_000_000
+const maxKept = 250_000
 
 // Kept is Value for what stays in memory. It fails if the value has too many parts.
 func (s *Scanner) Kept() jsontree.Value {

@@ -78,7 +78,7 @@ func (f *flattener) take(c byte) {
 
 func (f *flattener) write(c byte) {
 	const punctuation = "{}[],:\""
-	if f.spaced && f.depth > 0 && strings.IndexByte(punctuation, c) < 0 && strings.IndexByte(punctuation, f.last) < 0 {
+	if f.spaced && strings.IndexByte(punctuation, c) < 0 && strings.IndexByte(punctuation, f.last) < 0 {
 		_ = f.out.WriteByte(' ') // "1 2" is damage, and must not become 12
 	}
 	f.width, f.last, f.spaced = f.width+1, c, false

@@ -92,7 +92,7 @@ func resemblesItself(record string) bool {
 }
 
 func FuzzFlatten(f *testing.F) {
-	for _, record := range append(examples, `{"a": "x\\", "b": "] é"}`, `{"a": [1 2]}`, `{"a": tr ue}`, `{}`, `]}"`) {
+	for _, record := range append(examples, `{"a": "x\\", "b": "] é"}`, `{"a": [1 2]}`, `{"a": tr ue}`, `1 0`, `{}`, `]}"`) {
 		f.Add(record)
 	}
 	f.Fuzz(func(t *testing.T, record string) {
