@@ -6,6 +6,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
+      ignore-rules: [artifact, artifacts] # OpenEvolve's word
     revive:
       rules:
         - name: exported

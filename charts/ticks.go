@@ -142,6 +142,10 @@ func (t *ticker) cost(s step) float64 {
 	}
 	if t.vertical && math.Abs(cells-math.Round(cells)) > 1e-3 {
 		cost += 0.3 + 1.2/cells // rows are coarse, so uneven gaps show, the small ones most
+		first, last := multiples(t.scale.values, s.float())
+		if rows := t.scale.cell(float64(last)*s.float()) - t.scale.cell(float64(first)*s.float()); cells < 2 && last > first && int64(rows)%(last-first) != 0 {
+			cost++ // gaps of one row and of two look like a bent scale
+		}
 	}
 	return cost
 }

@@ -164,7 +164,7 @@ var table = []section{
 		{Reverse, "O", "", "reverse the order"},
 	}},
 	{Lists, []row{
-		{Open, "enter", "", "open what is selected"},
+		{Open, "enter", "open", "open what is selected"},
 	}},
 	{Inspector, []row{
 		{NextTab, "]", "tab", "next tab"},

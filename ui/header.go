@@ -149,7 +149,7 @@ func (a *app) tabRows(view kit.View, header kit.Header) []text.Line {
 		return []text.Line{text.Spread(tabs, alerts.Add(theme.Plain, " "), a.width)}
 	}
 	rows := []text.Line{tabs}
-	for _, line := range alerts.Wrap(a.width-2, kit.Clamp(a.height/12, 1, 2)) {
+	for _, line := range alerts.WrapAt(" · ", a.width-2, kit.Clamp(a.height/12, 1, 2)) {
 		rows = append(rows, append(text.New(theme.Plain, " "), line...))
 	}
 	return rows

@@ -33,8 +33,9 @@ func (f *field) edit(msg tea.KeyMsg) {
 func (f *field) line(width int, example string) text.Line {
 	letters, at := append([]rune(f.input.Value()), ' '), f.input.Position()
 	before, style := letters[:at], theme.Plain
+	before = before[kit.Clamp(at-width, 0, at):]
 	for len(before) > 0 && text.Width(string(before)) > width-2 {
-		before = before[max(len(before)-width, 1):]
+		before = before[1:]
 	}
 	if f.fresh {
 		style = theme.Underline

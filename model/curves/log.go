@@ -183,6 +183,9 @@ func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bo
 		if n.metric == nil {
 			l.register(n)
 		}
+		if n.onlyNull && series.Finite(cell.Value) {
+			l.panelsStale = true
+		}
 		old, replaced = n.numbers.Set(step, cell.Value)
 		if n.metric.Series != &n.numbers {
 			n.metric.Series.Set(step, cell.Value)

@@ -11,6 +11,7 @@ type node struct {
 
 	numbers   series.Series
 	metric    *Metric
+	onlyNull  bool           // so it was left out of the panels
 	others    *series.Series // steps at which it is an array, a text or a clock
 	otherKind CellKind
 }

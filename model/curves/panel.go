@@ -64,7 +64,9 @@ func (l *Log) collectPanels(object *node, seen map[string]bool) {
 	}
 	for _, n := range object.ordered {
 		if !slices.Contains(used, n) {
-			if n.isNumber() && n.metric.nodes[0] == n {
+			// A null where an object usually stands is no curve of its own.
+			n.onlyNull = n.isNumber() && len(n.ordered) > 0 && n.numbers.Stats().Count == 0 && len(n.metric.nodes) == 1
+			if n.isNumber() && n.metric.nodes[0] == n && !n.onlyNull {
 				add(Panel{Name: n.metric.Name, Series: n.metric.Series})
 			}
 			if n.isArray() {
@@ -78,8 +80,8 @@ func (l *Log) collectPanels(object *node, seen map[string]bool) {
 func (n *node) isNumber() bool { return n != nil && n.metric != nil }
 func (n *node) isArray() bool  { return n != nil && n.others != nil && n.otherKind == Array }
 
-// Group returns the part of a metric's name before the last slash.
-func Group(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
+// group returns the part of a metric's name before the last slash.
+func group(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
 
 // SortPanels puts the likely headline first and counters last, and keeps names
 // with the same first prefix together.
@@ -92,7 +94,9 @@ func SortPanels(panels []*Panel) {
 	leads := map[string]int{} // the best rank under each prefix
 	for _, p := range panels {
 		at := place{rank: rank(p)}
-		at.prefix, _, _ = strings.Cut(p.Name, "/")
+		if at.prefix, _, _ = strings.Cut(p.Name, "/"); p.Shape == Histogram || p.Shape == Table {
+			at.prefix = "/" // together, after the curves
+		}
 		if lead, ok := leads[at.prefix]; !ok || at.rank < lead {
 			leads[at.prefix] = at.rank
 		}
@@ -149,8 +153,8 @@ func rank(p *Panel) int {
 func LowerIsBetter(name string) bool {
 	name = strings.ToLower(name)
 	// In "loss/total" and "critic/loss/mean", the last part says only which.
-	for Group(name) != "" && slices.Contains([]string{"mean", "min", "max", "total", "train", "val", "eval", "test"}, name[len(Group(name))+1:]) {
-		name = Group(name)
+	for group(name) != "" && slices.Contains([]string{"mean", "min", "max", "total", "train", "val", "eval", "test"}, name[len(group(name))+1:]) {
+		name = group(name)
 	}
 	leaf := name[strings.LastIndexByte(name, '/')+1:]
 	return containsAny(leaf, "loss", "error", "perplexity", "regret") || hasWord(leaf, "ppl", "mse", "rmse", "mae", "mape", "nll", "cost", "costs")

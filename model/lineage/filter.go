@@ -14,13 +14,16 @@ import (
 type Filter func(*Program) bool
 
 var filterWords = map[string]Filter{
-	"best":     func(p *Program) bool { return p.NewBest },
-	"improved": func(p *Program) bool { return p.Outcome == Improved },
-	"worse":    func(p *Program) bool { return p.Outcome == Worse },
-	"failed":   func(p *Program) bool { return p.Outcome == EvaluationFailed },
-	"same":     func(p *Program) bool { return p.Twin != nil || p.Outcome == SameCode },
-	"migrant":  func(p *Program) bool { return p.Migrant },
-	"stub":     (*Program).Stub,
+	"best":       func(p *Program) bool { return p.NewBest },
+	"improved":   func(p *Program) bool { return p.Outcome == Improved },
+	"worse":      func(p *Program) bool { return p.Outcome == Worse },
+	"failed":     func(p *Program) bool { return p.Outcome == EvaluationFailed },
+	"same":       func(p *Program) bool { return p.Twin != nil || p.Outcome == SameCode },
+	"unchanged":  func(p *Program) bool { return p.Outcome == SameCode },
+	"tied":       func(p *Program) bool { return p.Outcome == SameScore },
+	"uncompared": func(p *Program) bool { return p.Outcome == NotCompared },
+	"migrant":    func(p *Program) bool { return p.Migrant },
+	"stub":       (*Program).Stub,
 }
 
 var filterFields = map[string]func(*Program) float64{

@@ -95,7 +95,7 @@ func (a *app) printAttempts(ctx context.Context, run *model.Run, name string, as
 				out.Steps = append(out.Steps, attemptJSON(attempt, seen))
 				rows = append(rows, []text.Line{
 					text.New(theme.Plain, attempt.ID()), words.AttemptMark(attempt)[:1], text.New(theme.Plain, words.Answer(attempt)).Clip(30),
-					words.Votes(attempt), text.New(theme.Muted, words.Memory(seen)),
+					words.Votes(attempt), text.New(theme.Muted, words.Memory(seen, " (inferred)")),
 				})
 			}
 		}

@@ -118,8 +118,7 @@ func (a *app) plot(l loaded, f plotFlags) error {
 		f.width = a.width(80)
 	}
 	readings, stepName := chart.Read(math.Inf(1)), l.Runs[0].StepName()
-	// Without colour, lines can only be told apart by their characters.
-	f.look.ASCII = a.ascii || len(readings) > 1 && (!isTerminal(a.stdout) || !theme.ForTerminal(a.stdout, a.theme, false).Coloured())
+	f.look.ASCII = plots.Lettered(theme.ForTerminal(a.stdout, a.theme, a.ascii), len(readings)) || len(readings) > 1 && !isTerminal(a.stdout)
 	picture := chart.Draw(f.width, f.height, plots.Extent(lines, f.axis), f.look)
 	title := text.New(theme.Bold, f.metric).Add(theme.Muted, " by "+stepName)
 	if f.axis != "" {

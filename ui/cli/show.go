@@ -94,9 +94,7 @@ func (a *app) show(find func(name string) (shown, error), main, part, name, agai
 	if before == after {
 		a.say(fmt.Sprintf("%s and %s have the same %s", base.id, target.id, part))
 	}
-	// Ids come from the data, and must not add lines to the patch.
-	label := func(side, id string) string { return side + "/" + part + "\t" + strings.Join(strings.Fields(id), " ") }
-	a.printText(diff.Unified(label("a", base.id), label("b", target.id), before, after))
+	a.printText(diff.Unified("a/"+part, "b/"+part, before, after))
 	return nil
 }
 

@@ -92,8 +92,17 @@ func (g *gridPane) Click(x, y int) {
 	}
 }
 
-var legend = text.New(theme.Good, "✓").Add(theme.Muted, " right ").Add(theme.Bad, "✗").Add(theme.Muted, " wrong  a accepted r rejected  ").
-	Add(theme.Warn|theme.Bold|theme.Underline, "A").Add(theme.Muted, " false accept ").Add(theme.Warn|theme.Bold|theme.Underline, "R").Add(theme.Muted, " false reject")
+func legend() (line text.Line) {
+	const wrongly = theme.Warn | theme.Bold | theme.Underline
+	for _, entry := range []text.Span{
+		{Text: "✓ right", Style: theme.Good}, {Text: "✗ wrong", Style: theme.Bad}, {Text: "a accepted", Style: theme.Muted},
+		{Text: "r rejected", Style: theme.Muted}, {Text: "A false accept", Style: wrongly}, {Text: "R false reject", Style: wrongly},
+	} {
+		mark, meaning, _ := strings.Cut(entry.Text, " ")
+		line = line.Then("  ", text.New(entry.Style, mark).Add(theme.Muted, " "+meaning))
+	}
+	return line
+}
 
 func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 	g.refresh()
@@ -105,7 +114,7 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 		frame.Body = kit.Empty("No problem has ended yet. AlphaApollo writes a file for each when it does.", width, height)
 		return frame
 	}
-	key := slices.Clone(legend).Wrap(width, min(3, height/6))
+	key := legend().WrapAt("  ", width, min(3, height/6))
 	from, to := g.list.Window(max(height-1-len(key), 1))
 	g.label = len("round ")
 	for _, b := range g.branches[from:to] {

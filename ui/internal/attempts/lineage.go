@@ -62,7 +62,7 @@ func (l *lineagePane) layOut(width int) {
 			l.rows = append(l.rows, lineageRow{spots[0], len(b.Attempts) == 0, text.New(theme.Bad, "  ✗ "+crash(b))})
 		}
 		for _, s := range spots[:len(b.Attempts)] {
-			l.add(s, slices.Contains(recalled, s.attempt), words.Memory(memories[s.attempt.Place()]), answerWidth, width)
+			l.add(s, slices.Contains(recalled, s.attempt), words.Memory(memories[s.attempt.Place()], ""), answerWidth, width)
 		}
 	}
 	l.list.Place(slices.IndexFunc(l.rows, func(r lineageRow) bool { return r.own && r.spot == l.selected }), len(l.rows), l.shown == l.selected.id())
@@ -80,8 +80,8 @@ func (l *lineagePane) add(s spot, recalled bool, memory string, answerWidth, wid
 	line = append(append(line, text.New(theme.Plain, words.Answer(a)).Fit(answerWidth)...).Add(theme.Plain, " "), words.Votes(a)...)
 	l.rows = append(l.rows, lineageRow{s, true, line})
 	if memory != "" {
-		for _, part := range text.New(theme.Muted, memory).Wrap(width-7, 2) {
-			l.rows = append(l.rows, lineageRow{s, false, append(text.New(theme.Plain, text.Spaces(7)), part...)})
+		for _, part := range text.New(theme.Muted, memory).Wrap(width-5, 2) {
+			l.rows = append(l.rows, lineageRow{s, false, append(text.New(theme.Plain, text.Spaces(5)), part...)})
 		}
 	}
 }
@@ -92,7 +92,7 @@ func (l *lineagePane) Draw(width, height int, _ bool) kit.Frame {
 	}
 	l.layOut(width)
 	problem := l.selected.branch.Problem
-	frame := kit.Frame{Title: kit.Title(problem.ID(), "truth "+text.OneLine(problem.Truth)), Foot: text.New(theme.Accent, "↩").Add(theme.Muted, " seen by the selection")}
+	frame := kit.Frame{Title: kit.Title(problem.ID(), "truth "+text.OneLine(problem.Truth)), Foot: text.New(theme.Accent, "↩").Add(theme.Muted, " seen, inferred from prompts")}
 	from, to := l.list.Window(height)
 	for _, r := range l.rows[from:to] {
 		frame.Body = append(frame.Body, r.line)

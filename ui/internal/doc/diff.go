@@ -22,7 +22,7 @@ type DiffStyle struct {
 
 // Diff returns a document that compares two texts. what names them, such as "code".
 func Diff(what, before, after string, style DiffStyle) *Document {
-	d := &Document{Plain: diff.Unified("a/"+what, "b/"+what, before, after), File: what + ".diff", Prose: style.Language.Extension == ""}
+	d := &Document{Plain: diff.Unified("a/"+what, "b/"+what, before, after), File: what + ".diff", Prose: style.Language.Extension == "", Hunks: true}
 	if before == after {
 		d.Empty = "The " + what + " is the same."
 		return d

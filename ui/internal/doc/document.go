@@ -44,6 +44,8 @@ type Document struct {
 	Plain, File string
 	// Prose is wrapped unless the user says otherwise.
 	Prose bool
+	// Hunks makes a small viewer open at the first of them, not on the lines before it.
+	Hunks bool
 }
 
 // Nothing returns a document that only says why it is empty.

@@ -27,6 +27,8 @@ type Mode struct {
 	SideBySide bool
 	// Compare asks for a prompt or response as a diff.
 	Compare bool
+	// Narrow is true if the pane has room for few columns.
+	Narrow bool
 }
 
 // Page is what an inspector shows of the selection in one mode.
@@ -110,8 +112,9 @@ func (in *Inspector[K]) Do(action keymap.Action) bool {
 
 // Draw implements kit.Pane.
 func (in *Inspector[K]) Draw(width, height int, focused bool) kit.Frame {
+	in.Narrow = width < 56
 	page := in.describe(in.Mode)
-	subject := fmt.Sprint(page.Subject, in.Mode)
+	subject := fmt.Sprint(page.Subject, in.Tab, in.SideBySide, in.Compare)
 	d, _ := in.pages.Get(in.env.Tasks, pageKey[K]{page.Key, in.Mode}, page.Build)
 	headline := page.Headline
 	if d != nil {
@@ -119,7 +122,7 @@ func (in *Inspector[K]) Draw(width, height int, focused bool) kit.Frame {
 	}
 	var above []text.Line
 	if len(headline) > 0 && height > 4 {
-		above = headline.Wrap(width, kit.Clamp(height/4, 1, 4))
+		above = headline.WrapAt(" · ", width, kit.Clamp(height/4, 1, 4))
 		if height > 16 {
 			above = append(above, nil)
 		}

@@ -27,12 +27,12 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 
 // present shows a document, or if that is nil, that one is on its way. Meanwhile an earlier version of the same subject stays.
 func (v *Viewer) present(d *Document, subject string, width, height int, focused bool) kit.Frame {
-	if d != nil {
+	if v.resize(width, height); d != nil {
 		v.Show(d, subject)
 	} else if subject != v.subject {
 		v.doc, v.subject, v.visible = Nothing("Loading…"), "", nil
 	}
-	return v.Draw(width, height, focused)
+	return v.frame(focused)
 }
 
 // Remote returns a handler by which the panes beside a viewer scroll and copy it.

@@ -52,8 +52,12 @@ func (v *Viewer) Show(d *Document, subject string) {
 			v.top, v.cursor, v.sideways, v.visible = position{}, position{}, 0, nil
 			clear(v.folded)
 		}
+		fresh := subject != v.subject
 		v.doc, v.subject = d, subject
 		v.refold()
+		if first := slices.IndexFunc(v.visible, func(row int) bool { return d.Rows[row].Stop }); fresh && d.Hunks && first > v.height/4 {
+			v.jumpTo(position{index: first})
+		}
 	}
 	if v.seek && v.query != nil {
 		v.seek = false
@@ -119,14 +123,17 @@ func (v *Viewer) advance(p position, lines int) position {
 	return position{p.index, kit.Clamp(p.part, 0, len(v.parts(p.index))-1)}
 }
 
-// Draw returns the lines in view, as the body of a frame.
-func (v *Viewer) Draw(width, height int, focused bool) kit.Frame {
+func (v *Viewer) resize(width, height int) {
 	if width != v.width {
 		clear(v.drawn)
 	}
 	v.width, v.height = width, max(height, 1)
+}
+
+// frame returns the lines in view.
+func (v *Viewer) frame(focused bool) kit.Frame {
 	if len(v.visible) == 0 {
-		return kit.Frame{Body: kit.Empty(v.doc.Empty, width, height)}
+		return kit.Frame{Body: kit.Empty(v.doc.Empty, v.width, v.height)}
 	}
 	v.cursor, v.top = v.advance(v.cursor, 0), v.advance(v.top, 0)
 	if v.cursor.before(v.top) {
@@ -284,7 +291,7 @@ func (v *Viewer) jumpToStop(direction int) {
 	v.env.Tell("no further hunk or heading")
 }
 
-func (v *Viewer) jumpTo(p position) { v.cursor, v.top = p, v.advance(p, -min(2, v.height/4)) }
+func (v *Viewer) jumpTo(p position) { v.cursor, v.top = p, v.advance(p, -min(2, v.height/6)) }
 
 // Click moves the cursor to a line, and folds or unfolds a heading.
 func (v *Viewer) Click(_, y int) {

@@ -70,7 +70,10 @@ func Short(f float64) string {
 	if size := math.Abs(f); size < 1e12 && (f == math.Trunc(f) || size >= 1e4) {
 		return Count(int(math.Round(f)))
 	}
-	return strconv.FormatFloat(f, 'g', 5, 64)
+	if short := strconv.FormatFloat(f, 'g', 5, 64); short == Exact(f) || strings.Contains(short, "e") {
+		return short
+	}
+	return fmt.Sprintf("%#.5g", f) // zeros at the end are digits too, and keep a column straight
 }
 
 // Step writes a step: whole ones with separators, others exactly.

@@ -13,6 +13,8 @@ import (
 type List struct {
 	top, cursor   int
 	count, height int
+	// steady is true while only new data has changed, which must not scroll the selection away.
+	steady bool
 }
 
 // Step returns how far an action moves in a list with a page of some rows; to either end is further than any list is long.
@@ -34,7 +36,7 @@ func (l *List) Move(action keymap.Action) (index int, ok bool) {
 	if !ok || l.count == 0 {
 		return 0, false
 	}
-	l.cursor = Clamp(l.cursor+delta, 0, l.count-1)
+	l.cursor, l.steady = Clamp(l.cursor+delta, 0, l.count-1), false
 	return l.cursor, true
 }
 
@@ -51,12 +53,13 @@ func (l *List) At(y int) (index int, ok bool) {
 func (l *List) Place(cursor, count int, same bool) {
 	cursor = Clamp(cursor, 0, count-1)
 	switch {
-	case same && l.top > 0:
+	case same && (l.top > 0 || count > l.height && l.count > 0):
 		l.top += cursor - l.cursor
+	case same:
 	case cursor < l.top-1 || cursor > l.top+l.height:
 		l.top = min(cursor-l.height/2, count-l.height) // a jump lands in the middle
 	}
-	l.cursor, l.count = cursor, count
+	l.cursor, l.count, l.steady = cursor, count, l.steady && same
 }
 
 // Window returns the indexes in view, from one up to another.
@@ -66,6 +69,10 @@ func (l *List) Window(height int) (from, to int) {
 	}
 	l.height = max(height, 0)
 	context := min(2, max(height-1, 0)/2)
+	if l.steady {
+		context = 0
+	}
+	l.steady = true
 	lowest := min(l.cursor+context, l.count-1) - height + 1
 	l.top = Clamp(Clamp(l.top, lowest, l.cursor-context), 0, l.count-1)
 	return l.top, min(l.top+l.height, l.count)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"evoscope/charts"
@@ -192,7 +193,7 @@ func (p *Pane) tile(c Chart, selected bool, deadline time.Time) []text.Line {
 	if slices.Contains(p.pinned, c.Name) {
 		title = title.Add(theme.Accent, "◆ ")
 	}
-	prefix := len(curves.Group(c.Name))
+	prefix := strings.LastIndexByte(c.Name, '/') + 1
 	title = text.Spread(title.Add(theme.Muted, c.Name[:prefix]).Add(theme.Bold, c.Name[prefix:]), value, g.width)
 	if selected {
 		title = title.On(theme.OnSelected)
@@ -215,7 +216,7 @@ func (p *Pane) curve(c Chart, width, height int, deadline time.Time) (body []tex
 	readings := c.Read(x)
 	if len(readings) == 1 {
 		r := readings[0]
-		if value = text.New(theme.Plain, r.value(format.Short)); p.Cursor.Placed && r.Step != p.Cursor.Step {
+		if value = text.New(theme.Plain, r.value(format.Short)); r.Lapsed || p.Cursor.Placed && r.Step != p.Cursor.Step {
 			value = value.Add(theme.Muted, " at "+format.Step(r.Step))
 		}
 		x, y = r.X, r.Value

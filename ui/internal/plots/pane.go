@@ -12,6 +12,7 @@ import (
 	"evoscope/keymap"
 	"evoscope/model/curves"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/theme"
 )
 
 // Cursor is the step that all charts, and the records beside them, are read at.
@@ -70,7 +71,8 @@ func NewPane(env *kit.Env, source func() Source) *Pane {
 }
 
 func (p *Pane) refresh() {
-	p.Source, p.look.ASCII = p.source(), p.env.Theme.ASCII
+	p.Source = p.source()
+	p.look.ASCII = Lettered(p.env.Theme, len(p.Lines))
 	p.catalogue.Update(p.Lines)
 	if p.axisName != "" && !slices.ContainsFunc(p.Lines, func(l Line) bool { _, ok := l.Members[0].axis(p.axisName); return ok }) {
 		p.env.Tell(p.axisName + " no longer only rises, so X is the " + p.StepName + " again")
@@ -82,6 +84,9 @@ func (p *Pane) refresh() {
 		p.names, p.enlarged = slices.DeleteFunc([]string{p.Only()}, func(name string) bool { return name == "" }), true
 	}
 }
+
+// Lettered reports whether lines are drawn with characters: without colour, nothing else tells several apart.
+func Lettered(t *theme.Theme, lines int) bool { return t.ASCII || lines > 1 && !t.Coloured() }
 
 // list returns the pinned metrics, then the others that pass the filter.
 func (p *Pane) list() []string {

@@ -21,6 +21,8 @@ type Reading struct {
 	// Count is how many members have a value there. Estimated is true if one's lies between two of its steps.
 	Count     int
 	Estimated bool
+	// Lapsed is true if this is the last value, and only gaps have followed it.
+	Lapsed bool
 }
 
 // valueAt returns a track's value at any step within it, or NaN.
@@ -71,6 +73,7 @@ func (c Chart) Read(x float64) []Reading {
 			r.Estimated = r.Estimated || !exact && t.Shape != curves.Stairs && series.Finite(t.valueAt(step, 0))
 		}
 		if t := p.tracks[0]; len(p.tracks) == 1 && t.Shape != curves.Stairs {
+			r.Lapsed = math.IsInf(x, 1) && t.Series.After(step) < t.Series.Len()
 			if r.Value, _ = t.Series.Get(step); t.Low != nil {
 				r.Low, r.High, r.Banded = t.Low.Interpolate(step), t.High.Interpolate(step), true
 			}
@@ -159,9 +162,23 @@ func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
 		if len(r.Members) > 1 {
 			spread = text.New(theme.Muted, fmt.Sprintf("mean of %d", r.Count)).Then(", ", spread)
 		}
+		if r.Lapsed {
+			spread = spread.Then(", ", text.New(theme.Warn, "no value since"))
+		}
 		rows[i] = []text.Line{label, text.New(theme.Bold, r.value(format.Exact)), text.New(theme.Muted, "at "+stepName+" "+format.Step(r.Step)), spread}
 	}
-	return text.Columns("lr", rows)
+	return text.Columns("", rows)
+}
+
+// Last writes a series' last finite value, and its step if only gaps have followed: a run that
+// has diverged must not look as good as it once was.
+func Last(s *series.Series, style theme.Style) text.Line {
+	last := s.Stats().Last
+	line := text.New(style, format.Short(last.Value))
+	if s.After(last.Step) < s.Len() {
+		line = line.Add(theme.Warn, " at "+format.Step(last.Step))
+	}
+	return line
 }
 
 // Stairs returns the values of a series that holds between its points, at n evenly spaced steps, for a sparkline.

@@ -68,7 +68,7 @@ func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line 
 	if gather(array); len(numbers) == 0 {
 		return kit.Empty("No numbers at this step: "+array.String(), width, height)
 	}
-	return kit.Chart(charts.Histogram(numbers, width, height, kit.Ink(theme.Series(0)), ascii))
+	return kit.Chart(charts.Histogram(numbers, width, height, kit.Ink(theme.Heat(1)), ascii))
 }
 
 // table lays out {columns, data}, with all digits if exact.

@@ -219,19 +219,19 @@ func (c *causesPane) Do(action keymap.Action) bool {
 
 func (c *causesPane) Draw(width, height int, focused bool) kit.Frame {
 	causes := c.causes()
-	frame := kit.Frame{Title: kit.Title("Failures by cause")}
+	frame := kit.Frame{Title: kit.Title("Failures", format.Plural(len(causes), "cause"))}
 	if len(causes) == 0 {
 		frame.Body = kit.Empty("No failure is on record.", width, height)
 		return frame
 	}
 	digits := len(format.Count(causes[0].Count))
 	from, to := c.list.Window(max(height/2, 1))
-	for i, cause := range causes[from:to] {
+	for i, cause := range causes[from:min(from+height, len(causes))] {
 		if focused && from+i == c.list.Cursor() {
 			frame.Cursor = len(frame.Body) + 1
 		}
-		// Each has two rows to itself, and may use those that the ones above left over.
-		room := min(height-len(frame.Body)-2*(to-from-i-1), 6)
+		// Those in the list's window have two rows each, and share what is left over.
+		room := kit.Clamp(height-len(frame.Body)-2*max(to-from-i-1, 0), 1, 6)
 		for n, line := range text.New(theme.Plain, text.OneLine(cause.Text)).Wrap(width-digits-2, room) {
 			count := text.New(theme.Plain, text.Spaces(digits+2))
 			if n == 0 {
@@ -240,6 +240,8 @@ func (c *causesPane) Draw(width, height int, focused bool) kit.Frame {
 			frame.Body = append(frame.Body, append(count, line...))
 		}
 	}
-	frame.Foot = c.list.Position()
+	if len(frame.Body) > height || from > 0 {
+		frame.Foot = c.list.Position()
+	}
 	return frame
 }

@@ -46,7 +46,7 @@ func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
 	switch mode.Tab {
 	case metricsTab:
 		page.Key.version = v.lineage.Version()
-		d := v.metrics(p, base)
+		d := v.metrics(p, base, mode.Narrow)
 		page.Build = func(context.Context) *doc.Document { return d }
 	case doc.BlameTab:
 		page.Build = v.blame(b)
@@ -89,9 +89,9 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 }
 
 // metrics tabulates a program's metrics beside another's, and says where it comes from.
-func (v *View) metrics(p, base *lineage.Program) *doc.Document {
+func (v *View) metrics(p, base *lineage.Program, narrow bool) *doc.Document {
 	metrics := v.lineage.Evaluation(p)
-	d := &doc.Document{Plain: metrics.Value().Indented() + "\n", File: "metrics.json"}
+	d := &doc.Document{Plain: metrics.Value().Indented() + "\n", File: "metrics.json", Prose: true}
 	rows := [][]text.Line{text.Cells(theme.Muted, "", p.Label())}
 	if base != nil {
 		rows[0] = append(rows[0], text.Cells(theme.Muted, "change", base.Label())...)
@@ -103,12 +103,17 @@ func (v *View) metrics(p, base *lineage.Program) *doc.Document {
 			others = append(others, func() { addField(d, leaf.Key, doc.Scalar(leaf)) })
 			continue
 		}
-		row := []text.Line{text.New(theme.Plain, leaf.Key).Clip(28), text.New(theme.Bold, format.Score(value))}
+		row := []text.Line{text.New(theme.Plain, leaf.Key).Clip(map[bool]int{true: 18, false: 28}[narrow]), text.New(theme.Bold, format.Score(value))}
 		if base != nil {
 			was := base.Metrics.Number(leaf.Key)
 			row = append(row, text.New(theme.Plain, format.Gain(lineage.Difference(value, was, p.Rounded || base.Rounded))), text.New(theme.Muted, format.Score(was)))
 		}
 		rows = append(rows, row)
+	}
+	for i, row := range rows {
+		if narrow {
+			rows[i] = row[:min(len(row), 3)]
+		}
 	}
 	if len(rows) > 1 {
 		for _, line := range text.Columns("lrrr", rows) {
@@ -121,8 +126,8 @@ func (v *View) metrics(p, base *lineage.Program) *doc.Document {
 		add()
 	}
 	d.Add(nil)
-	for _, line := range text.Columns("", v.provenance(p)) {
-		d.Add(line)
+	for _, row := range v.provenance(p) {
+		d.AddRow(doc.Row{Cell: doc.Cell{Gutter: row[0].Fit(len("generation  ")), Line: row[1]}})
 	}
 	return d
 }

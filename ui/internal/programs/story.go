@@ -40,6 +40,8 @@ func (l *programList) sync(selected *lineage.Program) (listed bool) {
 
 func (*programList) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Lists, keymap.Moving} }
 
+func (*programList) Hides(action keymap.Action) bool { return action == keymap.Open }
+
 func (l *programList) do(v *View, action keymap.Action) bool {
 	index, moved := l.list.Move(action)
 	if moved {

@@ -94,6 +94,9 @@ func (*treePane) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Tree, keymap.Lists, keymap.Moving}
 }
 
+// Hides leaves the footer to the keys that cannot be guessed.
+func (*treePane) Hides(action keymap.Action) bool { return action == keymap.Open }
+
 func (t *treePane) Do(action keymap.Action) bool {
 	if t.refresh(); len(t.rows) == 0 {
 		return false

@@ -94,7 +94,7 @@ func (v *View) Header() kit.Header {
 	}
 	h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(v.run.StepName(), theme.Bold, last)})
 	if panel := v.run.Headline(); panel != nil {
-		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(panel.Name, theme.Plain, format.Short(panel.Series.Stats().Last.Value)), Rank: 2})
+		h.Facts = append(h.Facts, kit.Fact{Line: append(text.New(theme.Muted, panel.Name+" "), plots.Last(panel.Series, theme.Plain)...), Rank: 2})
 	}
 	if n := log.Corrections().Len(); n > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(n, "step")+" corrected"), Rank: 3})

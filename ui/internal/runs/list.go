@@ -215,7 +215,7 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 	swatches := map[*model.Run]text.Line{}
 	for i, line := range l.drawn() {
 		for _, run := range l.groups[i].Runs {
-			swatches[run] = line.Swatch(l.env.Theme.ASCII)
+			swatches[run] = line.Swatch(plots.Lettered(l.env.Theme, len(l.drawn())))
 		}
 	}
 	from, to := l.rows.Window(max(height-1, 1))
@@ -273,11 +273,12 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 		return row
 	}
 	last, values := panel.Series.Stats().Last.Value, panel.Series.Sample(4*spark)
-	row[3] = text.New(theme.Bold, format.Short(last))
+	row[3] = plots.Last(panel.Series, theme.Bold)
 	if panel.Shape == curves.Stairs {
 		row[3], values = text.New(theme.Bold, format.Score(last)), plots.Stairs(panel.Series, spark)
 	}
-	row[4] = text.New(theme.Muted, charts.Sparkline(values, spark, l.env.Theme.ASCII))
+	// Without the tallest block, the sparklines of neighbouring rows do not run together.
+	row[4] = text.New(theme.Heat(1), strings.ReplaceAll(charts.Sparkline(values, spark, l.env.Theme.ASCII), "█", "▇"))
 	if panel.Name != l.comparedOn() && !wide { // a number must not pass for another metric's
 		row[4] = text.New(theme.Muted, panel.Name).Clip(max(spark, 12))
 	} else if wide {

@@ -18,6 +18,7 @@ type tableKey struct {
 	version uint64
 	edits   int
 	metric  string
+	wide    bool
 }
 
 // standing is how a group did on one metric.
@@ -76,9 +77,10 @@ func (v *View) standings() (all []standing) {
 // table returns the content of the pane that ranks the groups on one metric.
 func (v *View) table() func(int) (text.Line, *doc.Document, string) {
 	var made kit.Memo[tableKey, *doc.Document]
-	return func(int) (text.Line, *doc.Document, string) {
+	return func(width int) (text.Line, *doc.Document, string) {
+		wide := width >= 100
 		extreme := map[bool]string{true: "lowest", false: "highest"}[v.direction() > 0]
-		return kit.Title(cmp.Or(v.comparedOn(), "Table"), extreme+" last value first"), made.Get(tableKey{v.workspace.Version(), v.edits, v.comparedOn()}, func() *doc.Document {
+		return kit.Title(cmp.Or(v.comparedOn(), "Table"), extreme+" last value first"), made.Get(tableKey{v.workspace.Version(), v.edits, v.comparedOn(), wide}, func() *doc.Document {
 			rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", "mean last", "± std", "range", "mean "+extreme, "at step")}
 			for i, s := range v.standings() {
 				style := theme.Plain
@@ -90,6 +92,11 @@ func (v *View) table() func(int) (text.Line, *doc.Document, string) {
 			}
 			if len(rows) == 1 {
 				return doc.Nothing("No run has a number yet.")
+			}
+			for i := range rows {
+				if !wide {
+					rows[i] = slices.Delete(rows[i], 4, 5) // the range
+				}
 			}
 			d := doc.Table("lrrrrrr", "table.tsv", rows)
 			if missing := len(v.lines) - len(rows) + 1; missing > 0 {

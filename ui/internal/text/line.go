@@ -3,6 +3,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"evoscope/ui/internal/theme"
@@ -169,6 +170,28 @@ func (l Line) Wrap(width, limit int) []Line {
 		l[0].Text = strings.TrimPrefix(l[0].Text, " ")
 	}
 	return append(rows, l.Clip(width))
+}
+
+// WrapAt is Wrap for a line of parts joined by Then: it breaks between them where it can.
+func (l Line) WrapAt(separator string, width, limit int) []Line {
+	var rows []Line
+	var row Line
+	for rest := l; len(rest) > 0; {
+		end := slices.Index(rest, Span{separator, theme.Faint})
+		if end < 0 {
+			end = len(rest)
+		}
+		if part := rest[:end]; len(row) > 0 && row.Width()+Width(separator)+part.Width() > width {
+			rows, row = append(rows, row.Wrap(width, limit+1)...), slices.Clone(part)
+		} else {
+			row = row.Then(separator, part)
+		}
+		rest = rest[min(end+1, len(rest)):]
+	}
+	if rows = append(rows, row.Wrap(width, limit+1)...); len(rows) > limit {
+		return l.Wrap(width, limit)
+	}
+	return rows
 }
 
 var manySpaces = strings.Repeat(" ", 512)

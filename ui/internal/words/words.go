@@ -157,7 +157,8 @@ func Votes(a *rounds.Attempt) text.Line {
 func Answer(a *rounds.Attempt) string { return cmp.Or(text.OneLine(a.Answer), "(no answer)") }
 
 // Memory lists the earlier attempts that one saw, or is "" if it saw none.
-func Memory(seen []rounds.Recollection) string {
+// The links are inferred: caveat follows them, unless the caller says so elsewhere.
+func Memory(seen []rounds.Recollection, caveat string) string {
 	var names []string
 	unclear := 0
 	for _, memory := range seen {
@@ -167,13 +168,16 @@ func Memory(seen []rounds.Recollection) string {
 			names = append(names, name)
 		}
 	}
+	if names != nil {
+		names = []string{strings.Join(names, ", ") + caveat}
+	}
 	if unclear > 0 {
 		names = append(names, fmt.Sprintf("%d not identified", unclear))
 	}
 	if names == nil {
 		return ""
 	}
-	return "saw " + strings.Join(names, ", ") + " (inferred)"
+	return "saw " + strings.Join(names, " and ")
 }
 
 // Sources names where a program is known from.
