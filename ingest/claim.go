@@ -10,6 +10,7 @@ import (
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
+	"evoscope/model/crash"
 )
 
 // claim is a source that a producer gave for a node.
@@ -126,7 +127,7 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 	}
 	var workers sync.WaitGroup
 	for range min(len(due)-1, runtime.GOMAXPROCS(0)-1, 7) {
-		workers.Go(work)
+		workers.Go(crash.Guarded(work))
 	}
 	work()
 	workers.Wait()

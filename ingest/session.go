@@ -18,6 +18,7 @@ import (
 	"evoscope/ingest/metrics"
 	"evoscope/ingest/openevolve"
 	"evoscope/model"
+	"evoscope/model/crash"
 )
 
 // Options say how to read.
@@ -82,7 +83,7 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 		case <-ctx.Done():
 		}
 	}
-	s.running.Go(func() {
+	s.running.Go(crash.Guarded(func() {
 		defer close(batches)
 		if s.options.Follow {
 			s.watcher = newWatcher(s.system, s.notify)
@@ -96,7 +97,7 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 		if s.options.Follow {
 			s.follow(ctx)
 		}
-	})
+	}))
 	return batches
 }
 

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 
+	"evoscope/model/crash"
 	"evoscope/model/lineage"
 	"evoscope/model/pattern"
 	"evoscope/model/rounds"
@@ -99,12 +100,12 @@ func Search(ctx context.Context, subjects []Subject, query *pattern.Pattern, in 
 			batch := make([]Found, min(workers*stride, len(subjects)-done))
 			var running sync.WaitGroup
 			for from := 0; from < len(batch); from += stride {
-				running.Go(func() {
+				running.Go(crash.Guarded(func() {
 					for i := from; i < min(from+stride, len(batch)) && ctx.Err() == nil; i++ {
 						batch[i] = Found{Subject: subjects[done+i], Done: done + i + 1}
 						batch[i].search(query, in)
 					}
-				})
+				}))
 			}
 			running.Wait()
 			for _, found := range batch {

@@ -14,6 +14,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"evoscope/model"
+	"evoscope/model/crash"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/terminal"
@@ -54,6 +55,8 @@ func (h host) Edit(name, content string) {
 	var err error
 	if h.scratch == "" {
 		h.scratch, err = os.MkdirTemp("", "evoscope-")
+		scratch := h.scratch
+		crash.OnPanic(func() { os.RemoveAll(scratch) })
 	}
 	if !plainName.MatchString(name) { // its extension comes from the data
 		name = "text"
@@ -117,14 +120,14 @@ func (h host) export(choice kit.ExportChoice, file string) error {
 	command := shellLine(append([]string{"evoscope"}, args...))
 	h.Say(text.New(theme.Muted, "exporting… ").Add(theme.Plain, command))
 	finished := make(chan tea.Msg, 1)
-	h.exports.Go(func() {
+	h.exports.Go(crash.Guarded(func() {
 		report, err := h.Options.Export(h.ctx, args)
 		finished <- doneMsg{func() {
 			if h.Say(text.New(theme.Good, "✓ "+report+". ").Add(theme.Muted, "The same from a shell: ").Add(theme.Plain, command)); err != nil {
 				h.fail(err)
 			}
 		}}
-	})
+	}))
 	h.commands = append(h.commands, func() tea.Msg { return <-finished })
 	return nil
 }

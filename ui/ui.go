@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"evoscope/ingest"
+	"evoscope/model/crash"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/settings"
 	"evoscope/ui/internal/terminal"
@@ -66,6 +67,8 @@ func Run(ctx context.Context, o Options) error {
 	}
 	program := tea.NewProgram(a, options...)
 	keyboard.OnBackground = func(light bool) { program.Send(backgroundMsg{light}) }
+	// Bubble Tea recovers from its own goroutines' panics; this is for those that read and load.
+	defer crash.OnPanic(func() { _ = program.ReleaseTerminal() })() // nothing more can be done if that fails
 	_, err = program.Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return ctx.Err()

@@ -133,6 +133,18 @@ func TestPanels(t *testing.T) {
 	}
 }
 
+func TestANullInPlaceOfAStatisticIsNoCurve(t *testing.T) {
+	l := new(Log)
+	add(l, 0, value{Key: "pop"})
+	add(l, 1, object("pop", number("min", 0), number("max", 2), number("mean", 1)))
+	if panels := l.Panels(); len(panels) != 1 || panels[0].Name != "pop" || panels[0].Low == nil {
+		t.Errorf("got %+v", panels)
+	}
+	if add(l, 2, number("pop", 5)); len(l.Panels()) != 2 {
+		t.Errorf("a real number there gives %d panels", len(l.Panels()))
+	}
+}
+
 func TestAxes(t *testing.T) {
 	l := new(Log)
 	for step := range 4 {

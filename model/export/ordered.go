@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 	"sync"
+
+	"evoscope/model/crash"
 )
 
 // mostLoaders bounds the batches that are loaded but not yet written.
@@ -23,7 +25,7 @@ func inOrder[In, Out any](ctx context.Context, loaders int, inputs iter.Seq[In],
 		}
 		for input := range inputs {
 			result := make(chan Out, 1)
-			running.Go(func() { result <- load(input) })
+			running.Go(crash.Guarded(func() { result <- load(input) }))
 			if queue = append(queue, result); len(queue) >= loaders && !next() {
 				return
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evoscope/ingest/sim"
+	"evoscope/model/crash"
 )
 
 // demo is one simulated experiment.
@@ -51,7 +52,8 @@ func (a *app) demo(ctx context.Context, d demo) error {
 	if err != nil {
 		return err
 	}
-	a.cleanup = append(a.cleanup, func() { os.RemoveAll(temporary) })
+	remove := func() { os.RemoveAll(temporary) }
+	a.cleanup = append(a.cleanup, remove, crash.OnPanic(remove))
 	dir, behind := filepath.Join(temporary, d.folder), time.Duration(d.history+1)*d.pace
 	experiment, err := d.begin(dir, sim.Options{Seed: seed, Steps: d.steps, Now: func() time.Time {
 		behind = max(behind-d.pace, 0) // the history is dated as if it had run at the same pace
@@ -71,7 +73,7 @@ func (a *app) demo(ctx context.Context, d demo) error {
 	defer stop()
 	var writer sync.WaitGroup
 	var failure error
-	writer.Go(func() { failure = carryOn(running, experiment, d.pace) })
+	writer.Go(crash.Guarded(func() { failure = carryOn(running, experiment, d.pace) }))
 	err = a.explore(ctx, []string{dir}, "simulated demo")
 	stop()
 	writer.Wait()

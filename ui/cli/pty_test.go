@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -19,11 +20,19 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"evoscope/model/crash"
 )
 
 var binaryDir string
 
 func TestMain(m *testing.M) {
+	if os.Getenv("EVOSCOPE_TEST_PANIC") != "" {
+		asked := make(chan os.Signal, 1)
+		signal.Notify(asked, syscall.SIGUSR1)
+		go crash.Guarded(func() { panic(<-asked) })()
+		os.Exit(Main("", []string{"demo"}, os.Stdin, os.Stdout, os.Stderr))
+	}
 	status := m.Run()
 	os.RemoveAll(binaryDir)
 	os.Exit(status)
@@ -194,13 +203,22 @@ func TestLiveThroughATerminal(t *testing.T) {
 }
 
 func TestSignalsRestoreTheTerminalAndRemoveTheDemo(t *testing.T) {
-	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP, os.Interrupt} {
+	for _, sent := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP, os.Interrupt} {
 		w := launch(t, 120, 30, nil, "demo").waitFor("simulated demo").waitFor("Lineage")
-		if err := w.cmd.Process.Signal(signal); err != nil {
+		if err := w.cmd.Process.Signal(sent); err != nil {
 			t.Fatal(err)
 		}
 		w.ends(exitFailed)
 	}
+}
+
+// The test's own binary runs the demo here, with one more goroutine that panics on a signal.
+func TestAPanicRestoresTheTerminalAndRemovesTheDemo(t *testing.T) {
+	w := launch(t, 120, 30, func(cmd *exec.Cmd) { cmd.Path, cmd.Env = os.Args[0], append(cmd.Env, "EVOSCOPE_TEST_PANIC=1") }).waitFor("Lineage")
+	if err := w.cmd.Process.Signal(syscall.SIGUSR1); err != nil {
+		t.Fatal(err)
+	}
+	w.waitFor("panic:").ends(2)
 }
 
 // Waiting for an answer is done by asking for the cursor's position after the real question.

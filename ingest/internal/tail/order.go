@@ -3,6 +3,8 @@ package tail
 import (
 	"runtime"
 	"sync"
+
+	"evoscope/model/crash"
 )
 
 // inOrder runs work for each index on all cores, and the commits that it returns
@@ -39,7 +41,7 @@ func inOrder(count int, work func(i int) (commit func() bool)) {
 	}
 	// One more than the cores, so that none idles while a worker waits its turn.
 	for range min(count-1, runtime.GOMAXPROCS(0), 8) {
-		workers.Go(worker)
+		workers.Go(crash.Guarded(worker))
 	}
 	worker()
 	workers.Wait()

@@ -2,11 +2,10 @@ package kit
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
-	"sync/atomic"
 	"time"
+
+	"evoscope/model/crash"
 )
 
 // Tasks runs the work that must not hold up a frame.
@@ -17,7 +16,6 @@ type Tasks struct {
 
 	ctx      context.Context
 	woken    chan struct{}
-	failure  atomic.Pointer[string]
 	spare    chan struct{} // one slot, so that work which can wait leaves a core for the keys
 	frame    int
 	missed   int // the last frame that had to do without a value
@@ -60,26 +58,16 @@ func (t *Tasks) Wake() {
 // Go runs work in the background, and asks for a frame when it ends.
 func (t *Tasks) Go(work func(context.Context)) context.CancelFunc {
 	ctx, cancel := context.WithCancel(t.ctx)
-	go func() {
-		defer t.Wake()
-		defer cancel()
-		defer func() {
-			// A panic here would leave the terminal raw, so the next frame raises it instead.
-			if cause := recover(); cause != nil {
-				report := fmt.Sprintf("%v\n\n%s", cause, debug.Stack())
-				t.failure.Store(&report)
-			}
-		}()
+	go crash.Guarded(func() {
 		work(ctx)
-	}()
+		cancel()
+		t.Wake()
+	})()
 	return cancel
 }
 
 // Frame draws, and then cancels the loads that the drawing no longer asked for.
 func (t *Tasks) Frame(draw func()) {
-	if report := t.failure.Load(); report != nil {
-		panic(*report)
-	}
 	t.frame, t.deadline = t.frame+1, time.Time{}
 	draw()
 	t.pending = slices.DeleteFunc(t.pending, func(p *task) bool {
