@@ -103,9 +103,16 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 
 // Load reads everything once into a workspace, calling progress, if given, as it goes.
 func (s *Session) Load(ctx context.Context, w *model.Workspace, progress func(model.Progress)) error {
+	var due time.Time
 	for b := range s.Start(ctx) {
 		if w.Apply(b); b.Progress != nil && progress != nil {
 			progress(*b.Progress)
+		}
+		// Settling as it goes overlaps with reading, while the data is still in the
+		// cache. Where that proves dear, it is done more seldom.
+		if began := time.Now(); began.After(due) {
+			w.Settle()
+			due = time.Now().Add(8 * time.Since(began))
 		}
 	}
 	w.Settle()

@@ -142,7 +142,7 @@ var table = []section{
 		{PageUp, "pgup ctrl+b", "", "a page up"},
 	}},
 	{Programs, []row{
-		{NextStart, "S", "start", "switch to the next start"},
+		{NextStart, "S", "start", "switch to the next start, or choose among many"},
 		{Best, "b", "best", "select the best program"},
 		{Next, "n", "next ★", "next new best; with a search or filter, next match"},
 		{Previous, "N", "", "previous new best or match"},
@@ -174,7 +174,7 @@ var table = []section{
 		{ShowDiff, "D", "", "show the diff"},
 		{ShowCode, "C", "", "show the code"},
 		{ShowBlame, "B", "", "show which ancestor wrote each line"},
-		{Compare, "d", "diff", "diff the prompt or response against the parent's or the mark's"},
+		{Compare, "d", "diff on/off", "show the prompt or response as a diff from the parent's or mark's, or not"},
 		{SideBySide, "v", "", "unified or side-by-side diffs"},
 	}},
 	{Reading, []row{

@@ -55,7 +55,7 @@ func (a *app) hints(screen *kit.Screen, following bool) text.Line {
 		}
 	}
 	offer(keymap.Everywhere, func(action keymap.Action) bool {
-		return action != keymap.NextPane && (action != keymap.Export || a.overlay != nil) || action == keymap.NextPane && len(screen.Panes) == 1
+		return action != keymap.NextPane && (action != keymap.Export || a.overlay != nil) || action == keymap.NextPane && (len(screen.Panes) == 1 || screen.Crowded())
 	})
 	if run := a.workspace.Run(a.current); a.overlay == nil && following && run != nil && run.State(a.env.Now()) == model.Live {
 		right = text.New(theme.Good, "following").Then(" ", right)
@@ -64,6 +64,9 @@ func (a *app) hints(screen *kit.Screen, following bool) text.Line {
 	}
 	slices.SortStableFunc(offered, func(x, y keymap.Binding) int { return x.Priority() - y.Priority() })
 	var left text.Line
+	if screen.Crowded() {
+		left = hint(a.env.Key(keymap.NextPane), "other panes").Add(theme.Plain, " ")
+	}
 	for _, b := range offered {
 		if next := hint(b.Keys()[0], b.Hint).Add(theme.Plain, " "); left.Width()+next.Width()+right.Width() <= a.width {
 			left = append(left, next...)

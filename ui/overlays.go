@@ -51,7 +51,7 @@ func (a *app) helpScreen(view kit.View) *kit.Screen {
 }
 
 func (a *app) help(here []keymap.Scope, width int) *doc.Document {
-	const keyWidth, helpWidth = 15, 66
+	const keyWidth, helpWidth = 15, 76
 	d, seen := &doc.Document{Prose: true}, map[keymap.Scope]bool{}
 	add := func(style theme.Style, key string, meaning text.Line) {
 		d.AddRow(doc.Row{Cell: doc.Cell{Gutter: text.New(style, "  "+key).Fit(keyWidth + 1), Line: meaning}})

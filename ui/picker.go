@@ -43,6 +43,8 @@ func (p *picker) narrow() {
 			p.shown = append(p.shown, i)
 		}
 	}
+	begins := func(i int) bool { return strings.HasPrefix(strings.ToLower(p.options[i]), typed) }
+	p.shown = slices.Concat(slices.DeleteFunc(slices.Clone(p.shown), func(i int) bool { return !begins(i) }), slices.DeleteFunc(p.shown, begins))
 	if len(p.shown) == 0 {
 		for _, match := range fuzzy.Find(typed, p.options) {
 			p.shown = append(p.shown, match.Index)

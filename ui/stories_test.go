@@ -202,11 +202,22 @@ func TestTellWhichLearningRateWins(t *testing.T) {
 `, run[0], run[1], i, run[2]))
 	}
 	u := explore(t, dir).sees("4 runs", "2 groups over seeds", "lr=0.1  2   at step 2  mean of 2, 1 to 3", "lr=0.5  15  at step 2  mean of 2, 10 to 20")
-	u.press("3", "j").isOn("lr=0.5 2 15 7.0711 10 to 20")
+	u.press("3", "j").isOn("lr=0.5 2 15 7.0711 10 to 20").seesNo("nulls")
 	u.press("4").sees("optimizer.lr  seed").seesNo("output_dir")
-	u.press("1", "b", "seed", "down", "enter").sees("seed=0  5.5", "seed=1  11.5")
+	u.press("1", "b", "seed", "enter").sees("seed=0  5.5", "seed=1  11.5")
 	u.press("o", "value", "enter").isOn("lr=0.5 seed=1").press("enter").sees("0 Runs", "return 20").press("esc").isOn("lr=0.5 seed=1")
 	u.press("/", "lr=0.1", "enter").seesNo("lr=0.5")
+}
+
+func TestADivergedRunIsNotHiddenInItsGroup(t *testing.T) {
+	dir := t.TempDir()
+	for seed, last := range []string{"4", "null"} {
+		write(t, filepath.Join(dir, fmt.Sprint(seed, ".jsonl")), fmt.Sprintf(`{"metadata": {"name": "ppo", "config": {"lr": 1, "seed": %d}}}
+{"step": 1, "data": {"return": 2}}
+{"step": 2, "data": {"return": %s}}
+`, seed, last))
+	}
+	explore(t, dir).sees("2 at 1", "only 1 of 2 have a value").press("3").sees("1 of 2 runs ended in nulls")
 }
 
 func TestFindALostAnswerAndAFalseAccept(t *testing.T) {

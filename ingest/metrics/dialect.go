@@ -71,6 +71,9 @@ func isLog(e *source.Entry, stepKey string) bool {
 	if headed && e.Alone() || slices.ContainsFunc(records, isWrapped) {
 		return true
 	}
+	if !e.Alone() && slices.ContainsFunc(records, isTrainingData) {
+		return false
+	}
 	whole, numbers, others := 0, 0, 0
 	for _, record := range records {
 		if record.Whole {
@@ -99,6 +102,13 @@ func isLog(e *source.Entry, stepKey string) bool {
 		return numbers > whole
 	}
 	return numbers > others && (hasLinesName(e) || !head.Listed)
+}
+
+// isTrainingData recognises rows of text with a reward, such as an export left in a run's folder.
+func isTrainingData(o tail.Outline) bool {
+	messages, _ := o.Kind("messages")
+	return messages == jsontree.Array || o.Has("state", "action") || o.Has("id", "code") || o.Has("final_id") ||
+		o.Has("obs", "actions") || o.Has("observations", "actions")
 }
 
 func hasLinesName(e *source.Entry) bool {

@@ -67,7 +67,7 @@ func (d *digester) describe(f *lineage.Fact, t *rawTexts) {
 	f.ParentCode = lineage.DigestOf(parent)
 	if !f.HasCode && f.HasResponse {
 		exchange := lineage.Exchange{Template: t.template, Response: decode(&d.other, t.response)}
-		f.Code = lineage.DigestOf(exchange.Replay(parent, language))
+		f.Code = exchange.ReplayDigest(parent, language)
 	}
 }
 

@@ -58,6 +58,9 @@ func Apply(code string, edits []Edit) (result string, applied []bool) {
 	return code, applied
 }
 
+// Index returns where in some code the edit applies, or -1.
+func (e Edit) Index(code string) int { return indexLines(code, e.Search) }
+
 // indexLines returns the offset of the first run of whole lines equal to lines,
 // or -1. As in Python's split, an empty line follows a final newline.
 func indexLines(text, lines string) int {

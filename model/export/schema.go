@@ -1,28 +1,6 @@
 package export
 
-import (
-	"slices"
-
-	"evoscope/model"
-	"evoscope/model/lineage"
-)
-
-// Wrote reports whether a run is really an earlier JSONL export of programs or
-// their steps, which passes for a flat metric log.
-func Wrote(run *model.Run) bool {
-	if run.Log == nil || run.Log.Steps().Len() == 0 {
-		return false
-	}
-	writes, err := run.Log.Store.Load(run.Log.Entry(0).Spans[:1])
-	if err != nil {
-		return false
-	}
-	keys := slices.DeleteFunc(slices.Clone(writes[0].Items), func(v value) bool { return v.Key == "run" })
-	return slices.ContainsFunc([][]column{programColumns, transitionColumns, trajectoryColumns, chatColumns, rllibColumns, d4rlColumns}, func(columns []column) bool {
-		columns = slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.name == run.Log.StepKey })
-		return slices.EqualFunc(columns, keys, func(c column, v value) bool { return c.name == v.Key })
-	})
-}
+import "evoscope/model/lineage"
 
 // Each list of columns here is followed by the cells that go with it, in the same order.
 

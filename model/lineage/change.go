@@ -1,7 +1,6 @@
 package lineage
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -73,8 +72,9 @@ func (c *Change) Verdict() string {
 type Gist struct {
 	// Reason is the model's own, or "".
 	Reason string
-	// Fallback describes the step where the model gave no reason.
-	Fallback string
+	// Answered is true if the response is on record. If not, Changes may be: OpenEvolve's own summary.
+	Answered bool
+	Changes  string
 	// Added and Removed count lines, if Compared.
 	Added, Removed int
 	Compared       bool
@@ -82,7 +82,7 @@ type Gist struct {
 
 // Gist sums up a change.
 func (c *Change) Gist() Gist {
-	g := Gist{Reason: strings.Clone(diff.Reason(c.Response)), Fallback: cmp.Or(firstLine(c.Changes), c.Verdict()), Compared: c.Comparable()}
+	g := Gist{Reason: strings.Clone(diff.Reason(c.Response)), Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
 	if g.Compared {
 		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
 		g.Added, g.Removed = d.Added, d.Removed

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"hash/maphash"
 	"strings"
+
+	"evoscope/model/diff"
 )
 
 // Origin is a set of the kinds of source that describe a program.
@@ -42,6 +44,27 @@ var digestSeed = maphash.MakeSeed()
 
 // DigestOf returns the digest of some code.
 func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, code) | 1) }
+
+// ReplayDigest is the digest of what Replay returns, without building that: a
+// trace needs one for every record as it is read.
+func (e Exchange) ReplayDigest(parent, language string) Digest {
+	edits := e.Edits()
+	if len(edits) == 0 {
+		return DigestOf(e.Replay(parent, language))
+	}
+	last := edits[len(edits)-1]
+	code, _ := diff.Apply(parent, edits[:len(edits)-1])
+	at := last.Index(code)
+	if at < 0 {
+		return DigestOf(code)
+	}
+	var hash maphash.Hash
+	hash.SetSeed(digestSeed)
+	hash.WriteString(code[:at])
+	hash.WriteString(last.Replace)
+	hash.WriteString(code[at+len(last.Search):])
+	return Digest(hash.Sum64() | 1)
+}
 
 // Unknown stands for an iteration, generation or island that was not recorded.
 const Unknown = -1

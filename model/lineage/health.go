@@ -24,6 +24,9 @@ func (s *Start) barren() int { return s.Failed() - len(s.echoes()) }
 // Iterations returns how many iterations are on record, failed ones included.
 func (s *Start) Iterations() int { return int(s.latest().transitions) + s.barren() }
 
+// Bred reports whether any iteration gave a program.
+func (s *Start) Bred() bool { return len(s.Programs) > s.tally[NoOutcome] }
+
 // Share is one line of the breakdown of iterations.
 type Share struct {
 	Name  string
@@ -67,10 +70,12 @@ func (s *Start) SinceBest() int {
 	if best == nil {
 		return 0
 	}
-	if len(s.launches) <= 1 && s.Number > 0 {
+	// Numbers repeat after a resume, so then only counting will do. Without logs, a
+	// resume shows as more children than numbers.
+	resumed := len(s.launches) > 1 || s.Number == 0 || int(s.latest().transitions) > s.Iteration()+1
+	if !resumed {
 		return max(s.Iteration()-best.Place(), 0)
 	}
-	// Numbers repeat after a resume, so count instead.
 	return int(s.latest().transitions-s.marks[s.Index(best)].transitions) + s.failedSince(best.Time)
 }
 

@@ -135,7 +135,16 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, paths []string) error { return a.explore(cmd.Context(), paths, "") },
+		SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			err := a.explore(cmd.Context(), paths, "")
+			if len(paths) > 0 && err != nil {
+				if _, missing := os.Stat(paths[0]); missing != nil && len(cmd.SuggestionsFor(paths[0])) > 0 && paths[0] != "-" {
+					return fmt.Errorf("%w; did you mean 'evoscope %s'?", err, cmd.SuggestionsFor(paths[0])[0])
+				}
+			}
+			return err
+		},
 	}
 	root.SetVersionTemplate("evoscope {{.Version}}\n")
 	flags := root.PersistentFlags()

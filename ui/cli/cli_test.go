@@ -68,6 +68,8 @@ func TestStatusesAndMessages(t *testing.T) {
 		{"no/such/run", 1, "no/such/run: no such file"},
 		{"summary " + t.TempDir(), 1, "no run found"},
 		{"summary cli.go", 1, "expected one JSON object of metrics a line"},
+		{"sumary " + trace, 1, "did you mean 'evoscope summary'"},
+		{"summary --step-key n " + fileWith(t, "flat.jsonl", `{"step": 1, "a": 2}`), 2, "--step-key n: no record"},
 		{"summary", 2, "too few arguments"},
 		{"summary " + trace + " --fly", 2, "unknown flag"},
 		{"summary " + trace + " --start 3", 2, "has 2 starts"},

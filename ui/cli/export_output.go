@@ -13,9 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
-
-	"evoscope/model"
-	"evoscope/model/export"
 )
 
 // exportOutput is where an export goes: a stream, or a temporary file that gets its name once it is whole.
@@ -57,7 +54,7 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 	case err != nil:
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; give -o the name of a file", r.output)
-	case l.session.IsInput(r.output) && !isEarlierExport(l, r, info) ||
+	case l.session.IsInput(r.output) ||
 		info.Mode().IsRegular() && slices.Contains(r.paths, "-") && isOpenAs(stdin, info):
 		return nil, fmt.Errorf("%s is one of the files being read; give -o another name", r.output)
 	case isOpenAs(stdout, info): // such as /dev/stdout
@@ -75,14 +72,6 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 	}
 	o.to, o.terminal = o.file, isTerminal(o.file)
 	return o, nil
-}
-
-// isEarlierExport reports whether a file was read only because an export was left in the run's folder.
-func isEarlierExport(l loaded, r exportRequest, info fs.FileInfo) bool {
-	return slices.ContainsFunc(l.Runs, func(run *model.Run) bool {
-		own, err := os.Stat(run.Path)
-		return err == nil && os.SameFile(own, info) && !r.What.Fits(run) && export.Wrote(run)
-	})
 }
 
 func (o *exportOutput) taken() error { return fmt.Errorf("%s exists; --force replaces it", o.name) }

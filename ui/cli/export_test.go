@@ -152,6 +152,9 @@ func TestExportReplacesItsOwnOutputInTheRunsFolder(t *testing.T) {
 	}
 	for _, what := range []string{"programs", "transitions", "chat", "trajectories", "programs"} {
 		runExport(what, dir, "-o", filepath.Join(dir, "out.jsonl"), "--force").expect(t, 0)
+		if o := command("", "check", dir); !strings.Contains(o.stderr, "in 1 run") {
+			t.Errorf("an export of %s passes for a run: %s", what, o.stderr)
+		}
 	}
 	runExport("chat", dir, "-o", filepath.Join(dir, "evolution_trace.jsonl"), "--force").expect(t, exitFailed, "being read")
 }

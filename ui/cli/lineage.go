@@ -139,6 +139,9 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, asJSO
 	}
 	title := fmt.Sprintf("%s to %s: %s %s in %s", steps[0].Label(), target.Label(), out.ScoreMetric, format.Gain(total), format.Plural(len(steps)-1, "step"))
 	a.print(text.New(theme.Bold, title).Then(", ", optionalLine(model.StartName(target.Start))))
+	if leaders := target.Start.Leaders; !steps[0].Seed() && len(leaders) > 0 {
+		a.print(text.New(theme.Warn, "The ancestry before these steps is lost, so the shares leave out the rest of the way from "+format.Score(leaders[0].Score)+"."))
+	}
 	for _, line := range text.Columns("lllrrrr", rows) {
 		a.print(line.Clip(a.width(1 << 16)))
 	}

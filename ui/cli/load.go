@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -52,7 +53,16 @@ func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
 		return l, fmt.Errorf("no run found in %s: expected an OpenEvolve output folder, a JSONL metric log or an AlphaApollo run",
 			strings.Join(paths, ", "))
 	}
-	return l, a.checkScore(l.Runs)
+	return l, cmp.Or(a.checkScore(l.Runs), a.checkStepKey(l.Runs))
+}
+
+// checkStepKey refuses a --step-key that no record of any log has.
+func (a *app) checkStepKey(runs []*model.Run) error {
+	keyed := slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return run.Log == nil || run.Log.StepKey != a.stepKey })
+	if a.stepKey == "" || len(keyed) == 0 || slices.ContainsFunc(keyed, func(run *model.Run) bool { return run.Log.Writes() > 0 }) {
+		return nil
+	}
+	return usagef("--step-key %s: no record of %s has a number there; without the flag, summary lists its fields", a.stepKey, keyed[0].Path)
 }
 
 // checkScore refuses a --score that no run has, which would leave every program without a score.

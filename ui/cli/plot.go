@@ -75,7 +75,10 @@ func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
 		line := plots.Line{Label: g.Label, Colour: len(lines)}
 		if run := g.Runs[0]; run.Lineage != nil && starts[run].Number == 0 && len(run.Lineage.Starts) > 1 { // two starts are never one curve
 			for _, start := range run.Lineage.Starts {
-				lines = append(lines, plots.Line{Label: g.Label + " " + model.StartName(start), Colour: len(lines), Members: []plots.Member{{Panels: run.Panels(start)}}})
+				if start.Bred() {
+					members := []plots.Member{{Panels: run.Panels(start)}}
+					lines = append(lines, plots.Line{Label: g.Label + " " + model.StartName(start), Colour: len(lines), Members: members})
+				}
 			}
 			continue
 		}

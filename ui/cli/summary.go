@@ -182,6 +182,7 @@ func addHealth(f *facts, start *lineage.Start) {
 		f.add("failing", theme.Bad, fmt.Sprintf("the last %s iterations failed: %s", format.Count(count), cause))
 	}
 	f.add("noise", theme.Plain, words.Noise(start.Noise()))
+	f.add("", theme.Warn, words.LastRealGain(start))
 }
 
 func logSummary(run *model.Run, runs int, ascii bool) []text.Line {
@@ -222,7 +223,7 @@ func logSummary(run *model.Run, runs int, ascii bool) []text.Line {
 func studySummary(study *rounds.Study) []text.Line {
 	tally := study.Tally("")
 	var f facts
-	f.add("problems", theme.Plain, fmt.Sprintf("%d in %s, %s", tally.Problems, format.Plural(tally.Passes, "pass"), format.Plural(tally.Attempts, "attempt")))
+	f.add("size", theme.Plain, words.Problems(tally)+", "+format.Plural(tally.Attempts, "attempt"))
 	var settings []string
 	for _, setting := range study.Settings() {
 		settings = append(settings, setting.Key+"="+setting.String())
@@ -235,14 +236,12 @@ func studySummary(study *rounds.Study) []text.Line {
 			f.add(fmt.Sprintf("branch b%d", branch.Number), theme.Plain, branch.ID+": "+branch.Model)
 		}
 	}
-	if tally.Crashes > 0 {
-		f.add("crashed", theme.Bad, format.Plural(tally.Crashes, "branch"))
-	}
+	f.add("crashes", theme.Bad, words.Crashes(study))
 	if v := tally.Verifier; v.Total() > 0 {
 		f.add("verifiers", theme.Plain, fmt.Sprintf("%s right: %d true and %d false accepts, %d true and %d false rejects",
 			format.Percent(v.Accuracy()), v.TrueAccept, v.FalseAccept, v.TrueReject, v.FalseReject))
 	}
-	rows := [][]text.Line{text.Cells(theme.Muted, "round", "attempts", "correct", "accuracy", "solved so far")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "round", "attempts", "correct", "accuracy", "solved by then, in its pass")}
 	for _, r := range tally.Rounds {
 		rows = append(rows, text.Cells(theme.Plain, format.Count(r.Round), format.Count(r.Attempts), format.Count(r.Correct),
 			format.Percent(r.Accuracy()), format.Percent(r.Solved)))

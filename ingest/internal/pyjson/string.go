@@ -2,6 +2,9 @@ package pyjson
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -62,6 +65,7 @@ func Unescape(out, raw []byte) []byte {
 		raw = []byte(string([]rune(string(raw))))
 	}
 	for {
+		out, raw = unescapeSimple(out, raw)
 		i := bytes.IndexByte(raw, '\\')
 		if i < 0 || i == len(raw)-1 {
 			return append(out, raw...)
@@ -85,6 +89,32 @@ func Unescape(out, raw []byte) []byte {
 		}
 		out = utf8.AppendRune(out, r)
 	}
+}
+
+// unescapeSimple decodes eight bytes at a time, up to an escape of more than two
+// or nearly the end. Code has an escape every few words, too often to call out for each.
+func unescapeSimple(out, raw []byte) (decoded, rest []byte) {
+	const ones = 0x0101010101010101
+	n, at := len(out), 0
+	out = slices.Grow(out, len(raw))
+	out = out[:n+len(raw)]
+	for at+9 <= len(raw) {
+		word := binary.LittleEndian.Uint64(raw[at:])
+		binary.LittleEndian.PutUint64(out[n:], word)
+		word ^= ones * '\\'
+		backslashes := (word - ones) &^ word & (ones << 7)
+		if backslashes == 0 {
+			n, at = n+8, at+8
+			continue
+		}
+		plain := bits.TrailingZeros64(backslashes) / 8
+		n, at = n+plain, at+plain
+		if out[n] = escaped[raw[at+1]]; out[n] == 0 {
+			break
+		}
+		n, at = n+1, at+2
+	}
+	return out[:n], raw[at:]
 }
 
 func codeUnit(raw []byte) (rune, bool) {

@@ -13,11 +13,14 @@ const (
 	blockSize = 512 << 10
 	// overhang is read beyond a block, to finish its last line in the same call.
 	overhang = 32 << 10
+	pageSize = 4 << 10
 	maxHoles = 64
 )
 
+type blockBuffer [pageSize + 1 + blockSize + overhang]byte
+
 var (
-	blockBuffers = sync.Pool{New: func() any { return new([1 + blockSize + overhang]byte) }}
+	blockBuffers = sync.Pool{New: func() any { return new(blockBuffer) }}
 	// oneLongLine keeps several cores from each holding a huge record.
 	oneLongLine   sync.Mutex
 	byteOrderMark = []byte("\xef\xbb\xbf")
@@ -37,7 +40,7 @@ func (f *File) readLines(ctx context.Context, plain io.ReaderAt, size int64, out
 		if i == 0 {
 			b.read.segments = continued
 		}
-		buf := blockBuffers.Get().(*[1 + blockSize + overhang]byte)
+		buf := blockBuffers.Get().(*blockBuffer)
 		from := start + int64(i)*blockSize
 		b.parse(buf[:], from, min(from+blockSize, size), i == 0)
 		return func() bool {

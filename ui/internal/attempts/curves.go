@@ -17,12 +17,12 @@ func branchName(b rounds.BranchInfo) string { return "b" + strconv.Itoa(b.Number
 
 func (v *View) curves() plots.Source {
 	lines := v.lines.Get(linesKey{v.version, v.together}, func() []plots.Line {
-		lines := []plots.Line{{Members: []plots.Member{{Panels: v.run.Panels(nil)}}}}
+		lines := []plots.Line{{Members: []plots.Member{{Panels: v.run.Panels(nil), Shares: true}}}}
 		if branches := v.study.Branches(); len(branches) > 1 && !v.together {
 			lines[0].Label = "all branches"
 			for i, b := range branches {
 				if panels := model.StudyPanels(v.study, b.ID); len(panels) > 0 {
-					lines = append(lines, plots.Line{Label: branchName(b), Colour: i + 1, Members: []plots.Member{{Panels: panels}}})
+					lines = append(lines, plots.Line{Label: branchName(b), Colour: i + 1, Members: []plots.Member{{Panels: panels, Shares: true}}})
 				}
 			}
 		}

@@ -122,7 +122,7 @@ func (in *Inspector[K]) Draw(width, height int, focused bool) kit.Frame {
 	}
 	var above []text.Line
 	if len(headline) > 0 && height > 4 {
-		above = headline.WrapAt(" · ", width, kit.Clamp(height/4, 1, 4))
+		above = headline.WrapAt(" · ", width, kit.Clamp(height/3, 1, 4))
 		if height > 16 {
 			above = append(above, nil)
 		}

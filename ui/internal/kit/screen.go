@@ -69,6 +69,11 @@ func (s *Screen) Focus(p Pane) {
 	}
 }
 
+// Crowded reports whether the last frame had room for only one of several panes.
+func (s *Screen) Crowded() bool {
+	return !s.enlarged && slices.ContainsFunc(s.places, func(r Rect) bool { return r.Width == 0 })
+}
+
 // Handlers returns those that keys are offered to, in order.
 func (s *Screen) Handlers() []Handler { return append([]Handler{s.Focused()}, s.Shared...) }
 

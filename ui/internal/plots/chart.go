@@ -18,6 +18,8 @@ type Member struct {
 	Panels []*curves.Panel
 	// Log is set for a metric log, which has other axes and records.
 	Log *curves.Log
+	// Shares is true if the values are ratios of counts, whose many digits say nothing.
+	Shares bool
 }
 
 // Line is what is drawn in one colour: one member, or the mean of several.
@@ -138,7 +140,8 @@ func (c Chart) Draw(width, height int, view charts.Range, look Look) *charts.Pic
 	for _, p := range c.parts {
 		first := p.tracks[0]
 		plot.DurationX = first.axis.Time
-		plot.WholeX = first.axis.Name == "" && view.Max-view.Min >= 2
+		last := first.Series.Stats().Last.Step
+		plot.WholeX = first.axis.Name == "" && view.Max-view.Min >= 1 && last == math.Trunc(last)
 		line := charts.Layer{Ink: kit.Ink(theme.Series(p.Colour)), Glyph: p.Glyph()}
 		behind := charts.Layer{Ink: kit.Ink(theme.PaleSeries(p.Colour)), Glyph: '.', Backdrop: true}
 		if c.Shape == curves.Stairs {

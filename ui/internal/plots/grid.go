@@ -194,7 +194,8 @@ func (p *Pane) tile(c Chart, selected bool, deadline time.Time) []text.Line {
 		title = title.Add(theme.Accent, "◆ ")
 	}
 	prefix := strings.LastIndexByte(c.Name, '/') + 1
-	title = text.Spread(title.Add(theme.Muted, c.Name[:prefix]).Add(theme.Bold, c.Name[prefix:]), value, g.width)
+	room := g.width - title.Width() - text.Width(c.Name[prefix:]) - value.Width() - 1 // the end of a name tells it from its neighbours
+	title = text.Spread(append(title, text.New(theme.Muted, c.Name[:prefix]).Clip(max(room, 1))...).Add(theme.Bold, c.Name[prefix:]), value, g.width)
 	if selected {
 		title = title.On(theme.OnSelected)
 	}

@@ -159,13 +159,19 @@ func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
 		if r.Banded && r.Count > 0 {
 			spread = text.New(theme.Muted, format.Short(r.Low)+" to "+format.Short(r.High))
 		}
-		if len(r.Members) > 1 {
+		if r.Count < len(r.Members) && len(r.Members) > 1 {
+			spread = text.New(theme.Warn, fmt.Sprintf("only %d of %d have a value", r.Count, len(r.Members))).Then(", ", spread)
+		} else if len(r.Members) > 1 {
 			spread = text.New(theme.Muted, fmt.Sprintf("mean of %d", r.Count)).Then(", ", spread)
+		}
+		write := format.Exact
+		if r.Members[0].Shares {
+			write = format.Short
 		}
 		if r.Lapsed {
 			spread = spread.Then(", ", text.New(theme.Warn, "no value since"))
 		}
-		rows[i] = []text.Line{label, text.New(theme.Bold, r.value(format.Exact)), text.New(theme.Muted, "at "+stepName+" "+format.Step(r.Step)), spread}
+		rows[i] = []text.Line{label, text.New(theme.Bold, r.value(write)), text.New(theme.Muted, "at "+stepName+" "+format.Step(r.Step)), spread}
 	}
 	return text.Columns("", rows)
 }

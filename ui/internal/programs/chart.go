@@ -2,6 +2,7 @@ package programs
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"evoscope/charts"
@@ -30,7 +31,7 @@ type chartKey struct {
 }
 
 func (c *chartPane) whole() charts.Range {
-	last := max(c.start.Iteration(), 1)
+	last := 1
 	for _, start := range c.starts() {
 		if curve := start.BestSoFar(lineage.Unknown); len(curve) > 0 {
 			last = max(last, int(curve[len(curve)-1].Step))
@@ -42,7 +43,7 @@ func (c *chartPane) whole() charts.Range {
 // starts returns those shown; each gets a line of its own.
 func (c *chartPane) starts() []*lineage.Start {
 	if c.start.Number == 0 {
-		return c.lineage.Starts
+		return slices.DeleteFunc(slices.Clone(c.lineage.Starts), func(s *lineage.Start) bool { return !s.Bred() })
 	}
 	return []*lineage.Start{c.start}
 }

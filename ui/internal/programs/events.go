@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"evoscope/keymap"
 	"evoscope/model/lineage"
@@ -92,9 +93,12 @@ func (f *feedPane) Draw(width, height int, _ bool) kit.Frame {
 			rows = append(rows, row{Program: e.Program})
 		}
 	}
-	c := newColumns(f.start, rows)
+	c, layout := newColumns(f.start, rows), "15:04:05 "
+	if format.Clock(f.events[from].Time, time.DateOnly) != format.Clock(f.events[max(to-1, from)].Time, time.DateOnly) {
+		layout = "Jan 02 15:04 "
+	}
 	for _, e := range f.events[from:to] {
-		frame.Body = append(frame.Body, append(text.New(theme.Faint, format.Clock(e.Time, "15:04:05")+" "), f.describe(e, c, width-9)...))
+		frame.Body = append(frame.Body, append(text.New(theme.Faint, format.Clock(e.Time, layout)).Fit(len(layout)), f.describe(e, c, width-len(layout))...))
 	}
 	frame.Title = kit.Title("Events", format.Clock(f.at.Time, "Mon 2 Jan 2006"))
 	frame.Cursor, frame.Foot = f.list.Row(), f.list.Position()

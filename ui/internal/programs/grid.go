@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"evoscope/charts"
 	"evoscope/keymap"
@@ -171,6 +172,10 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 		return frame
 	}
 	frame.Title = kit.Title("MAP-Elites", filepath.Base(c.Path), fmt.Sprintf("%d of %d", index+1, count))
+	if len(e.names) > 2 {
+		behind := slices.DeleteFunc(slices.Clone(e.names), func(name string) bool { return name == e.name(g.features[0]) || name == e.name(g.features[1]) })
+		frame.Title = frame.Title.Add(theme.Muted, " · the best over "+strings.Join(behind, ", "))
+	}
 	frame.Note = g.key(e)
 	g.fit = kit.Clamp((width+gap)/(max(2*e.width+4, 20)+gap), 1, len(e.cells))
 	g.tileWidth, g.tileHeight = (width+gap)/g.fit-gap, max(height-1, 0)

@@ -14,6 +14,7 @@ import (
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 // Header implements kit.View.
@@ -24,7 +25,7 @@ func (v *View) Header() kit.Header {
 		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("iteration", theme.Plain, format.Count(start.Iteration())), Rank: 2})
 	}
 	if best == nil {
-		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("best", theme.Muted, "none yet")})
+		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("best", theme.Muted, "none")})
 	} else {
 		score := kit.Labelled("best", theme.Best|theme.Bold, format.Score(best.Score))
 		h.Facts = append(h.Facts, kit.Fact{Line: score, Long: append(score[:2:2], text.Span{Text: " at " + best.Label(), Style: theme.Muted})})
@@ -47,6 +48,9 @@ func (v *View) alerts() (alerts []text.Line) {
 	}
 	if count, cause := start.Failing(); count > 0 {
 		alerts = append(alerts, text.New(theme.Bad|theme.Bold, "✗ the last "+format.Count(count)+" iterations failed: ").Add(theme.Bad, cause))
+	}
+	if note := words.LastRealGain(start); note != "" {
+		alerts = append(alerts, text.New(theme.Warn, note))
 	}
 	switch r := v.lineage.Ranking(); {
 	case r.Metric != "" && len(start.Programs) > 0 && best == nil:
@@ -125,7 +129,7 @@ func (v *View) curves() plots.Source {
 			}
 		case byStart:
 			for i, start := range v.lineage.Starts {
-				if start.Iterations() > start.Failed() {
+				if start.Bred() {
 					add("start "+strconv.Itoa(start.Number), i, model.BestPanel(start, lineage.Unknown))
 				}
 			}

@@ -61,7 +61,7 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 	var line text.Line
 	add := func(part text.Line) { line = line.Then(" · ", part) }
 	if gain := v.lineage.Advantage(p, base); words.Gain(gain) != nil && (!p.Migrant || base != p.Parent) {
-		over := " over " + base.Label()
+		over := " over " + words.Name(base)
 		if base == v.mark {
 			over += " (marked)"
 		}
@@ -71,10 +71,11 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 	}
 	switch {
 	case p.WithinNoise():
-		add(text.New(theme.Best, "new best").Add(theme.Warn, ", within evaluator noise of "+format.Gain(p.Start.Noise().Spread)[1:]))
+		lead, noise := format.Gain(v.lineage.Advantage(p, p.BestBefore)), format.Gain(p.Start.Noise().Spread)
+		add(text.New(theme.Best, "new best").Add(theme.Warn, " by "+lead[1:]+", within evaluator noise of "+noise[1:]))
 	case p.NewBest:
 		add(text.New(theme.Best, "new best"))
-	case p.Seed():
+	case p.Seed() && p.Scored():
 		add(text.New(theme.Muted, "the seed, scoring "+format.Score(p.Score)))
 	}
 	switch {

@@ -35,20 +35,22 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 		frame.Body = kit.Empty("No island is known yet: a checkpoint or the trace says where programs live.", width, height)
 		return frame
 	}
-	rows := [][]text.Line{text.Cells(theme.Muted, "", "size", "best", "improved", "arrivals")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "improved", "migrants")}
 	from, to := p.list.Window(max(height-1, 1))
 	for i, island := range islands[from:to] {
 		best, improved, style := format.None, format.None, theme.Plain
 		if island.Best != nil {
 			best = format.Score(island.Best.Score)
 		}
-		if island.Improved != nil {
+		if island.Best != nil && island.Best.Migrant {
+			improved = "⇢ #" + strconv.Itoa(island.Best.Place())
+		} else if island.Improved != nil {
 			improved = island.Improved.Label()
 		}
 		if island.Best == nil {
 			style = theme.Muted
 		}
-		rows = append(rows, text.Cells(style, "island "+strconv.Itoa(from+i), format.Known(island.Size), best, improved, format.Count(island.Arrivals)))
+		rows = append(rows, text.Cells(style, strconv.Itoa(from+i), format.Known(island.Size), best, improved, format.Count(island.Arrivals)))
 	}
 	frame.Body, frame.Cursor, frame.Foot = text.Columns("lrrrr", rows), p.list.Row()+1, p.list.Position()
 	return frame

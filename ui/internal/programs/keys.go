@@ -34,7 +34,7 @@ func (q quiet) Hides(action keymap.Action) bool {
 func (keys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Programs} }
 
 func (k keys) Hides(action keymap.Action) bool {
-	return action == keymap.NextStart && len(k.lineage.Starts) < 2 || action == keymap.LargestGain && k.deck.Current() != k.story
+	return action == keymap.NextStart && len(k.lineage.Starts) < 2
 }
 
 func (k keys) Do(action keymap.Action) bool {
@@ -176,7 +176,7 @@ func (v *View) nextStart() {
 		if s.Best() != nil {
 			best = format.Score(s.Best().Score)
 		}
-		options[i] = fmt.Sprintf("%2d  %s  best %8s  %s, %s failed", s.Number, format.Clock(began, "Jan 02 15:04"), best,
+		options[i] = fmt.Sprintf("%-2d  %s  best %8s  %s, %s failed", s.Number, format.Clock(began, "Jan 02 15:04"), best,
 			format.Plural(len(s.Programs), "program"), format.Count(s.Failed()))
 	}
 	v.env.Pick("Start", append(options, "all starts"), current, func(i int) { show(min(i, len(v.lineage.Starts))) })

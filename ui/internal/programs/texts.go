@@ -114,7 +114,8 @@ func (b builder) compareText(own lineage.Texts) *doc.Document {
 	case after == "":
 		return doc.Nothing(b.own.Missing(what, own.Err))
 	case before == "":
-		return doc.Nothing("There is no " + what + " of " + b.base.label + " to compare with.\n" + b.base.Missing(what, other.Err))
+		return doc.Nothing("There is no " + what + " of " + b.base.label + " to compare with.\n" + b.base.Missing(what, other.Err) +
+			"\nMark any other program to compare with that.")
 	}
 	d := doc.Diff(what, before, after, doc.DiffStyle{SideBySide: b.mode.SideBySide})
 	d.Notes = text.New(theme.Accent, what+" against "+b.base.label+"'s").Then(" ", d.Notes)
@@ -258,6 +259,6 @@ func annotate(d *doc.Document, blamed []lineage.Blamed, origins map[*lineage.Pro
 		row.Gutter = append(gutter.Add(theme.Plain, " "), row.Gutter...)
 	}
 	if uncertain {
-		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "< means that or an earlier step, whose code is not on record"))
+		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "<: that step or an earlier one"))
 	}
 }

@@ -286,6 +286,9 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	if r.head && !r.open && len(r.Children) > 0 {
 		note = text.New(theme.Accent, "▸"+strconv.Itoa(t.start.Shape().Descendants(r.Program)))
 	}
+	if r.Seed() && t.start.Number == 0 {
+		return append(line.Add(theme.Plain, " "), note.Then(" ", text.New(theme.Muted, "start "+strconv.Itoa(r.Start.Number)))...)
+	}
 	if room >= 14 {
 		line, note = line.Add(theme.Plain, " "), append(note.Fit(c.folded), t.reason(r.Program, style == theme.Muted)...)
 	}

@@ -3,6 +3,7 @@ package runs
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -61,6 +62,9 @@ func progress(run *model.Run) (n float64, words string) {
 	switch {
 	case run.Lineage != nil:
 		n = float64(run.Lineage.Current().Iteration())
+		if starts := len(run.Lineage.Starts); starts > 1 {
+			return n, fmt.Sprintf("%d/%d #%s", run.Lineage.Current().Number, starts, format.Step(n))
+		}
 		return n, "#" + format.Step(n)
 	case run.Study != nil:
 		return float64(len(run.Study.Problems)), format.Plural(len(run.Study.Problems), "file")
@@ -213,9 +217,12 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 		return frame
 	}
 	swatches := map[*model.Run]text.Line{}
-	for i, line := range l.drawn() {
+	lettered := plots.Lettered(l.env.Theme, len(l.source(l.comparedOn()).Lines))
+	for _, i := range l.drawn {
 		for _, run := range l.groups[i].Runs {
-			swatches[run] = line.Swatch(plots.Lettered(l.env.Theme, len(l.drawn())))
+			if l.has(l.lines[i], l.comparedOn()) {
+				swatches[run] = l.lines[i].Swatch(lettered)
+			}
 		}
 	}
 	from, to := l.rows.Window(max(height-1, 1))
@@ -241,7 +248,7 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 		names = append(names, name.Add(theme.Plain, run.Name()).Add(theme.Muted, " "+l.settings.Label(run)))
 		nameWidth, detailWidth = max(nameWidth, names[i+1].Width()), max(detailWidth, details[i+1].Width())
 	}
-	nameWidth = kit.Clamp(nameWidth, 8, max(width-detailWidth-2, width/2))
+	nameWidth = kit.Clamp(nameWidth, 8, max(width-detailWidth-2, width/4))
 	for i, name := range names {
 		frame.Body = append(frame.Body, append(fitName(name, nameWidth).Add(theme.Plain, "  "), details[i]...))
 	}
@@ -279,10 +286,14 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 	}
 	// Without the tallest block, the sparklines of neighbouring rows do not run together.
 	row[4] = text.New(theme.Heat(1), strings.ReplaceAll(charts.Sparkline(values, spark, l.env.Theme.ASCII), "█", "▇"))
-	if panel.Name != l.comparedOn() && !wide { // a number must not pass for another metric's
-		row[4] = text.New(theme.Muted, panel.Name).Clip(max(spark, 12))
-	} else if wide {
-		row[5] = text.New(theme.Muted, panel.Name).Clip(28)
+	note := panel.Name
+	if panel.Shape == curves.Stairs && len(run.Lineage.Starts) > 1 { // a short last launch must hide nothing
+		note = "of all " + format.Score(run.Lineage.All.Best().Score)
+	}
+	if wide {
+		row[5] = text.New(theme.Muted, note).Clip(28)
+	} else if note != l.comparedOn() { // a number must not pass for another metric's
+		row[4] = text.New(theme.Muted, note).Clip(15)
 	}
 	return row
 }

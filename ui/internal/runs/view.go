@@ -41,6 +41,7 @@ type View struct {
 	groups    []compare.Group
 	colours   map[string]int
 	lines     []plots.Line // one for each group
+	drawn     []int        // indexes of those
 	catalogue plots.Catalogue
 }
 
@@ -58,7 +59,8 @@ type groupKey struct {
 func New(env *kit.Env, workspace *model.Workspace, open func(*model.Run)) *View {
 	v := &View{env: env, workspace: workspace, open: open, chosen: map[model.Key]bool{}, colours: map[string]int{}, settings: compare.New(nil)}
 	v.list = &listPane{View: v}
-	headline, all := plots.NewPane(env, v.source), plots.NewPane(env, v.source)
+	headline := plots.NewPane(env, func() plots.Source { return v.source(v.comparedOn()) })
+	all := plots.NewPane(env, func() plots.Source { return v.source("") })
 	headline.Only, headline.Cursor, all.Cursor = v.comparedOn, &v.cursor, &v.cursor
 	shared := []kit.Handler{keys{v}}
 	v.deck.Screens = []*kit.Screen{
@@ -112,12 +114,13 @@ func (v *View) Refresh() {
 	for _, g := range v.groups {
 		line := plots.Line{Label: g.Label}
 		for _, run := range g.Runs {
-			line.Members = append(line.Members, plots.Member{Panels: run.Panels(nil), Log: run.Log})
+			line.Members = append(line.Members, plots.Member{Panels: run.Panels(nil), Log: run.Log, Shares: run.Study != nil})
 		}
 		v.lines = append(v.lines, line)
 	}
+	v.catalogue.Update(v.lines)
+	v.chooseDrawn()
 	v.colour()
-	v.catalogue.Update(v.drawn())
 	v.list.sortRuns()
 }
 
@@ -130,18 +133,25 @@ func (v *View) compared() []*model.Run {
 	return slices.DeleteFunc(slices.Clone(v.workspace.Runs), func(run *model.Run) bool { return !v.list.passes(run) })
 }
 
-func (v *View) drawn() []plots.Line {
-	if len(v.chosen) > 0 {
-		return v.lines
+func (v *View) has(line plots.Line, metric string) bool {
+	return slices.ContainsFunc(line.Members, func(m plots.Member) bool { return v.catalogue.Find(m, metric) != nil })
+}
+
+// chooseDrawn draws all the lines or, of too many, the first that have the metric compared on.
+func (v *View) chooseDrawn() {
+	v.drawn = v.drawn[:0]
+	for i, line := range v.lines {
+		if len(v.chosen) > 0 || len(v.lines) <= mostLines || len(v.drawn) < mostLines && v.has(line, v.comparedOn()) {
+			v.drawn = append(v.drawn, i)
+		}
 	}
-	return v.lines[:min(len(v.lines), mostLines)]
 }
 
 // colour lets each line keep its colour for as long as no other on the chart has it.
 func (v *View) colour() {
-	lines, taken := v.drawn(), map[int]bool{}
+	lines, taken := v.lines, map[int]bool{}
 	var wanting []int
-	for i := range lines {
+	for _, i := range v.drawn {
 		if colour, had := v.colours[v.groups[i].Key]; had && !taken[colour] {
 			lines[i].Colour, taken[colour] = colour, true
 		} else {
@@ -166,13 +176,22 @@ func (v *View) comparedOn() string {
 	return names[0]
 }
 
-func (v *View) source() plots.Source {
-	s := plots.Source{Lines: v.drawn(), StepName: "step", Empty: "No numbers to draw yet."}
-	if len(v.groups) > 0 && !slices.ContainsFunc(v.groups, func(g compare.Group) bool { return g.Runs[0].StepName() != v.groups[0].Runs[0].StepName() }) {
-		s.StepName = v.groups[0].Runs[0].StepName()
+// source returns the lines drawn that have a metric or, given "", all of them.
+func (v *View) source(metric string) plots.Source {
+	s := plots.Source{StepName: "step", Empty: "No numbers to draw yet."}
+	for _, i := range v.drawn {
+		if metric != "" && !v.has(v.lines[i], metric) {
+			continue
+		}
+		if name := v.groups[i].Runs[0].StepName(); s.Lines == nil {
+			s.StepName = name
+		} else if name != s.StepName {
+			s.StepName = "step"
+		}
+		s.Lines = append(s.Lines, v.lines[i])
 	}
-	if len(s.Lines) < len(v.lines) {
-		s.Note = fmt.Sprintf("the first %d of %d; %s chooses", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
+	if len(v.drawn) < len(v.lines) {
+		s.Note = fmt.Sprintf("%d of %d; %s chooses others", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
 	} else if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
 		s.Note = "mean and range"
 	}

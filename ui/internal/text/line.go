@@ -150,7 +150,7 @@ func (l Line) WrapOnce(width int) (row, rest Line) {
 		return New(theme.Muted, "…"), rest
 	}
 	if plain := row.String(); !strings.HasPrefix(rest[0].Text, " ") {
-		if i := strings.LastIndexByte(plain, ' '); i > len(plain)/2 {
+		if i := strings.LastIndexByte(plain, ' '); i > len(plain)/4 && strings.TrimSpace(plain[:i]) != "" {
 			if shorter, n, more := l.Split(Width(plain[:i+1])); n > 0 {
 				return shorter, more
 			}

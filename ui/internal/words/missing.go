@@ -34,7 +34,7 @@ func (s Standing) Missing(part string, err error) string {
 	case s.origin == 0:
 		return "No " + name + " on record: this program is known only as the parent of others.\nTo keep more, set evolution_trace.enabled: true, or lower checkpoint_interval."
 	case s.origin == lineage.FromLog:
-		return "No " + name + " on record: only the log names this program. The next checkpoint will have it, unless it is evicted first.\n" +
+		return "No " + name + " on record: only the log names this program. It was evicted before a checkpoint, or none has been saved since.\n" +
 			"To keep more, set evolution_trace.enabled: true, or lower checkpoint_interval."
 	case part == "code":
 		return "No code was recorded, and it cannot be rebuilt from the prompts.\nTo record it, set evolution_trace.include_code: true."

@@ -36,6 +36,18 @@ func Mark(p *lineage.Program) text.Span {
 	return text.Span{Text: "○", Style: theme.Muted}
 }
 
+// Name is a program's label, or for a migrant, that of its original.
+func Name(p *lineage.Program) string {
+	original := p
+	for original.Migrant && original.Parent != nil {
+		original = original.Parent
+	}
+	if original != p && !original.Migrant {
+		return "a copy of " + original.Label()
+	}
+	return p.Label()
+}
+
 // Gain returns a gain in the style of its sign, or nothing if there is none.
 func Gain(gain float64) text.Line {
 	switch {
@@ -69,6 +81,8 @@ func Remark(p *lineage.Program) text.Line {
 			remark += ", original unknown"
 		}
 		return text.New(theme.Muted, remark)
+	case p.Stub() && p.Parent == nil && !p.Seed():
+		return text.New(theme.Muted, "known only as a parent; what came before is lost")
 	case p.Stub():
 		return text.New(theme.Muted, "known only as a parent")
 	case p.Failure() != "":
@@ -78,7 +92,9 @@ func Remark(p *lineage.Program) text.Line {
 	case p.Outcome == lineage.SameCode:
 		return text.New(theme.Muted, "same code")
 	case p.Twin != nil:
-		return text.New(theme.Muted, "same code as "+p.Twin.Label())
+		return text.New(theme.Muted, "same code as "+Name(p.Twin))
+	case p.Gain > 0 && p.Parent.Outcome == lineage.EvaluationFailed:
+		return text.New(theme.Warn, "the gain is over a parent that failed")
 	}
 	return nil
 }
@@ -92,8 +108,10 @@ func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
 		return text.New(theme.Plain, gist.Reason)
 	case p.Origin == lineage.FromLog && !p.Seed():
 		return text.New(theme.Faint, "only in the log")
+	case gist.Answered:
+		return text.New(theme.Faint, "no reason given")
 	}
-	return text.New(theme.Muted, gist.Fallback)
+	return text.New(theme.Muted, gist.Changes)
 }
 
 // Lines returns how many lines a step added and removed, or nothing if that is not known.
@@ -153,6 +171,38 @@ func Votes(a *rounds.Attempt) text.Line {
 	return text.New(style, a.Judgement()+votes)
 }
 
+// Crashes says which branches crashed on how many problems, or is "".
+func Crashes(study *rounds.Study) string {
+	var parts []string
+	for _, b := range study.Branches() {
+		if n := study.Tally(b.ID).Crashes; n > 0 {
+			parts = append(parts, fmt.Sprintf("b%d crashed on %d of %d", b.Number, n, len(study.Problems)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Problems counts a run's problems and, if there are several, its passes, each of which counts in every share.
+func Problems(t rounds.Tally) string {
+	if t.Passes > 1 {
+		return format.Plural(t.Problems, "problem") + " × " + format.Plural(t.Passes, "pass")
+	}
+	return format.Plural(t.Problems, "problem")
+}
+
+// LastRealGain returns the last new best that evaluator noise cannot explain, if the best itself is within noise.
+func LastRealGain(start *lineage.Start) string {
+	if best := start.Best(); best == nil || start.Number == 0 || !best.WithinNoise() {
+		return ""
+	}
+	for _, p := range slices.Backward(start.Leaders) {
+		if p.NewBest && !p.WithinNoise() {
+			return "the last gain beyond evaluator noise was at " + p.Label()
+		}
+	}
+	return "no gain is beyond evaluator noise"
+}
+
 // Answer returns an attempt's answer on one line.
 func Answer(a *rounds.Attempt) string { return cmp.Or(text.OneLine(a.Answer), "(no answer)") }
 
@@ -172,7 +222,7 @@ func Memory(seen []rounds.Recollection, caveat string) string {
 		names = []string{strings.Join(names, ", ") + caveat}
 	}
 	if unclear > 0 {
-		names = append(names, fmt.Sprintf("%d not identified", unclear))
+		names = append(names, format.Plural(unclear, "unidentified attempt"))
 	}
 	if names == nil {
 		return ""
