@@ -6,7 +6,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
-      ignore-rules: [artifact, artifacts] # OpenEvolve's word
+      ignore-rules: [artifact, artifacts, color] # OpenEvolve's word, and NO_COLOR
     revive:
       rules:
         - name: exported

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -21,8 +22,8 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-// app is the Bubble Tea model. It draws in Update, so that View is free and a
-// message that changes nothing costs nothing.
+// app is the Bubble Tea model. It draws and paints in Update, so that a message
+// which changes nothing costs nothing.
 type app struct {
 	Options
 	ctx       context.Context
@@ -38,6 +39,7 @@ type app struct {
 
 	width, height int
 	frame         string
+	painter       *terminal.Painter
 	drawnAt       time.Time
 	drawDue       bool
 	chrome        chrome
@@ -71,6 +73,7 @@ func newApp(ctx context.Context, o Options, colours *theme.Theme, keys *keymap.M
 	a := &app{Options: o, ctx: ctx, views: map[*model.Run]kit.View{}, notices: map[string]int{}, batches: o.Session.Start(ctx)}
 	a.workspace.Ranking = o.Ranking
 	a.env = kit.Env{Theme: colours, Keys: keys, Tasks: kit.NewTasks(ctx), Now: time.Now, Loading: true, Host: host{a}}
+	a.painter, _ = terminal.NewPainter(io.Discard)
 	a.list = runs.New(&a.env, &a.workspace, a.open)
 	return a
 }
@@ -101,7 +104,7 @@ func (a *app) awaitWake() tea.Msg {
 // tick keeps "live, 3s ago" true.
 func tick() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return clockMsg{} }) }
 
-func (a *app) View() string { return a.frame }
+func (a *app) View() string { return terminal.Placeholder }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	urgent := true
@@ -119,6 +122,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.drawDue = false
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
+		a.painter.Forget()
 	case tea.KeyMsg:
 		a.typed(msg)
 	case tea.MouseMsg:
@@ -226,9 +230,9 @@ func (a *app) open(run *model.Run) {
 	a.list.Select(run.Key)
 }
 
-// resume asks for the mouse again, which Bubble Tea forgets when it gets the terminal back.
+// resume takes the terminal back from an editor or the shell. Bubble Tea forgets the mouse meanwhile.
 func (a *app) resume() {
-	if a.mouse {
+	if a.painter.Forget(); a.mouse {
 		a.commands = append(a.commands, tea.EnableMouseCellMotion)
 	}
 }

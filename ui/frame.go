@@ -25,6 +25,7 @@ type button struct {
 func (a *app) draw() {
 	if a.width > 0 && a.height > 0 {
 		a.env.Tasks.Frame(func() { a.frame = text.Render(a.compose(), a.env.Theme) })
+		a.painter.Paint(a.frame)
 	}
 	a.drawnAt = time.Now()
 }
@@ -69,9 +70,10 @@ func (a *app) compose() []text.Line {
 
 func (a *app) waiting() string {
 	where := strings.Join(a.Paths, ", ")
-	if where == "." {
+	switch where {
+	case ".":
 		where = "this folder"
-	} else if where == "-" {
+	case "-":
 		where = "standard input"
 	}
 	if a.env.Loading {

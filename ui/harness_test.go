@@ -151,7 +151,7 @@ func (u *user) click(label string) *user {
 }
 
 func (u *user) lines() []string {
-	lines := strings.Split(ansi.Strip(u.View()), "\n")
+	lines := strings.Split(ansi.Strip(u.frame), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
 	}

@@ -76,7 +76,7 @@ func (h host) Edit(name, content string) {
 	words := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
 	editor := exec.CommandContext(h.ctx, words[0], append(words[1:], path)...)
 	// Editors read settings from their working folder, which must not be the experiment's.
-	editor.Dir, editor.Stdin = h.scratch, h.keyboard
+	editor.Dir, editor.Stdin, editor.Stdout = h.scratch, h.keyboard, h.Stdout
 	h.commands = append(h.commands, tea.ExecProcess(editor, func(err error) tea.Msg {
 		os.Remove(path)
 		return doneMsg{func() {

@@ -27,7 +27,7 @@ var styleCode = regexp.MustCompile(`\x1b\[[\d;]*m`)
 // checkFrame holds for every frame: it fills the terminal exactly, and has no control characters but our colours.
 func (u *user) checkFrame(after string) {
 	u.Helper()
-	lines := strings.Split(styleCode.ReplaceAllString(u.View(), ""), "\n")
+	lines := strings.Split(styleCode.ReplaceAllString(u.frame, ""), "\n")
 	if len(lines) != u.height {
 		u.Fatalf("after %s: %d lines in a terminal of %d", after, len(lines), u.height)
 	}
@@ -39,7 +39,7 @@ func (u *user) checkFrame(after string) {
 			u.Fatalf("after %s: a control character in %q", after, line)
 		}
 	}
-	if strings.Contains(u.View(), "\x1b[31m") {
+	if strings.Contains(u.frame, "\x1b[31m") {
 		u.Fatalf("after %s: a colour from the data reached the terminal", after)
 	}
 }

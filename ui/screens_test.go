@@ -66,7 +66,7 @@ func TestPlainTerminalsGetNoColourAndOnlyASCII(t *testing.T) {
 		u := explore(t, s.path)
 		u.env.Theme = theme.New(termenv.Ascii, true)
 		u.resize(100, 30).press(strings.Fields(s.keys)...)
-		for _, code := range styleCode.FindAllString(u.View(), -1) {
+		for _, code := range styleCode.FindAllString(u.frame, -1) {
 			if strings.Trim(code, "\x1b[m;01247") != "" || strings.Contains(code, "44") {
 				t.Fatalf("%s: %q is more than bold, faint, underline or reverse", s.name, code)
 			}

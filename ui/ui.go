@@ -57,10 +57,11 @@ func Run(ctx context.Context, o Options) error {
 	a := newApp(inner, o, theme.ForTerminal(o.Stdout, chosen.Theme, o.ASCII || chosen.ASCII), chosen.Keys)
 	defer a.cleanUp(cancel)
 	a.keyboard, a.mouse, a.asksBackground = keyboard.File, chosen.Mouse, chosen.Theme == "auto"
-	// Frames go out on a tick, so the fastest tick is the least delay after a key.
+	var output io.Writer
+	a.painter, output = terminal.NewPainter(o.Stdout)
 	options := []tea.ProgramOption{
-		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(o.Stdout),
-		tea.WithAltScreen(), tea.WithFPS(120), tea.WithoutSignalHandler(),
+		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(output),
+		tea.WithAltScreen(), tea.WithFPS(1), tea.WithoutSignalHandler(),
 	}
 	if chosen.Mouse {
 		options = append(options, tea.WithMouseCellMotion())

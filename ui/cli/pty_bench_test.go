@@ -117,7 +117,7 @@ func BenchmarkIdle(b *testing.B) {
 	for name, source := range sources {
 		b.Run(name, func(b *testing.B) {
 			w := launch(b, 200, 50, nil, source(b)).loaded()
-			time.Sleep(4 * time.Second) // fresh files are looked at twice
+			time.Sleep(15 * time.Second) // files that are fresh get a second and third look
 			used, sent, began := cpuTime(b, w.cmd.Process.Pid), w.sent(), time.Now()
 			for b.Loop() {
 				time.Sleep(10 * time.Second)

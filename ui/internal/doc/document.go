@@ -59,9 +59,9 @@ func (d *Document) Add(line text.Line) { d.AddRow(Row{Cell: Cell{Line: line}}) }
 
 // AddRow appends a row.
 func (d *Document) AddRow(row Row) {
-	for row.Cell.bytes() > longestRow || row.Right != nil && row.Right.bytes() > longestRow {
+	for row.bytes() > longestRow || row.Right != nil && row.Right.bytes() > longestRow {
 		first := row
-		first.Cell, row.Cell = row.Cell.split()
+		first.Cell, row.Cell = row.split()
 		if row.Right != nil {
 			head, rest := row.Right.split()
 			first.Right, row.Right = &head, &rest

@@ -9,7 +9,6 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model/curves"
-	"evoscope/model/series"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
@@ -35,56 +34,6 @@ func newGrid(count, width, height int) grid {
 	return g
 }
 
-// picture is a drawn chart, and all that it was drawn from.
-type picture struct {
-	*charts.Picture
-	size    [2]int
-	view    charts.Range
-	look    Look
-	axis    string
-	sources []stamp
-}
-
-type stamp struct {
-	series  *series.Series
-	version uint64
-	colour  int
-}
-
-// draw returns a chart's picture, drawing it again only if something has changed. Past
-// the deadline it makes do with the last one, if any, and asks for another frame.
-func (p *Pane) draw(c Chart, width, height int, deadline time.Time) *charts.Picture {
-	now := picture{size: [2]int{width, height}, view: p.look.View(p.whole), look: p.look, axis: p.axisName}
-	for _, part := range c.parts {
-		for _, t := range part.tracks {
-			version := t.Series.Version()
-			if t.Low != nil {
-				version += t.Low.Version() + t.High.Version()
-			}
-			if p.axisName != "" {
-				version += uint64(t.log.Writes()) // the axis may have been corrected
-			}
-			now.sources = append(now.sources, stamp{t.Series, version, part.Colour})
-		}
-	}
-	old := p.pictures[c.Name]
-	fits := old != nil && old.size == now.size
-	if fits && old.view == now.view && old.look == now.look && old.axis == now.axis && slices.Equal(old.sources, now.sources) {
-		return old.Picture
-	}
-	if time.Now().After(deadline) {
-		if p.env.Tasks.Wake(); fits {
-			return old.Picture
-		}
-		return nil
-	}
-	if len(p.pictures) > 64 {
-		clear(p.pictures)
-	}
-	now.Picture, p.pictures[c.Name] = c.Draw(width, height, now.view, p.look), &now
-	return now.Picture
-}
-
 // Draw implements kit.Pane.
 func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 	p.refresh()
@@ -101,7 +50,7 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 	g, perPage := &p.grid, p.grid.columns*p.grid.rows
 	g.first = p.index() / perPage * perPage
 	frame.Body = make([]text.Line, height-len(legend), height)
-	deadline := time.Now().Add(2 * p.env.Tasks.Patience)
+	deadline := time.Now().Add(p.env.Tasks.Patience * 3 / 2)
 	for i, name := range p.names[g.first:min(g.first+perPage, len(p.names))] {
 		for y, line := range p.tile(p.chart(name), name == selected.Name && focused, deadline) {
 			row := &frame.Body[i/g.columns*g.height+y]
@@ -245,7 +194,7 @@ func (p *Pane) pointAt(x, y int) (name string, at charts.Point, ok bool) {
 	if i >= len(p.names) {
 		return "", at, false
 	}
-	if picture := p.pictures[p.names[i]]; picture != nil {
+	if picture := p.pictures[p.names[i]]; picture != nil && picture.Picture != nil {
 		at, ok = picture.At(x%(g.width+gap), y%g.height-g.titleRows(p.enlarged))
 	}
 	return p.names[i], at, ok

@@ -22,8 +22,9 @@ var inspectorTabs = []string{doc.DiffTab, doc.PromptTab, doc.ResponseTab, doc.Co
 
 type pageKey struct {
 	selected, base lineage.Stamp
-	// version is set for the tabs that show numbers, which change without the text.
+	// version and gains are set for the tabs that show numbers, which change without the text.
 	version uint64
+	gains   float64
 	waiting string
 }
 
@@ -49,7 +50,8 @@ func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
 		d := v.metrics(p, base, mode.Narrow)
 		page.Build = func(context.Context) *doc.Document { return d }
 	case doc.BlameTab:
-		page.Build = v.blame(b)
+		descent := v.descent(p)
+		page.Key.gains, page.Build = descent.gains, b.blame(descent.origins)
 	default:
 		page.Build = b.build
 	}

@@ -115,9 +115,8 @@ func (v *View) setMark(p *lineage.Program) {
 
 func (v *View) largestGain() (largest *lineage.Program) {
 	if best := v.start.Best(); best != nil {
-		steps, _ := v.lineage.Story(best)
 		gain := 0.0
-		for _, step := range steps {
+		for _, step := range v.storyOf(best).steps {
 			if step.Progress > gain {
 				largest, gain = step.Program, step.Progress
 			}
@@ -263,36 +262,4 @@ func (v *View) Do(action keymap.Action) bool {
 		return false
 	}
 	return true
-}
-
-func (v *View) exports() []kit.ExportChoice {
-	var common []string
-	if r := v.lineage.Ranking(); r.Metric != "" {
-		common = append(common, "--score", r.Metric)
-	}
-	if v.lineage.Ranking().Minimize {
-		common = append(common, "--minimize")
-	}
-	if len(v.lineage.Starts) > 1 && v.start.Number > 0 {
-		common = append(common, "--start", strconv.Itoa(v.start.Number))
-	}
-	var choices []kit.ExportChoice
-	add := func(label, what, file string, flags ...string) {
-		choices = append(choices, kit.ExportChoice{Label: label, File: file, Args: slices.Concat([]string{what, v.run.Path}, flags, common)})
-	}
-	p := v.selected
-	if v.filter.text != "" {
-		add("the filter's matches, as transitions", "transitions", "filtered", "--where", v.filter.text)
-		add("the filter's matches, as programs", "programs", "filtered-programs", "--where", v.filter.text)
-	}
-	add("every new best, with its prompt and response", "transitions", "new-bests", "--new-best")
-	add("every gain over a parent, with its prompt and response", "transitions", "improvements", "--where", "gain>0")
-	add("the path to "+p.Label()+", as transitions", "transitions", "path", "--path-to", p.ID)
-	if p.Transition() {
-		add(p.Label()+" alone, with its prompt and response", "transitions", "transition", "--program", p.ID)
-	}
-	add(p.Label()+" alone, as a program", "programs", "program", "--program", p.ID)
-	add("all transitions", "transitions", "transitions")
-	add("all prompts and responses, as chat messages", "chat", "chat")
-	return choices
 }

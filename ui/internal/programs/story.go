@@ -12,60 +12,27 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-// programList is the part of a pane that lists programs and follows the selection.
-type programList struct {
-	list     kit.List
-	programs []*lineage.Program
-	shown    *lineage.Program
-	// perRow is the number of screen rows that a program takes.
-	perRow int
+// story is the path to one program.
+type story struct {
+	steps []lineage.Step
+	path  []*lineage.Program
+	total float64
 }
 
-// sync puts the cursor on the selection or, if that is not listed, on the last program before it.
-func (l *programList) sync(selected *lineage.Program) (listed bool) {
-	at := l.list.Cursor()
-	if listed = at < len(l.programs) && l.programs[at] == selected; !listed {
-		at = slices.Index(l.programs, selected)
-		if listed = at >= 0; !listed && selected != nil {
-			at = slices.IndexFunc(l.programs, selected.Before) - 1
-			if at < -1 {
-				at = len(l.programs) - 1
-			}
+type storyKey struct {
+	stamp
+	target *lineage.Program
+}
+
+func (v *View) storyOf(target *lineage.Program) story {
+	return v.told.Get(storyKey{v.stamp(), target}, func() (s story) {
+		s.steps, s.total = v.lineage.Story(target)
+		s.path = make([]*lineage.Program, len(s.steps))
+		for i, step := range s.steps {
+			s.path[i] = step.Program
 		}
-	}
-	l.list.Place(at, len(l.programs), l.shown == selected)
-	l.shown = selected
-	return listed
-}
-
-func (*programList) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Lists, keymap.Moving} }
-
-func (*programList) Hides(action keymap.Action) bool { return action == keymap.Open }
-
-func (l *programList) do(v *View, action keymap.Action) bool {
-	index, moved := l.list.Move(action)
-	if moved {
-		v.choose(l.programs[index])
-	} else if action == keymap.Open && len(l.programs) > 0 {
-		v.choose(l.programs[l.list.Cursor()])
-		v.read()
-		return true
-	}
-	return moved
-}
-
-func (l *programList) click(v *View, y int) {
-	if index, ok := l.list.At(y / max(l.perRow, 1)); ok && y >= 0 {
-		v.choose(l.programs[index])
-	}
-}
-
-func rowsOf(programs []*lineage.Program) []row {
-	rows := make([]row, len(programs))
-	for i, p := range programs {
-		rows[i].Program = p
-	}
-	return rows
+		return s
+	})
 }
 
 // storyPane is the path from the seed to the best, or to the selection if that is off it.
@@ -74,40 +41,27 @@ type storyPane struct {
 	programList
 	target *lineage.Program
 	steps  []lineage.Step
-	told   kit.Memo[storyKey, float64] // the total gain
-}
-
-type storyKey struct {
-	stamp
-	target *lineage.Program
 }
 
 func (s *storyPane) refresh() (total float64) {
-	if s.selected == nil {
+	best := s.start.Best()
+	switch {
+	case s.selected == nil:
 		s.steps, s.programs = nil, nil
 		s.sync(nil)
 		return 0
+	case s.tracking == chosen && s.selected != best && s.target != nil && s.lineage.Program(s.target.ID) == s.target &&
+		slices.Contains(s.storyOf(s.target).path, s.selected):
+		// The user is still walking this path.
+	case best != nil && s.start.Shape().Best(s.selected) == best:
+		s.target = best
+	default:
+		s.target = s.selected
 	}
-	// Stay on the path that the user is walking, for as long as the selection is on it.
-	targets := []*lineage.Program{s.start.Best(), s.selected}
-	if s.tracking == chosen && s.target != nil && s.lineage.Program(s.target.ID) == s.target && s.selected != s.start.Best() {
-		targets = slices.Insert(targets, 0, s.target)
-	}
-	for _, target := range targets {
-		if target == nil {
-			continue
-		}
-		s.target = target
-		total = s.told.Get(storyKey{s.stamp(), target}, func() (total float64) {
-			s.steps, total = s.lineage.Story(target)
-			s.programs = target.Ancestry()
-			return total
-		})
-		if s.sync(s.selected) {
-			break
-		}
-	}
-	return total
+	told := s.storyOf(s.target)
+	s.steps, s.programs = told.steps, told.path
+	s.sync(s.selected)
+	return told.total
 }
 
 func (s *storyPane) Do(action keymap.Action) bool {
@@ -167,50 +121,4 @@ func (s *storyPane) line(step lineage.Step, c columns, width int) text.Line {
 		return append(line, kit.Bar(step.Share, max(width-line.Width(), 0), theme.Good)...)
 	}
 	return append(append(line, kit.Bar(step.Share, 10, theme.Good)...), words.Lines(s.gist(step.Program)).Right(11)...)
-}
-
-// leadersPane is the timeline of new bests.
-type leadersPane struct {
-	*View
-	programList
-	listed kit.Memo[stamp, []*lineage.Program]
-}
-
-func (l *leadersPane) refresh() (listed bool) {
-	l.programs = l.listed.Get(l.stamp(), func() []*lineage.Program {
-		return slices.DeleteFunc(slices.Clone(l.start.Leaders), func(p *lineage.Program) bool { return !p.NewBest })
-	})
-	return l.sync(l.selected)
-}
-
-func (l *leadersPane) Do(action keymap.Action) bool {
-	l.refresh()
-	return l.do(l.View, action)
-}
-
-func (l *leadersPane) Click(_, y int) { l.click(l.View, y) }
-
-func (l *leadersPane) Draw(width, height int, _ bool) kit.Frame {
-	listed := l.refresh()
-	frame := kit.Frame{Title: kit.Title("New bests", format.Count(len(l.programs))), Note: text.New(theme.Muted, "gain over the last")}
-	if len(l.programs) == 0 {
-		frame.Body = kit.Empty("Nothing has beaten the first score yet.", width, height)
-		return frame
-	}
-	from, to := l.list.Window(height)
-	c := newColumns(l.start, rowsOf(l.programs[from:to]))
-	for _, p := range l.programs[from:to] {
-		line := l.numbers(p, c, theme.Plain, words.Gain(l.lineage.Advantage(p, p.BestBefore)), 0).Add(theme.Plain, "  ")
-		if p.WithinNoise() {
-			line = line.Add(theme.Warn, "within noise  ")
-		}
-		if line = line.Add(theme.Muted, format.Clock(p.Time, "15:04")+"  "); width-line.Width() >= 14 {
-			line = append(line, l.reason(p, true)...)
-		}
-		frame.Body = append(frame.Body, line)
-	}
-	if frame.Foot = l.list.Position(); listed {
-		frame.Cursor = l.list.Row()
-	}
-	return frame
 }

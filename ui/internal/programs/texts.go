@@ -9,7 +9,6 @@ import (
 	"evoscope/model/diff"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -204,61 +203,4 @@ func (b builder) artifacts(change *lineage.Change) *doc.Document {
 		})
 	}
 	return d
-}
-
-// origin is a copy of what blame says about an ancestor.
-type origin struct {
-	id, label string
-	gain      float64
-}
-
-// blame returns a builder of the code with, beside each line, the ancestor that wrote it and that step's gain.
-func (v *View) blame(b builder) func(context.Context) *doc.Document {
-	path := b.own.program.Ancestry()
-	origins := make([]origin, len(path))
-	for i, p := range path {
-		origins[i] = origin{p.ID, shortLabel(p), p.Gain}
-	}
-	return func(ctx context.Context) *doc.Document {
-		d := b.code(b.run.Code(b.own.program))
-		blamed, err := b.run.Blame(ctx, path)
-		if err != nil || len(blamed) == 0 {
-			return d
-		}
-		byProgram := make(map[*lineage.Program]origin, len(path))
-		for i, p := range path {
-			byProgram[p] = origins[i]
-		}
-		annotate(d, blamed, byProgram)
-		return d
-	}
-}
-
-func annotate(d *doc.Document, blamed []lineage.Blamed, origins map[*lineage.Program]origin) {
-	labelWidth, gainWidth, uncertain := 0, 0, false
-	for _, by := range blamed {
-		o := origins[by.Program]
-		labelWidth, gainWidth, uncertain = max(labelWidth, text.Width(o.label)), max(gainWidth, len(format.Gain(o.gain))), uncertain || by.OrEarlier
-	}
-	line := -1
-	for i := range d.Rows {
-		row := &d.Rows[i]
-		if strings.TrimSpace(row.Gutter.String()) != "" { // or it continues a very long line
-			line = min(line+1, len(blamed)-1)
-		}
-		by := blamed[line]
-		o, prefix := origins[by.Program], " "
-		if by.OrEarlier {
-			prefix = "<"
-		}
-		row.Target, row.Stop = o.id, line == 0 || blamed[line-1] != by
-		gutter := text.New(theme.Faint, prefix+o.label).Fit(labelWidth + gainWidth + 2)
-		if row.Stop {
-			gutter = append(text.New(theme.Plain, prefix+o.label).Fit(labelWidth+2), words.Gain(o.gain).Right(gainWidth)...)
-		}
-		row.Gutter = append(gutter.Add(theme.Plain, " "), row.Gutter...)
-	}
-	if uncertain {
-		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "<: that step or an earlier one"))
-	}
 }

@@ -49,6 +49,8 @@ type View struct {
 	inspector              *doc.Inspector[pageKey]
 	hits                   *hits.Pane
 	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
+	descended              kit.Memo[storyKey, lineOfDescent]
+	told                   kit.Memo[storyKey, story]
 	lines                  kit.Memo[linesKey, []plots.Line]
 }
 

@@ -121,9 +121,10 @@ func (h *Highlighter) token(s string) (int, theme.Style) {
 	}
 	if quote := s[0]; quote == '"' || quote == '\'' {
 		for n := 1; n < len(s); n++ {
-			if s[n] == '\\' {
+			switch s[n] {
+			case '\\':
 				n++
-			} else if s[n] == quote {
+			case quote:
 				return n + 1, theme.Literal
 			}
 		}

@@ -1,0 +1,41 @@
+package programs
+
+import (
+	"slices"
+	"strconv"
+
+	"evoscope/ui/internal/kit"
+)
+
+// exports lists what the export key offers, as arguments of the export command.
+func (v *View) exports() []kit.ExportChoice {
+	var common []string
+	if r := v.lineage.Ranking(); r.Metric != "" {
+		common = append(common, "--score", r.Metric)
+	}
+	if v.lineage.Ranking().Minimize {
+		common = append(common, "--minimize")
+	}
+	if len(v.lineage.Starts) > 1 && v.start.Number > 0 {
+		common = append(common, "--start", strconv.Itoa(v.start.Number))
+	}
+	var choices []kit.ExportChoice
+	add := func(label, what, file string, flags ...string) {
+		choices = append(choices, kit.ExportChoice{Label: label, File: file, Args: slices.Concat([]string{what, v.run.Path}, flags, common)})
+	}
+	p := v.selected
+	if v.filter.text != "" {
+		add("the filter's matches, as transitions", "transitions", "filtered", "--where", v.filter.text)
+		add("the filter's matches, as programs", "programs", "filtered-programs", "--where", v.filter.text)
+	}
+	add("every new best, with its prompt and response", "transitions", "new-bests", "--new-best")
+	add("every gain over a parent, with its prompt and response", "transitions", "improvements", "--where", "gain>0")
+	add("the path to "+p.Label()+", as transitions", "transitions", "path", "--path-to", p.ID)
+	if p.Transition() {
+		add(p.Label()+" alone, with its prompt and response", "transitions", "transition", "--program", p.ID)
+	}
+	add(p.Label()+" alone, as a program", "programs", "program", "--program", p.ID)
+	add("all transitions", "transitions", "transitions")
+	add("all prompts and responses, as chat messages", "chat", "chat")
+	return choices
+}

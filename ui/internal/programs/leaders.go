@@ -1,0 +1,59 @@
+package programs
+
+import (
+	"slices"
+
+	"evoscope/keymap"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// leadersPane is the timeline of new bests.
+type leadersPane struct {
+	*View
+	programList
+	listed kit.Memo[stamp, []*lineage.Program]
+}
+
+func (l *leadersPane) refresh() (listed bool) {
+	l.programs = l.listed.Get(l.stamp(), func() []*lineage.Program {
+		return slices.DeleteFunc(slices.Clone(l.start.Leaders), func(p *lineage.Program) bool { return !p.NewBest })
+	})
+	return l.sync(l.selected)
+}
+
+func (l *leadersPane) Do(action keymap.Action) bool {
+	l.refresh()
+	return l.do(l.View, action)
+}
+
+func (l *leadersPane) Click(_, y int) { l.click(l.View, y) }
+
+func (l *leadersPane) Draw(width, height int, _ bool) kit.Frame {
+	listed := l.refresh()
+	frame := kit.Frame{Title: kit.Title("New bests", format.Count(len(l.programs))), Note: text.New(theme.Muted, "gain over the last")}
+	if len(l.programs) == 0 {
+		frame.Body = kit.Empty("Nothing has beaten the first score yet.", width, height)
+		return frame
+	}
+	from, to := l.list.Window(height)
+	c := newColumns(l.start, rowsOf(l.programs[from:to]))
+	for _, p := range l.programs[from:to] {
+		line := l.numbers(p, c, theme.Plain, words.Gain(l.lineage.Advantage(p, p.BestBefore)), 0).Add(theme.Plain, "  ")
+		if p.WithinNoise() {
+			line = line.Add(theme.Warn, "within noise  ")
+		}
+		if line = line.Add(theme.Muted, format.Clock(p.Time, "15:04")+"  "); width-line.Width() >= 14 {
+			line = append(line, l.reason(p, true)...)
+		}
+		frame.Body = append(frame.Body, line)
+	}
+	if frame.Foot = l.list.Position(); listed {
+		frame.Cursor = l.list.Row()
+	}
+	return frame
+}
