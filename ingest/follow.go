@@ -65,7 +65,11 @@ func (s *Session) pollAfter(cost time.Duration) time.Duration {
 	if s.options.Poll > 0 {
 		return s.options.Poll
 	}
-	return min(max(time.Second, 200*cost), 10*time.Second)
+	rest := 200 * cost // half a percent of a core
+	if s.watcher.exhausted {
+		rest = 10 * cost // polling is all there is, so it is worth more
+	}
+	return min(max(time.Second, rest), 10*time.Second)
 }
 
 // react looks at the paths that events named, and empties the map.

@@ -65,7 +65,14 @@ func (a *app) dispatch(view kit.View, key string) {
 	if screen != nil {
 		for _, handler := range screen.Handlers() {
 			for _, scope := range handler.Scopes() {
-				if action, bound := a.env.Keys.Lookup(scope, key); bound && handler.Do(action) {
+				action, bound := a.env.Keys.Lookup(scope, key)
+				if !bound {
+					continue
+				}
+				if screen.Reveal(handler); action == keymap.Copy || action == keymap.Edit {
+					a.draw() // keys come faster than frames, and it must be the text of what is selected now
+				}
+				if handler.Do(action) {
 					return
 				}
 			}

@@ -110,9 +110,12 @@ func TestFilterAndRank(t *testing.T) {
 }
 
 func TestCopySendsTheExactText(t *testing.T) {
-	u := explore(t, familyRun(t)).press("C", "y")
-	if want := "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte("x = 2\ny = anneal()\nz = 3")) + "\a"; u.terminal.String() != want {
-		t.Errorf("sent %q, want %q", u.terminal.String(), want)
+	want := "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte("x = 2\ny = anneal()\nz = 1")) + "\a"
+	for _, width := range []int{120, 50} { // in the second, the inspector is out of sight
+		u := explore(t, familyRun(t)).press("C").resize(width, 30).press("ky")
+		if u.sees("[Code]"); u.terminal.String() != want {
+			t.Errorf("sent %q, want %q", u.terminal.String(), want)
+		}
 	}
 }
 

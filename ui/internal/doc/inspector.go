@@ -67,7 +67,7 @@ func NewInspector[K comparable](env *kit.Env, tabs []string, describe func(Mode)
 }
 
 // Beside returns the handler by which other panes drive the inspector.
-func (in *Inspector[K]) Beside() kit.Handler { return Remote(in, keymap.Inspector, keymap.Reading) }
+func (in *Inspector[K]) Beside() kit.Handler { return kit.Remote(in, keymap.Inspector, keymap.Reading) }
 
 // ShowMatch opens a tab at the first match of a pattern.
 func (in *Inspector[K]) ShowMatch(tab string, query *pattern.Pattern) {

@@ -1,7 +1,6 @@
 package doc
 
 import (
-	"evoscope/keymap"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 )
@@ -33,19 +32,4 @@ func (v *Viewer) present(d *Document, subject string, width, height int, focused
 		v.doc, v.subject, v.visible = Nothing("Loading…"), "", nil
 	}
 	return v.frame(focused)
-}
-
-// Remote returns a handler by which the panes beside a viewer scroll and copy it.
-func Remote(target kit.Handler, scopes ...keymap.Scope) kit.Handler { return remote{target, scopes} }
-
-type remote struct {
-	kit.Handler
-	scopes []keymap.Scope
-}
-
-func (r remote) Scopes() []keymap.Scope { return r.scopes }
-
-func (r remote) Hides(action keymap.Action) bool {
-	hider, ok := r.Handler.(kit.Hider)
-	return ok && hider.Hides(action)
 }

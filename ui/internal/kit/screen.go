@@ -32,6 +32,21 @@ type Clickable interface{ Click(x, y int) }
 // Scrollable is a Pane that uses the wheel for something other than moving up and down.
 type Scrollable interface{ Wheel(x, y int, down bool) }
 
+// Remote returns a handler by which the keys of some scopes reach a pane without the focus.
+func Remote(target Pane, scopes ...keymap.Scope) Handler { return remote{target, scopes} }
+
+type remote struct {
+	Pane
+	scopes []keymap.Scope
+}
+
+func (r remote) Scopes() []keymap.Scope { return r.scopes }
+
+func (r remote) Hides(action keymap.Action) bool {
+	hider, ok := r.Pane.(Hider)
+	return ok && hider.Hides(action)
+}
+
 // Rect is a pane's place, border included. A pane with no width is not shown.
 type Rect struct{ X, Y, Width, Height int }
 
@@ -66,6 +81,15 @@ func (s *Screen) Focused() Pane { return s.Panes[s.focus] }
 func (s *Screen) Focus(p Pane) {
 	if i := slices.Index(s.Panes, p); i >= 0 {
 		s.focus = i
+	}
+}
+
+// Reveal gives the focus to the pane behind a remote handler, if it is out of sight.
+func (s *Screen) Reveal(h Handler) {
+	if r, ok := h.(remote); ok {
+		if i := slices.Index(s.Panes, r.Pane); i >= 0 && i < len(s.places) && s.places[i].Width == 0 {
+			s.focus = i
+		}
 	}
 }
 

@@ -39,7 +39,7 @@ func New(env *kit.Env, run *model.Run) *View {
 		{Name: "Curves", Panes: []kit.Pane{charts}},
 		{
 			Name: "Records", Panes: []kit.Pane{&stepsPane{View: v}, merged, writes}, Layout: recordsLayout,
-			Shared: []kit.Handler{keys{v}, doc.Remote(merged, keymap.Reading)},
+			Shared: []kit.Handler{keys{v}, kit.Remote(merged, keymap.Reading)},
 		},
 		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.header)}},
 	}
