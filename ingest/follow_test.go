@@ -248,3 +248,16 @@ func TestIdlePollSendsNothing(t *testing.T) {
 	equal(t, w.Version(), before)
 	equal(t, strings.Count(warnings(w), "\n")+1, 4)
 }
+
+func TestALogsLastLineMayTurnOutNotToBeWhole(t *testing.T) {
+	eachWay(t, func(t *testing.T, start func(string) *follower) {
+		dir := t.TempDir()
+		path := write(t, filepath.Join(dir, "run.log"), "2026-01-31 14:37:15,212 - openevolve.controller - INFO - Launched\n"+
+			"2026-01-31 14:37:16,212 - openevolve.controller - INFO - Evolution complete. Be")
+		f := start(dir)
+		equal(t, f.Runs[0].Lineage.Finished(), true)
+		add(t, path, "\x00\x00")
+		f.awaitFresh(dir)
+		equal(t, f.Runs[0].Lineage.Finished(), false)
+	})
+}

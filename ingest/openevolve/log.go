@@ -19,6 +19,8 @@ type log struct {
 	file   *tail.File
 	source *lineage.Source
 	reader logReader
+	hasty  bool  // its last line was read without a newline
+	size   int64 // before the last read
 }
 
 func (r *run) newLog(file *tail.File) *log {
@@ -28,6 +30,13 @@ func (r *run) newLog(file *tail.File) *log {
 }
 
 func (l *log) Read(ctx context.Context, out tail.Sink) bool {
+	// What was added to a line that was taken early may change how all of it reads.
+	if info, err := l.file.Stat(); err == nil {
+		if l.hasty && info.Size() != l.size {
+			l.file.Rewind(out, logFormat{l})
+		}
+		l.size = info.Size()
+	}
 	return l.file.Read(ctx, out, logFormat{l})
 }
 
@@ -38,7 +47,7 @@ type logFormat struct{ *log }
 func (f logFormat) NewChunk() tail.Chunk { return &logChunk{reader: &f.reader} }
 
 // Whole accepts no line early but the run's last: half of "0.3125" is another number.
-func (logFormat) Whole(line []byte) (int, string) {
+func (f logFormat) Whole(line []byte) (int, string) {
 	last := gluedStamp(line)
 	switch entry := splitLogLine(line[last:]); {
 	case last > 0 && line[last-1] == '\r':
@@ -46,12 +55,14 @@ func (logFormat) Whole(line []byte) (int, string) {
 	case entry.stamp == nil || !matters(entry.message):
 		return 0, ""
 	case bytes.HasPrefix(entry.message, []byte(finished)) && bytes.IndexByte(line, 0) < 0:
+		f.hasty = true
 		return len(line), ""
 	}
 	return 0, "the last line has no newline, so it may not be whole, and was not read"
 }
 
 func (f logFormat) Retract(out tail.Sink) {
+	f.hasty = false
 	f.reader = logReader{source: f.source, table: &f.fields}
 	out.Apply(func(r *model.Run) { r.Lineage.Forget(f.source) })
 }

@@ -131,7 +131,7 @@ func TestLastLineOfALog(t *testing.T) {
 		stamp + "one\r" + stamp + "another\r": "carriage return",
 		stamp + "Using 3 islands":             "",
 	} {
-		if n, pending := (logFormat{}).Whole([]byte(line)); n != 0 || !strings.Contains(pending, want) || want == "" && pending != "" {
+		if n, pending := (logFormat{new(log)}).Whole([]byte(line)); n != 0 || !strings.Contains(pending, want) || want == "" && pending != "" {
 			t.Errorf("%q: got %d, %q", line, n, pending)
 		}
 	}
