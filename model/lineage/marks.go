@@ -1,6 +1,9 @@
 package lineage
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // mark sums up one program of a start, and how the start stood after it. Keeping
 // them all lets the last programs be taken off again. They lie side by side, so a
@@ -53,6 +56,9 @@ func (s *Start) markOf(p *Program) mark {
 }
 
 func (s *Start) push(p *Program) (leads bool) {
+	if n := len(s.marks); n == cap(s.marks) { // append grows a long slice by a quarter, which leaves four times the garbage
+		s.marks, s.Programs = slices.Grow(s.marks, n), slices.Grow(s.Programs, n)
+	}
 	s.marks = append(s.marks, s.markOf(p))
 	s.Programs = append(s.Programs, p)
 	s.tally[p.Outcome]++

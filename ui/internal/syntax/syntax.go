@@ -1,8 +1,9 @@
 // Package syntax colours comments, strings, numbers and keywords.
 //
-// It stands in for chroma, whose lexers add start-up time to every command and
-// take over a second for a 360 KB program, where this takes a few milliseconds
-// (see BenchmarkHighlight). It knows two families of language, which is what
+// It stands in for chroma, which adds 20 ms to the start of every command and
+// takes 120 ms for a thousand lines, where this takes a few milliseconds for a
+// 360 KB program (see BenchmarkHighlight).
+// It knows two families of language, which is what
 // evolved programs are written in: those like Python and those like C.
 package syntax
 
