@@ -34,6 +34,9 @@ func (h HeatMap) Draw() []Row {
 	extent, whole := h.extent()
 	heat := h.Scale.resolve(allFloats, func() Range { return extent })
 	width, height := l.cellWidth(), l.y.size
+	if !extent.empty() {
+		extent = extent.including(heat.Min).including(heat.Max) // maps that share a scale share their decimals
+	}
 	// A column is left at each side of a value for the shade or the selection.
 	format := valueFormatFor(extent, whole, width-2)
 

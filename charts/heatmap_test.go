@@ -46,6 +46,15 @@ func TestHeatFollowsScaleAndReverse(t *testing.T) {
 	}
 }
 
+func TestMapsThatShareAScaleShareTheirDecimals(t *testing.T) {
+	for _, cells := range [][]float64{{0.78672, 0.78}, {0.78672, 0.2}} {
+		h := HeatMap{Width: 30, Height: 1, Cells: [][]float64{cells}, Scale: Range{0.2, 0.9}, SelectedX: -1}
+		if got := asText(h.Draw()); !strings.Contains(got, "0.7867") || strings.Contains(got, "0.78672") {
+			t.Errorf("want four decimals in%s", got)
+		}
+	}
+}
+
 func TestHeatMapScrollsToTheSelection(t *testing.T) {
 	h := HeatMap{Width: 20, Height: 9, Cells: make([][]float64, 30)}
 	for y := range h.Cells {

@@ -198,7 +198,7 @@ var table = []section{
 		{Open, "enter", "open", "open the program in a cell, or an island's best"},
 		{PreviousTab, "[", "earlier", "previous checkpoint"},
 		{NextTab, "]", "later", "next checkpoint"},
-		{XAxis, "X", "x feature", "choose the feature across"},
+		{XAxis, "X", "axis", "choose the feature across"},
 		{YAxis, "Y", "", "choose the feature upward"},
 	}},
 	{Scatter, []row{

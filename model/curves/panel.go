@@ -125,11 +125,15 @@ func hasWord(name string, words ...string) bool {
 	return false
 }
 
+func isResult(name string) bool {
+	return containsAny(name, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || hasWord(name, "acc")
+}
+
 // rank guesses from its name how much a panel matters; lower is more.
 func rank(p *Panel) int {
 	name := strings.ToLower(p.Name)
 	leaf := name[strings.LastIndexByte(name, '/')+1:]
-	result := containsAny(leaf, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || hasWord(leaf, "acc")
+	result := isResult(leaf)
 	switch {
 	case p.Shape == Stairs:
 		return 0
@@ -157,5 +161,6 @@ func LowerIsBetter(name string) bool {
 		name = group(name)
 	}
 	leaf := name[strings.LastIndexByte(name, '/')+1:]
-	return containsAny(leaf, "loss", "error", "perplexity", "regret") || hasWord(leaf, "ppl", "mse", "rmse", "mae", "mape", "nll", "cost", "costs")
+	spent := hasWord(leaf, "time", "runtime", "latency", "duration", "memory") && !isResult(leaf) && !hasWord(leaf, "survival", "alive", "speedup", "per")
+	return spent || containsAny(leaf, "loss", "error", "perplexity", "regret") || hasWord(leaf, "ppl", "mse", "rmse", "mae", "mape", "nll", "cost", "costs")
 }

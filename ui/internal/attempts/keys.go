@@ -65,6 +65,7 @@ func (v *View) shows(s spot) bool {
 
 func (v *View) pickFinding() {
 	options, counts := []string{"all attempts"}, []int{len(v.spots)}
+	digits := len(format.Count(len(v.spots)))
 	for _, finding := range rounds.Findings() {
 		count := 0
 		for _, s := range v.spots {
@@ -72,9 +73,9 @@ func (v *View) pickFinding() {
 				count++
 			}
 		}
-		options, counts = append(options, fmt.Sprintf("%-24s %s", finding.Name, format.Plural(count, "attempt"))), append(counts, count)
+		options, counts = append(options, fmt.Sprintf("%-24s %*s", finding.Name, digits, format.Count(count))), append(counts, count)
 	}
-	v.env.Pick("Show", options, v.finding, func(i int) {
+	v.env.Pick("Show attempts", options, v.finding, func(i int) {
 		if counts[i] == 0 {
 			v.env.Tell("there are none of those")
 			return

@@ -38,6 +38,15 @@ func Score(f float64) string {
 	return strconv.FormatFloat(f, 'g', 4+int(min(size, 1)), 64)
 }
 
+// ScoreBeside writes a score for a column that the best one leads. Where four decimals suit the best,
+// a small score gets four too, so that the points line up, unless that would show it as zero.
+func ScoreBeside(f, best float64) string {
+	if size := math.Abs(f); math.Abs(best) >= 0.1 && size >= 5e-5 && size < 0.01 {
+		return strconv.FormatFloat(f, 'f', 4, 64)
+	}
+	return Score(f)
+}
+
 // Gain writes a difference with its sign. One too small for four decimals is not shown as zero.
 func Gain(f float64) string {
 	if word, ok := nonFinite(f); ok {

@@ -183,6 +183,6 @@ func Clamp(n, low, high int) int { return max(low, min(n, high)) }
 
 // ListAndDetail is the layout of a list with what is selected in it at its right.
 func ListAndDetail(area Rect) []Rect {
-	list, detail := area.Left(Clamp(area.Width*42/100, 36, 84))
+	list, detail := area.Left(Clamp(area.Width*42/100, 36, 76))
 	return []Rect{list, detail}
 }

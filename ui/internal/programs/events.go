@@ -112,11 +112,11 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 	case lineage.Saved:
 		return text.New(theme.Plain, "■ saved").Add(theme.Muted, "  "+filepath.Base(e.Text))
 	case lineage.Migrated:
-		line := text.New(theme.Muted, "⇢ migration to island "+format.Known(int(e.Island)))
+		who := "a program"
 		if p := e.Program; p != nil && p.Parent != nil {
-			line = line.Add(theme.Muted, " of "+p.Parent.Label())
+			who = p.Parent.Label()
 		}
-		return line
+		return text.New(theme.Muted, "⇢ "+who+" migrated to island "+format.Known(int(e.Island)))
 	case lineage.Failed:
 		label := text.New(theme.Bad, fmt.Sprint("#", e.First)).Fit(c.label)
 		if e.Count > 1 {
@@ -126,14 +126,15 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 	}
 	p := e.Program
 	line := f.numbers(p, c, theme.Plain, words.GainOf(p), 0).Add(theme.Plain, " ")
+	var news text.Line
 	if p.NewBest {
-		line = line.Add(theme.Best, "new best ")
+		news = text.New(theme.Best, "new best")
 	}
+	note := words.Remark(p)
 	if p.Failure() != "" {
-		return line.Add(theme.Bad, f.lineage.Cause(p))
+		note = text.New(theme.Bad, f.lineage.Cause(p))
+	} else if width-line.Width()-news.Width() >= 14 {
+		note = f.reason(p, true)
 	}
-	if width-line.Width() >= 14 {
-		return append(line, f.reason(p, true)...)
-	}
-	return append(line, words.Remark(p)...)
+	return append(line, news.Then("  ", note)...)
 }

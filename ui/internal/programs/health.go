@@ -51,7 +51,7 @@ func (b *breakdownPane) Draw(width, height int, focused bool) kit.Frame {
 		part := float64(share.Count) / float64(max(total, 1))
 		line := text.New(theme.Plain, fmt.Sprintf("%-18s %*s ", share.Name, digits, format.Count(share.Count)))
 		if share.Outcome == lineage.NoOutcome && !b.start.Logged() {
-			line = text.New(theme.Muted, fmt.Sprintf("%-18s needs the log", share.Name))
+			line = text.New(theme.Muted, fmt.Sprintf("%-18s %*s (no log)", share.Name, digits, "?"))
 		} else {
 			line = line.Add(theme.Muted, fmt.Sprintf("%4s ", format.Percent(part)))
 			line = append(line, kit.Bar(part, max(width-line.Width(), 0), max(style, theme.Muted))...)

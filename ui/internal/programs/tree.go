@@ -225,13 +225,19 @@ func (t *treePane) title() text.Line {
 }
 
 // columns are the widths that line rows up.
-type columns struct{ indent, label, score, gain, folded int }
+type columns struct {
+	indent, label, score, gain, folded int
+	best                               float64
+}
 
 func newColumns(start *lineage.Start, rows []row) columns {
 	c := columns{label: max(len("seed"), len(strconv.Itoa(start.Iteration()))+1), score: len("0.0000"), gain: len("+0.0000")}
+	if best := start.Best(); best != nil {
+		c.best = best.Score
+	}
 	for _, r := range rows {
 		c.label = max(c.label, text.Width(shortLabel(r.Program)))
-		c.score, c.gain = max(c.score, len(format.Score(r.Score))), max(c.gain, len(format.Gain(r.Gain)))
+		c.score, c.gain = max(c.score, len(format.ScoreBeside(r.Score, c.best))), max(c.gain, len(format.Gain(r.Gain)))
 	}
 	return c
 }
@@ -256,7 +262,7 @@ func (v *View) numbers(p *lineage.Program, c columns, style theme.Style, gain te
 		mark, style = text.Span{Text: "◇", Style: theme.Accent | theme.Bold}, theme.Accent|theme.Underline
 	}
 	line := append(text.Line{mark}.Add(theme.Plain, " "), text.New(style, shortLabel(p)).Fit(c.label+padding)...).Add(theme.Plain, gap)
-	line = append(line, text.New(style&^theme.Underline, format.Score(p.Score)).Right(c.score)...).Add(theme.Plain, gap)
+	line = append(line, text.New(style&^theme.Underline, format.ScoreBeside(p.Score, c.best)).Right(c.score)...).Add(theme.Plain, gap)
 	return append(line, gain.Right(c.gain)...)
 }
 
@@ -295,8 +301,12 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	return append(line.Add(theme.Plain, " "), note...)
 }
 
+// reason returns what there is to say of a program. A muted row is not told that there is nothing.
 func (v *View) reason(p *lineage.Program, muted bool) text.Line {
 	reason := words.Reason(p, v.gist(p))
+	if muted && reason[0].Text == words.NoReason {
+		return nil
+	}
 	if muted && reason[0].Style == theme.Plain {
 		reason[0].Style = theme.Muted
 	}

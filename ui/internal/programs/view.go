@@ -98,7 +98,7 @@ func exploreLayout(area kit.Rect) []kit.Rect {
 }
 
 func storyLayout(area kit.Rect) []kit.Rect {
-	left, inspector := area.Left(kit.Clamp(area.Width*48/100, 40, 96))
+	left, inspector := area.Left(kit.Clamp(area.Width*48/100, 40, 84))
 	steps, leaders := left.Top(area.Height - kit.Clamp(area.Height/3, 6, 16))
 	return []kit.Rect{steps, inspector, leaders}
 }

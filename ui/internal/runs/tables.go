@@ -84,7 +84,7 @@ func (v *View) table() func(int) (text.Line, *doc.Document, string) {
 		wide := width >= 100
 		extreme := map[bool]string{true: "lowest", false: "highest"}[v.direction() > 0]
 		return kit.Title(cmp.Or(v.comparedOn(), "Table"), extreme+" last value first"), made.Get(tableKey{v.workspace.Version(), v.edits, v.comparedOn(), width}, func() *doc.Document {
-			rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", "mean last", "± std", "range", "mean "+extreme, "at step")}
+			rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", "mean last", "std", "range", "mean "+extreme, "at step")}
 			var caveats []text.Line
 			for i, s := range v.standings() {
 				style := theme.Plain

@@ -99,6 +99,9 @@ func Remark(p *lineage.Program) text.Line {
 	return nil
 }
 
+// NoReason stands for a response that holds only code.
+const NoReason = "no reason given"
+
 // Reason returns the remark on a program, or else the model's reason for it.
 func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
 	switch remark := Remark(p); {
@@ -109,7 +112,7 @@ func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
 	case p.Origin == lineage.FromLog && !p.Seed():
 		return text.New(theme.Faint, "only in the log")
 	case gist.Answered:
-		return text.New(theme.Faint, "no reason given")
+		return text.New(theme.Faint, NoReason)
 	}
 	return text.New(theme.Muted, gist.Changes)
 }
