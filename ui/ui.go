@@ -69,7 +69,10 @@ func Run(ctx context.Context, o Options) error {
 	program := tea.NewProgram(a, options...)
 	keyboard.OnBackground = func(light bool) { program.Send(backgroundMsg{light}) }
 	// Bubble Tea recovers from its own goroutines' panics; this is for those that read and load.
-	defer crash.OnPanic(func() { _ = program.ReleaseTerminal() })() // nothing more can be done if that fails
+	defer crash.OnPanic(func() {
+		a.painter.Stop()              // Update is still running, and would paint over the shell
+		_ = program.ReleaseTerminal() // nothing more can be done if that fails
+	})()
 	_, err = program.Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return ctx.Err()

@@ -12,8 +12,8 @@ import (
 	"evoscope/model"
 )
 
-// Unset is the value of a setting that a run does not have.
-const Unset = "(unset)"
+// unset is the value of a setting that a run does not have.
+const unset = "(unset)"
 
 // Ways to group, other than by one setting.
 const (
@@ -55,12 +55,12 @@ func isSeed(key string) bool {
 	return name == "seed" || strings.HasSuffix(name, "_seed")
 }
 
-// Setting returns a run's value of a setting, or Unset.
+// Setting returns a run's value of a setting, or "(unset)".
 func (t *Table) Setting(run *model.Run, key string) string {
 	if value, ok := t.settings[run][key]; ok {
 		return value
 	}
-	return Unset
+	return unset
 }
 
 // Differences returns the settings in which some runs differ, seeds last.

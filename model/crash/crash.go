@@ -3,22 +3,26 @@
 // leave the terminal raw and temporary files behind.
 package crash
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 var (
 	mu    sync.Mutex
-	hooks = map[*func()]bool{}
+	hooks []*func()
 )
 
 // OnPanic has tidy called before a guarded goroutine's panic ends the process, until forget is called.
+// As with deferred calls, the latest goes first.
 func OnPanic(tidy func()) (forget func()) {
 	mu.Lock()
 	defer mu.Unlock()
-	hooks[&tidy] = true
+	hooks = append(hooks, &tidy)
 	return func() {
 		mu.Lock()
 		defer mu.Unlock()
-		delete(hooks, &tidy)
+		hooks = slices.DeleteFunc(hooks, func(hook *func()) bool { return hook == &tidy })
 	}
 }
 
@@ -39,8 +43,8 @@ func Guarded(work func()) func() {
 func tidyUp() {
 	mu.Lock()
 	defer mu.Unlock()
-	for tidy := range hooks {
-		delete(hooks, tidy)
+	for _, tidy := range slices.Backward(hooks) {
 		(*tidy)()
 	}
+	hooks = nil
 }

@@ -50,7 +50,7 @@ func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, cod
 func (e Exchange) ReplayDigest(parent, language string) Digest {
 	edits := e.Edits()
 	if len(edits) == 0 {
-		return DigestOf(e.Replay(parent, language))
+		return DigestOf(e.replay(parent, language))
 	}
 	last := edits[len(edits)-1]
 	code, _ := diff.Apply(parent, edits[:len(edits)-1])

@@ -86,10 +86,10 @@ func leafAt(v *jsontree.Value, key, path string) (*jsontree.Value, bool) {
 	return nil, false
 }
 
-// Crashed reports whether these are what OpenEvolve records in place of a
+// crashed reports whether these are what OpenEvolve records in place of a
 // result when the evaluator fails or runs out of time. An "error" of any number
 // but zero is a measurement.
-func (ms Metrics) Crashed() (failed bool) {
+func (ms Metrics) crashed() (failed bool) {
 	for _, m := range ms {
 		switch m.Name {
 		case "error":

@@ -258,7 +258,7 @@ func (p *Program) resolve() {
 	if p.Migrant {
 		p.Iteration = Unknown
 	}
-	p.turn, p.crashed, p.cause = int32(p.Iteration), p.Metrics.Crashed(), 0
+	p.turn, p.crashed, p.cause = int32(p.Iteration), p.Metrics.crashed(), 0
 }
 
 // doubt forgets code that only a replay gave, in a run that is seen to apply edits

@@ -44,7 +44,7 @@ func (b *basis) note(ms Metrics) (changed bool) {
 	for _, m := range ms {
 		switch {
 		case m.Other == nil:
-			if b.fields[m.Field] || ms.Crashed() {
+			if b.fields[m.Field] || ms.crashed() {
 				continue
 			}
 			changed = changed || (m.Name == combinedScore || m.Name == MeanScore) && !b.numeric[m.Name]

@@ -162,7 +162,7 @@ func (r *Run) Code(p *Program) Code {
 	for _, exchange := range slices.Backward(pending) {
 		if code.From = Replayed; exchange.Response != "" {
 			_, language, _ := diff.PromptCode(exchange.Prompt)
-			code.Text = exchange.Replay(code.Text, language)
+			code.Text = exchange.replay(code.Text, language)
 		}
 	}
 	if len(pending) > 1 {
@@ -224,9 +224,9 @@ func (e Exchange) Edits() []diff.Edit {
 	return diff.Edits(e.Response)
 }
 
-// Replay returns the code that OpenEvolve makes of the response and the parent's
+// replay returns the code that OpenEvolve makes of the response and the parent's
 // code. language is the tag of the prompt's fences, or "".
-func (e Exchange) Replay(parent, language string) string {
+func (e Exchange) replay(parent, language string) string {
 	if edits := e.Edits(); len(edits) > 0 {
 		code, _ := diff.Apply(parent, edits)
 		return code

@@ -65,22 +65,22 @@ func (s *Series) Smooth(edges []float64, weight float64) []Point {
 	var points []Point
 	s.eachColumn(edges, func(from, to int) {
 		if len(points) == 0 && to-from > 1 {
-			points = append(points, s.Smoothed(from, weight))
+			points = append(points, s.smoothed(from, weight))
 		}
 		last := to - 1
 		for last > from && !Finite(s.At(last).Value) {
 			last--
 		}
-		points = append(points, s.Smoothed(last, weight))
+		points = append(points, s.smoothed(last, weight))
 	})
 	return points
 }
 
-// Smoothed returns the point at an index as an exponential moving average of the
+// smoothed returns the point at an index as an exponential moving average of the
 // values up to it; weight, from 0 to below 1, is how much of the past is kept.
 // Dividing by the weights really used keeps the start from being pulled toward
 // zero, and looking only back means that new points never change it.
-func (s *Series) Smoothed(index int, weight float64) Point {
+func (s *Series) smoothed(index int, weight float64) Point {
 	const (
 		negligible = 1e-4
 		sparsest   = 100 // gaps do not age the past, but looking across them must end
@@ -120,14 +120,14 @@ func (s *Series) InterpolateSmoothed(step, weight float64) float64 {
 	if i == s.length {
 		return math.NaN()
 	}
-	after := s.Smoothed(i, weight)
+	after := s.smoothed(i, weight)
 	if after.Step == step {
 		return after.Value
 	}
 	if i == 0 {
 		return math.NaN()
 	}
-	before := s.Smoothed(i-1, weight)
+	before := s.smoothed(i-1, weight)
 	return before.Value + (after.Value-before.Value)*(step-before.Step)/(after.Step-before.Step)
 }
 

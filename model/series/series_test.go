@@ -136,13 +136,13 @@ func TestSmoothing(t *testing.T) {
 			}
 			value := 100 + random.Float64()
 			s.Set(float64(i), value)
-			sum, total, drawn = 0.9*sum+value, 0.9*total+1, append(drawn, s.Smoothed(i, 0.9))
+			sum, total, drawn = 0.9*sum+value, 0.9*total+1, append(drawn, s.smoothed(i, 0.9))
 			if got := drawn[len(drawn)-1].Value; math.Abs(got-sum/total) > 1e-3 {
 				t.Fatalf("every %d: point %d is %v, want %v", every, i, got, sum/total)
 			}
 		}
 		for _, p := range drawn {
-			if now := s.Smoothed(int(p.Step), 0.9); now != p {
+			if now := s.smoothed(int(p.Step), 0.9); now != p {
 				t.Fatalf("appending changed %v to %v", p, now)
 			}
 		}

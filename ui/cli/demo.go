@@ -73,14 +73,21 @@ func (a *app) demo(ctx context.Context, d demo) error {
 	defer stop()
 	var writer sync.WaitGroup
 	var failure error
-	writer.Go(crash.Guarded(func() { failure = carryOn(running, experiment, d.pace) }))
+	var writing sync.Mutex
+	defer crash.OnPanic(writing.Lock)() // or the next step would make the folder again
+	alone := func(write func() error) error {
+		writing.Lock()
+		defer writing.Unlock()
+		return write()
+	}
+	writer.Go(crash.Guarded(func() { failure = carryOn(running, experiment, d.pace, alone) }))
 	err = a.explore(ctx, []string{dir}, "simulated demo")
 	stop()
 	writer.Wait()
 	return errors.Join(err, failure)
 }
 
-func carryOn(ctx context.Context, experiment sim.Experiment, pace time.Duration) error {
+func carryOn(ctx context.Context, experiment sim.Experiment, pace time.Duration, do func(write func() error) error) error {
 	ticker := time.NewTicker(pace)
 	defer ticker.Stop()
 	for !experiment.Done() {
@@ -88,10 +95,10 @@ func carryOn(ctx context.Context, experiment sim.Experiment, pace time.Duration)
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
-			if err := experiment.Step(); err != nil {
+			if err := do(experiment.Step); err != nil {
 				return err
 			}
 		}
 	}
-	return experiment.Finish()
+	return do(experiment.Finish)
 }

@@ -163,6 +163,11 @@ func (w *window) ends(status int) {
 		return undone(ansi.SetModeAltScreenSaveCursor, ansi.ResetModeAltScreenSaveCursor) && undone(ansi.HideCursor, ansi.ShowCursor) &&
 			undone(ansi.SetModeMouseButtonEvent, ansi.ResetModeMouseButtonEvent)
 	})
+	w.mu.Lock()
+	if after := w.raw[bytes.LastIndex(w.raw, []byte(ansi.ResetModeAltScreenSaveCursor)):]; bytes.Contains(after, []byte(ansi.ResetModeAutoWrap)) {
+		w.Errorf("a frame was painted over the shell: %q", after)
+	}
+	w.mu.Unlock()
 	if state, err := term.GetState(w.keys.Fd()); err != nil || *state != *w.cooked {
 		w.Errorf("the terminal is left raw (%v)", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -22,6 +23,8 @@ type Painter struct {
 	out   io.Writer
 	lines []string // what the terminal shows
 	buf   []byte
+
+	writing sync.Mutex // guards out, for Stop
 }
 
 // NewPainter returns a painter, and the output to give to Bubble Tea.
@@ -45,6 +48,13 @@ func (s screen) Write(p []byte) (int, error) {
 // Forget makes the next frame paint every line, after something else has used the terminal.
 func (p *Painter) Forget() { p.lines = nil }
 
+// Stop waits for a frame that is being sent, and drops all later ones. Any goroutine may call it.
+func (p *Painter) Stop() {
+	p.writing.Lock()
+	defer p.writing.Unlock()
+	p.out = io.Discard
+}
+
 // Paint shows a frame whose lines each fill the terminal's width.
 func (p *Painter) Paint(frame string) {
 	lines, buf := strings.Split(frame, "\n"), p.buf[:0]
@@ -54,6 +64,8 @@ func (p *Painter) Paint(frame string) {
 		}
 	}
 	if p.lines, p.buf = lines, buf; len(buf) > 0 {
+		p.writing.Lock()
+		defer p.writing.Unlock()
 		// A terminal that finds some character wider than we do must not wrap the line onto the next.
 		// If it has gone, the hang-up signal ends the program.
 		_, _ = io.WriteString(p.out, ansi.ResetModeAutoWrap+string(buf)+ansi.SetModeAutoWrap)

@@ -23,4 +23,7 @@ func TestOnlyChangedLinesAreSent(t *testing.T) {
 	if p.Forget(); !strings.Contains(sent("one\n2  "), "one") {
 		t.Error("after Forget, a line was left out")
 	}
+	if p.Stop(); sent("new") != "" {
+		t.Error("a frame was sent after Stop")
+	}
 }
