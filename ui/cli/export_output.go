@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"evoscope/model/crash"
 )
 
 // exportOutput is where an export goes: a stream, or a temporary file that gets its name once it is whole.
@@ -25,6 +27,7 @@ type exportOutput struct {
 
 	file        *os.File // nil for standard output
 	temp, final string   // "" for a stream
+	forget      func()   // stops a panic from removing temp
 	force       bool
 }
 
@@ -89,7 +92,8 @@ func (o *exportOutput) createTemp(replaced fs.FileInfo) (err error) {
 	if o.file, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 		return err
 	}
-	if o.temp = temp; replaced != nil {
+	o.temp, o.forget = temp, crash.OnPanic(func() { os.Remove(temp) })
+	if replaced != nil {
 		_ = o.file.Chmod(replaced.Mode().Perm()) // some file systems have no permissions
 	}
 	return nil
@@ -160,6 +164,7 @@ func (o *exportOutput) discard() {
 	}
 	if o.temp != "" {
 		os.Remove(o.temp)
+		o.forget()
 	}
 }
 
