@@ -45,7 +45,7 @@ func glued(line []byte, stumbled int) int {
 // followsOpener reports whether a value may come after this part of a record.
 // Text without a quote, such as a logger's prefix, is no part of one.
 func followsOpener(before []byte) bool {
-	before = bytes.TrimRight(before, " \t")
+	before = bytes.TrimRight(before, " \t\r\n")
 	return len(before) > 0 && strings.IndexByte(":[,", before[len(before)-1]) >= 0 &&
 		(before[0] == '[' || bytes.IndexByte(before, '"') >= 0)
 }

@@ -42,6 +42,7 @@ var examples = []string{
 	`{"step": 1, "data": {"step": 5, "x": [{"step": 6}, {"y": "{\"step\": 7}"}]}}`,
 	`{"step": 1, "eval": {"step": 5, "loss": 0.25}, "note": "a, b: [{", "ok": true}`,
 	`{"iteration": 1, "timestamp": 2, "parent_id": "a", "artifacts": {"iteration": 3, "blob": {"a": null}}}`,
+	"{\"spaced\": {\"by\":\r{\"a\": null}}}",
 }
 
 func TestGluedRecordIsRecoveredAtEveryCut(t *testing.T) {

@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -102,6 +103,9 @@ func cutGraphemes(s string, width int) (head string, used int, rest string) {
 		default:
 			piece, _ = ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
 			size, piece = len(piece), Clean(piece)
+			if unicode.Is(unicode.Mn, r) { // it joins what is drawn before it, which an emoji selector would widen
+				piece = strings.ReplaceAll(piece, "\ufe0f", "")
+			}
 			cells = ansi.StringWidth(piece)
 		}
 		if used+cells > width {

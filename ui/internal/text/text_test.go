@@ -44,7 +44,7 @@ func TestPaintCutsAcrossSpans(t *testing.T) {
 }
 
 func FuzzFit(f *testing.F) {
-	for _, seed := range []string{"", "plain", "训练e\u0301", "👩\u200d🔬🇩🇪", "\x1b[2J\t\xff\u009b", "★\ufe0f", "\u0301"} {
+	for _, seed := range []string{"", "plain", "训练e\u0301", "👩\u200d🔬🇩🇪", "\x1b[2J\t\xff\u009b", "★\ufe0f", "\u0301", "\xc6\ufe0f"} {
 		f.Add(seed, "x", 5)
 	}
 	f.Fuzz(func(t *testing.T, a, b string, width int) {
