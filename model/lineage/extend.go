@@ -52,7 +52,7 @@ func (r *Run) extend() bool {
 // refresh resolves a dirty program, and reports whether the change stays local.
 func (r *Run) refresh(p *Program, score func(*Program)) bool {
 	was, placed := *p, p.position != Unknown
-	p.resolve()
+	p.resolve(r.programs)
 	parent := r.programs[p.parentID()]
 	if parent == nil || p.misreplayed && !r.forked || was.misreplayed && !p.misreplayed {
 		return false

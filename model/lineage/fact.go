@@ -45,7 +45,7 @@ var digestSeed = maphash.MakeSeed()
 // DigestOf returns the digest of some code.
 func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, code) | 1) }
 
-// ReplayDigest is the digest of what Replay returns, without building that: a
+// ReplayDigest is the digest of what replay returns, without building that: a
 // trace needs one for every record as it is read.
 func (e Exchange) ReplayDigest(parent, language string) Digest {
 	edits := e.Edits()
@@ -100,6 +100,13 @@ func compareFacts(a, b *Fact) int {
 		return cmp.Compare(a.Time, b.Time)
 	}
 	return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Offset, b.Offset), strings.Compare(a.ID, b.ID))
+}
+
+// mayBeCopy reports whether a record lacks all that an iteration adds. OpenEvolve fills
+// an empty island with a copy of the best program, and does not mark that as a migrant.
+func (f *Fact) mayBeCopy() bool {
+	return f.Source.Origin == FromCheckpoint && f.Parent != "" && f.HasCode && f.Generation != Unknown &&
+		!f.Migrant && !f.HasResponse && f.ParentMetrics == nil
 }
 
 // metricsOfParent returns what a fact says about its parent's metrics. A migrant

@@ -216,7 +216,7 @@ func (p *Program) parentID() string {
 
 // resolve sets each field from the most trusted fact that has it. Times from
 // logs, generations that follow from the parent's, and scores come later.
-func (p *Program) resolve() {
+func (p *Program) resolve(programs map[string]*Program) {
 	p.Time, p.Metrics, p.code = 0, nil, 0
 	p.Iteration, p.Generation, p.Island = Unknown, Unknown, Unknown
 	p.Origin, p.Migrant, p.Rounded = 0, false, false
@@ -255,10 +255,23 @@ func (p *Program) resolve() {
 	}
 	p.guessed, p.code = p.code == 0, cmp.Or(p.code, replayed)
 	p.misreplayed = replayed != 0 && replayed != p.code
+	if f := p.facts; p.Origin == FromCheckpoint && f.mayBeCopy() && programs[f.Parent].isOriginalOf(f) {
+		p.Migrant = true
+	}
 	if p.Migrant {
 		p.Iteration = Unknown
 	}
 	p.turn, p.crashed, p.cause = int32(p.Iteration), p.Metrics.crashed(), 0
+}
+
+// isOriginalOf reports whether a child's fact only repeats one of p's own.
+func (p *Program) isOriginalOf(child *Fact) bool {
+	for f := p.facts; f != nil; f = f.next {
+		if f.Code == child.Code && f.Generation == child.Generation && sameResult(f.Metrics, child.Metrics, false) {
+			return true
+		}
+	}
+	return false
 }
 
 // doubt forgets code that only a replay gave, in a run that is seen to apply edits

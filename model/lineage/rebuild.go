@@ -22,7 +22,7 @@ func (r *Run) rebuild() {
 		l.anchor, l.start = nil, nil
 	}
 	for _, p := range r.order {
-		p.resolve()
+		p.resolve(r.programs)
 		r.forked = r.forked || p.misreplayed
 		if id := p.parentID(); p.Parent == nil || p.Parent.ID != id || p.dirty {
 			p.Parent = r.programs[id]

@@ -26,6 +26,17 @@ func TestStubStandsJustBeforeItsFirstChild(t *testing.T) {
 	equal(t, "the original is the new best", r.Program("z").NewBest, true)
 }
 
+func TestTheCopyThatFillsAnEmptyIslandIsAMigrant(t *testing.T) {
+	r := NewRun().tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:4 m:s=2")
+	r.tell(saved, "copy<b t:2 i:4 g:1 island:1 m:s=2 code:y", "again<b t:3 i:5 g:2 m:s=2 code:y", "other<b t:4 i:6 g:1 m:s=2 code:z")
+	equal(t, "before its original is saved", r.Program("copy").Migrant, false)
+	r.tell(saved, "b<a t:1 i:4 g:1 m:s=2 pm:s=1 code:y")
+	for name, want := range map[string]bool{"copy": true, "again": false, "other": false} {
+		equal(t, name+" is a migrant", r.Program(name).Migrant, want)
+	}
+	equal(t, "iterations", r.Current().Iterations(), 3)
+}
+
 func TestPrecedenceOfSources(t *testing.T) {
 	r := NewRun().tell(logged, "a t:0 m:s=0.1")
 	near(t, "from the log", r.Program("a").Score, 0.1)

@@ -36,6 +36,7 @@ type Run struct {
 	checkpoints map[string]*Checkpoint
 	finalBest   *RecordedBest
 	stubs       stubs
+	copied      map[*Program]bool // parents whose facts decide whether a child is their copy
 	causes      causeTable
 	current     *Start // nil until asked for
 	oddities    map[string]Oddity
@@ -52,6 +53,7 @@ type Oddity struct {
 // NewRun returns an empty run.
 func NewRun() *Run {
 	r := &Run{programs: map[string]*Program{}, basis: newBasis(), checkpoints: map[string]*Checkpoint{}, oddities: map[string]Oddity{}}
+	r.copied = map[*Program]bool{}
 	r.All = &Start{run: r}
 	return r
 }
@@ -100,6 +102,10 @@ func (r *Run) add(f *Fact) (replaced *Fact) {
 			r.touch(parent)
 		}
 	}
+	if f.mayBeCopy() {
+		r.copied[r.programs[f.Parent]] = true
+	}
+	r.stale = r.stale || r.copied[p]
 	if own, parents := r.basis.note(f.Metrics), r.basis.note(f.ParentMetrics); own || parents {
 		r.stale = true
 	}
@@ -149,6 +155,7 @@ func (r *Run) refile(without *Source) {
 	r.basis, r.stale = newBasis(), true
 	r.noteFeatures()
 	r.texts.clear()
+	clear(r.copied)
 	mentioned := make(map[string]bool, len(r.programs))
 	for _, f := range kept {
 		r.add(f)

@@ -129,7 +129,9 @@ func (w *world) migrate(iteration int, hasLog bool) {
 	copied := w.alive[w.IntN(len(w.alive))]
 	w.made++
 	copied.Parent, copied.ID, copied.Time, copied.Iteration, copied.Migrant = copied.ID, fmt.Sprintf("%08d", w.made), w.now, 0, true
-	if w.chance(0.2) {
+	if w.chance(0.2) { // as for an empty island
+		copied.Migrant, copied.ParentMetrics, hasLog = false, nil, false
+	} else if w.chance(0.2) {
 		copied.ID = fmt.Sprint(copied.Parent, "_migrant_", w.made)
 	}
 	if w.alive, w.unsaved = append(w.alive, copied), append(w.unsaved, copied); hasLog {
