@@ -146,7 +146,7 @@ var table = []section{
 		{Best, "b", "best", "select the best program"},
 		{Next, "n", "next ★", "next new best; with a search or filter, next match"},
 		{Previous, "N", "", "previous new best or match"},
-		{LargestGain, "i", "top gain", "select the largest gain on the way to the best"},
+		{LargestGain, "i", "top gain", "select the largest gain toward the best, then the next"},
 		{Parent, "p", "", "select the parent"},
 		{Child, "c", "", "select the child that leads to the best descendant"},
 		{Mark, "m", "mark", "mark this program, to compare others with it"},

@@ -21,6 +21,7 @@ var marks = []struct {
 	{theme.Best, "★", "a new best: it beat every program before it"},
 	{theme.Good, "●", "better than its parent"},
 	{theme.Muted, "○", "no better than its parent"},
+	{theme.Muted, "·", "not comparable: its parent's score, or its own, is not known"},
 	{theme.Muted, "=", "the same code as its parent"},
 	{theme.Bad, "✗", "its evaluation failed"},
 	{theme.Muted, "⇢", "a copy, made by migration to another island"},

@@ -78,6 +78,18 @@ func TestFindThePromptBehindTheLargestGain(t *testing.T) {
 	u.press("d").sees("prompt against #1's", "- First hint.", "+ Think of cooling.")
 }
 
+func TestTheLargestGainLeadsToTheNext(t *testing.T) {
+	explore(t, familyRun(t)).press("i").isOn("#3").press("i").isOn("#1").sees("gain 2 of 3").press("i").isOn("#5").press("i").isOn("#3")
+
+	cut := familyRun(t)
+	appendTo(t, cut, child{iteration: 6, id: "orphan", parent: "lost", from: 0.86, to: 0.87}.String())
+	explore(t, cut).press("i").isOn("#3").sees("of a new best over the last: +0.6000")
+}
+
+func TestAPromptShowsWhenTheMarkHasNone(t *testing.T) {
+	explore(t, familyRun(t)).press("M", "b", "P").sees("no diff: seed has no prompt", "Last hint.")
+}
+
 func TestCompareWithAMarkedProgram(t *testing.T) {
 	u := explore(t, familyRun(t)).press(":", "2", "enter", "m", "b").sees("+0.8000 over #2 (marked)", "+3 -3 lines")
 	u.press("R").sees("- Drop z entirely.", "+ Raise z as well.")

@@ -77,7 +77,7 @@ func TestTransitions(t *testing.T) {
 		"s|a|0.25|0.25|recorded|code a|made a", "m|b|0.5|0.5|recorded|code b|made b", "a|x|null|null|recorded|code x|made x",
 		"s|c|0.125|-0.625|recorded|code c|null", "gone|o|null|-0.875|null|code o|null",
 	})
-	want := export.Report{Rows: 5}
+	want := export.Report{Rows: 5, NoResponse: 2}
 	want.LeftOut[export.Migrant], want.LeftOut[export.Seed], want.LeftOut[export.Orphan] = 2, 1, 1
 	equal(t, "report", report, want)
 }

@@ -24,6 +24,8 @@ type Report struct {
 	LeftOut [reasons]int
 	// Trajectories share their early steps: Steps counts those each time, and Distinct once.
 	Trajectories, Steps, Distinct int
+	// NoResponse counts the steps that were written although their response is not on record.
+	NoResponse int
 	// NonFinite counts the NaNs and infinities of records, which are written as null.
 	NonFinite int
 	// Renamed lists the metrics whose column has another name, because theirs was taken.

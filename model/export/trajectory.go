@@ -124,6 +124,9 @@ func (j *job) steps(ctx context.Context, loaders int, path []*node) iter.Seq2[tr
 				if s.err != nil {
 					s.err = UnreadableError{s.err}
 				}
+				if s.action.Response == "" {
+					j.report.NoResponse++
+				}
 				if j.report.Steps++; !yield(s.transition, s.err) {
 					return
 				}

@@ -73,8 +73,9 @@ func (j *job) writeTrees(ctx context.Context, out io.Writer) error {
 
 // loadedRow is a node's cells, which are nil if it has no prompt for a chat.
 type loadedRow struct {
-	cells []value
-	err   error
+	cells      []value
+	noResponse bool
+	err        error
 }
 
 // writeNodes writes one row for each chosen node.
@@ -99,6 +100,9 @@ func (j *job) writeNodes(ctx context.Context, trees []tree) error {
 				case r.cells == nil:
 					j.report.LeftOut[NoPrompt]++
 				default:
+					if r.noResponse {
+						j.report.NoResponse++
+					}
 					err = j.write(row{cells: slices.Concat(t.run, r.cells)})
 				}
 				if err != nil {
@@ -119,7 +123,7 @@ func (j *job) loadRows(b []*node) []loadedRow {
 			continue
 		}
 		t, err := n.transition(j.What == Transitions)
-		if rows[i].err = err; j.What == Transitions {
+		if rows[i].err, rows[i].noResponse = err, t.action.Response == ""; j.What == Transitions {
 			rows[i].cells = t.cells()
 		} else if t.action.Prompt != "" {
 			rows[i].cells = t.chatCells()

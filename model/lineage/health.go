@@ -64,16 +64,19 @@ func (s *Start) Iteration() int {
 	return highest
 }
 
+// Resumed reports whether the start was launched more than once. Without logs, that shows as more children than numbers.
+func (s *Start) Resumed() bool {
+	return len(s.launches) > 1 || int(s.latest().transitions) > s.Iteration()+1
+}
+
 // SinceBest returns how many iterations have passed since the best was found.
 func (s *Start) SinceBest() int {
 	best := s.Best()
 	if best == nil {
 		return 0
 	}
-	// Numbers repeat after a resume, so then only counting will do. Without logs, a
-	// resume shows as more children than numbers.
-	resumed := len(s.launches) > 1 || s.Number == 0 || int(s.latest().transitions) > s.Iteration()+1
-	if !resumed {
+	// Numbers repeat after a resume, so then only counting will do.
+	if s.Number > 0 && !s.Resumed() {
 		return max(s.Iteration()-best.Place(), 0)
 	}
 	return int(s.latest().transitions-s.marks[s.Index(best)].transitions) + s.failedSince(best.Time)

@@ -15,7 +15,7 @@ type Island struct {
 	Size int
 	// Born counts the programs that were ever on it, and Arrivals those that migrated to it.
 	Born, Arrivals int
-	// Best is the best that was ever on it. Improved is the last child to raise that.
+	// Best is the best that was ever on it. Improved is the last child or migrant to raise that.
 	Best, Improved *Program
 }
 
@@ -63,7 +63,7 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 			home.Arrivals++
 		}
 		if !m.trails(home.Best, s.run.ranking) && s.run.beats(p, home.Best) {
-			if p.Transition() && (home.Best == nil || s.run.Advantage(p, home.Best) > 0) {
+			if (p.Transition() || p.Migrant) && (home.Best == nil || s.run.Advantage(p, home.Best) > 0) {
 				home.Improved = p
 			}
 			home.Best = p

@@ -124,6 +124,11 @@ func (a *app) reportExport(r exportRequest, report export.Report, damaged int) {
 	if report.NonFinite > 0 {
 		a.say("wrote null for " + format.Plural(report.NonFinite, "non-finite number"))
 	}
+	if n := report.NoResponse; n == 1 {
+		a.say("1 step has no response on record")
+	} else if n > 1 {
+		a.say(format.Count(n) + " steps have no response on record")
+	}
 	line := "wrote " + exportCount(report.Rows, exportNoun(r.What))
 	switch {
 	case r.What == export.Trajectories:

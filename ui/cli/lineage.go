@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -121,7 +123,7 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, asJSO
 		out.Steps = append(out.Steps, stepJSON(step, &change, gist))
 		rows = append(rows, stepRow(step, gist))
 	}
-	timeline := [][]text.Line{text.Cells(theme.Muted, "", "new best", "id", "score", "gain", "")}
+	timeline := [][]text.Line{text.Cells(theme.Muted, "", "new best", "id", "score", "over the last", "")}
 	for _, p := range target.Start.Leaders {
 		if !p.NewBest {
 			continue
@@ -144,6 +146,9 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, asJSO
 	}
 	for _, line := range text.Columns("lllrrrr", rows) {
 		a.print(line.Clip(a.width(1 << 16)))
+	}
+	if slices.ContainsFunc(steps, func(s lineage.Step) bool { return s.Outcome == lineage.NotCompared && !math.IsNaN(s.Progress) }) {
+		a.print(text.New(theme.Muted, "Where a parent has no score, the gain is over the last ancestor that has one."))
 	}
 	if len(timeline) > 1 {
 		a.print(append([]text.Line{nil}, text.Columns("lllrr", timeline)...)...)

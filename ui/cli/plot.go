@@ -58,6 +58,18 @@ func (a *app) plotCommand() *cobra.Command {
 	return cmd
 }
 
+// settingNamed finds a setting by its whole name, or by the end of only one, as legends write it.
+func settingNamed(name string, settings []string) (string, error) {
+	if slices.Contains(settings, name) {
+		return name, nil
+	}
+	if ends := slices.DeleteFunc(slices.Clone(settings), func(s string) bool { return !strings.HasSuffix(s, "."+name) }); len(ends) == 1 {
+		return ends[0], nil
+	}
+	others := slices.DeleteFunc(slices.Clone(settings), func(s string) bool { return s == "seed" })
+	return "", usagef("--group %s: choose from %s", name, strings.Join(append([]string{"seed", "none"}, others...), ", "))
+}
+
 func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
 	starts, err := a.startsOf(l.Runs)
 	if err != nil {
@@ -65,10 +77,10 @@ func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
 	}
 	table := compare.New(l.Runs)
 	by, named := map[string]string{"seed": compare.BySeed, "none": compare.Apart}[group]
-	if differences := table.Differences(l.Runs); !named && !slices.Contains(differences, group) {
-		return nil, usagef("--group %s: choose from %s", group, strings.Join(append([]string{"seed", "none"}, differences...), ", "))
-	} else if !named {
-		by = group
+	if !named {
+		if by, err = settingNamed(group, table.Differences(l.Runs)); err != nil {
+			return nil, err
+		}
 	}
 	var lines []plots.Line
 	for _, g := range table.Groups(l.Runs, by) {

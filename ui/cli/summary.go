@@ -10,6 +10,7 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model"
+	"evoscope/model/compare"
 	"evoscope/model/curves"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
@@ -46,11 +47,12 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 	if asJSON {
 		return printJSON(a, summaryJSON(l.Workspace, starts))
 	}
+	settings := compare.New(l.Runs)
 	for i, run := range l.Runs {
 		if i > 0 {
 			a.print(nil)
 		}
-		a.print(text.New(theme.Bold, run.Name()).Add(theme.Muted, fmt.Sprintf("  %s, %s  %s", run.Kind, run.State(time.Now()), run.Path)))
+		a.print(text.New(theme.Bold, settings.FullName(run)).Add(theme.Muted, fmt.Sprintf("  %s, %s  %s", run.Kind, run.State(time.Now()), run.Path)))
 		var lines []text.Line
 		switch run.Kind {
 		case model.OpenEvolve:
@@ -111,9 +113,12 @@ func evolutionSummary(start *lineage.Start, ascii bool) []text.Line {
 	run, best := start.Run(), start.Best()
 	var f facts
 	f.add("showing", theme.Plain, model.StartName(start))
-	f.add("programs", theme.Plain, format.Count(len(start.Programs)))
+	f.add("programs", theme.Plain, countPrograms(start))
 	if start.Number > 0 {
 		f.add("iteration", theme.Plain, format.Count(start.Iteration()))
+		if start.Resumed() {
+			f.add("", theme.Muted, "it was resumed, so iteration numbers may repeat")
+		}
 	}
 	metric := run.ScoreMetric()
 	if best != nil && len(run.MeanOf(best)) > 0 && !run.Provisional() {
@@ -140,6 +145,19 @@ func evolutionSummary(start *lineage.Start, ascii bool) []text.Line {
 	}
 	addHealth(&f, start)
 	return text.Columns("", f)
+}
+
+func countPrograms(start *lineage.Start) string {
+	stubs := 0
+	for _, p := range start.Programs {
+		if p.Stub() {
+			stubs++
+		}
+	}
+	if stubs == 0 {
+		return format.Count(len(start.Programs))
+	}
+	return format.Count(len(start.Programs)) + ", of which " + format.Count(stubs) + " known only as parents"
 }
 
 func addProgress(f *facts, start *lineage.Start, ascii bool) {
@@ -209,7 +227,11 @@ func logSummary(run *model.Run, runs int, ascii bool) []text.Line {
 			if panel.Low != nil {
 				name = strings.TrimSuffix(name, " (mean)") + "/mean"
 			}
-			rows = append(rows, text.Cells(theme.Plain, name, format.Short(stats.Last.Value), format.Short(stats.Min.Value),
+			last := format.Short(stats.Last.Value)
+			if panel.Series.After(stats.Last.Step) < panel.Series.Len() { // only gaps have followed
+				last += " at " + format.Step(stats.Last.Step)
+			}
+			rows = append(rows, text.Cells(theme.Plain, name, last, format.Short(stats.Min.Value),
 				format.Short(stats.Max.Value), format.Count(stats.Count), charts.Sparkline(panel.Series.Sample(64), 16, ascii)))
 		}
 	}

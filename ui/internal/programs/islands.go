@@ -9,6 +9,7 @@ import (
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 // islandsPane is the table of islands, as of the grid's checkpoint.
@@ -35,17 +36,17 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 		frame.Body = kit.Empty("No island is known yet: a checkpoint or the trace says where programs live.", width, height)
 		return frame
 	}
-	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "improved", "migrants")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "raised by", "migrants")}
 	from, to := p.list.Window(max(height-1, 1))
 	for i, island := range islands[from:to] {
 		best, improved, style := format.None, format.None, theme.Plain
 		if island.Best != nil {
 			best = format.Score(island.Best.Score)
 		}
-		if island.Best != nil && island.Best.Migrant {
-			improved = "⇢ #" + strconv.Itoa(island.Best.Place())
-		} else if island.Improved != nil {
-			improved = island.Improved.Label()
+		if by := island.Improved; by != nil && by.Migrant {
+			improved = "⇢ " + shortLabel(words.Original(by))
+		} else if by != nil {
+			improved = by.Label()
 		}
 		if island.Best == nil {
 			style = theme.Muted

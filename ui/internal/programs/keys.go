@@ -71,7 +71,7 @@ func (k keys) jump(action keymap.Action) bool {
 	case keymap.Child:
 		goTo(k.start.Shape().Heir(k.selected), "it has no children")
 	case keymap.LargestGain:
-		goTo(k.largestGain(), "no step on the way to the best has a gain")
+		k.goToLargestGain()
 	case keymap.Next:
 		k.step(1)
 	case keymap.Previous:
@@ -111,18 +111,6 @@ func (v *View) setMark(p *lineage.Program) {
 		v.env.Tell("marked " + p.Label() + ": the inspector now compares with it; " + v.env.Key(keymap.Back) + " removes the mark")
 	}
 	v.inspector.Compare = v.mark != nil
-}
-
-func (v *View) largestGain() (largest *lineage.Program) {
-	if best := v.start.Best(); best != nil {
-		gain := 0.0
-		for _, step := range v.storyOf(best).steps {
-			if step.Progress > gain {
-				largest, gain = step.Program, step.Progress
-			}
-		}
-	}
-	return largest
 }
 
 // step goes to the next search hit, filter match or new best in time, around the ends.

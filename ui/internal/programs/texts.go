@@ -49,7 +49,7 @@ func (b builder) build(context.Context) *doc.Document {
 	case tab == artifactsTab:
 		d = b.artifacts(&change)
 	case b.mode.Compare && b.base.program != nil:
-		d = b.compareText(change.Texts)
+		d = b.compareText(&change)
 	case tab == doc.PromptTab:
 		d = b.prompt(change.Texts)
 	default:
@@ -101,8 +101,8 @@ func (b builder) diff(change *lineage.Change) *doc.Document {
 	return d
 }
 
-func (b builder) compareText(own lineage.Texts) *doc.Document {
-	other := b.run.Texts(b.base.program)
+func (b builder) compareText(change *lineage.Change) *doc.Document {
+	own, other := change.Texts, b.run.Texts(b.base.program)
 	what, before, after := "prompt", other.Prompt, own.Prompt
 	if b.mode.Tab == doc.ResponseTab {
 		what, before, after = "response", other.Response, own.Response
@@ -113,8 +113,16 @@ func (b builder) compareText(own lineage.Texts) *doc.Document {
 	case after == "":
 		return doc.Nothing(b.own.Missing(what, own.Err))
 	case before == "":
-		return doc.Nothing("There is no " + what + " of " + b.base.label + " to compare with.\n" + b.base.Missing(what, other.Err) +
-			"\nMark any other program to compare with that.")
+		d := b.prompt(change.Texts)
+		if b.mode.Tab == doc.ResponseTab {
+			d = b.response(change)
+		}
+		why := "no diff: " + b.base.label + " has no " + what + " on record"
+		if other.Err != nil {
+			why = "no diff: " + other.Err.Error()
+		}
+		d.Notes = text.New(theme.Warn, why)
+		return d
 	}
 	d := doc.Diff(what, before, after, doc.DiffStyle{SideBySide: b.mode.SideBySide})
 	d.Notes = text.New(theme.Accent, what+" against "+b.base.label+"'s").Then(" ", d.Notes)

@@ -41,6 +41,7 @@ type View struct {
 	wanted   string // the id that the user selected, which may be missing while a file is read again
 	selected *lineage.Program
 	mark     *lineage.Program
+	topGain  *lineage.Program // where the key for the largest gain last went
 	filter   filter
 	split    split
 

@@ -24,6 +24,8 @@ func Missing(p *lineage.Program, part string, err error) string {
 // Missing is the function of that name.
 func (s Standing) Missing(part string, err error) string {
 	name := strings.Replace(part, "system", "system prompt", 1)
+	// The trace leaves out a child whose parent was evicted while it was being made.
+	const keepMore = "\nTo keep more, lower checkpoint_interval. A trace (evolution_trace.enabled: true) has most programs, but not all."
 	switch {
 	case err != nil:
 		return err.Error()
@@ -32,10 +34,9 @@ func (s Standing) Missing(part string, err error) string {
 	case s.seed && part != "code" && part != "artifacts":
 		return "This is the seed: no model was asked."
 	case s.origin == 0:
-		return "No " + name + " on record: this program is known only as the parent of others.\nTo keep more, set evolution_trace.enabled: true, or lower checkpoint_interval."
+		return "No " + name + " on record: this program is known only as the parent of others." + keepMore
 	case s.origin == lineage.FromLog:
-		return "No " + name + " on record: only the log names this program. It was evicted before a checkpoint, or none has been saved since.\n" +
-			"To keep more, set evolution_trace.enabled: true, or lower checkpoint_interval."
+		return "No " + name + " on record: only the log names this program. It was evicted before a checkpoint, or none has been saved since." + keepMore
 	case part == "code":
 		return "No code was recorded, and it cannot be rebuilt from the prompts.\nTo record it, set evolution_trace.include_code: true."
 	case part == "artifacts":

@@ -32,17 +32,23 @@ func Mark(p *lineage.Program) text.Span {
 		return text.Span{Text: "●", Style: theme.Plain}
 	case p.Outcome == lineage.Improved:
 		return text.Span{Text: "●", Style: theme.Good}
+	case p.Outcome == lineage.NotCompared:
+		return text.Span{Text: "·", Style: theme.Muted}
 	}
 	return text.Span{Text: "○", Style: theme.Muted}
 }
 
+// Original returns what a migrant is a copy of, as far as is known, or else the program itself.
+func Original(p *lineage.Program) *lineage.Program {
+	for p.Migrant && p.Parent != nil {
+		p = p.Parent
+	}
+	return p
+}
+
 // Name is a program's label, or for a migrant, that of its original.
 func Name(p *lineage.Program) string {
-	original := p
-	for original.Migrant && original.Parent != nil {
-		original = original.Parent
-	}
-	if original != p && !original.Migrant {
+	if original := Original(p); original != p && !original.Migrant {
 		return "a copy of " + original.Label()
 	}
 	return p.Label()
@@ -200,7 +206,7 @@ func LastRealGain(start *lineage.Start) string {
 	}
 	for _, p := range slices.Backward(start.Leaders) {
 		if p.NewBest && !p.WithinNoise() {
-			return "the last gain beyond evaluator noise was at " + p.Label()
+			return "the last gain beyond evaluator noise was " + format.Gain(start.Run().Advantage(p, p.BestBefore)) + " at " + p.Label()
 		}
 	}
 	return "no gain is beyond evaluator noise"

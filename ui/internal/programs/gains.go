@@ -1,0 +1,59 @@
+package programs
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+)
+
+const onTheWay = "on the way to the best"
+
+type gain struct {
+	program *lineage.Program
+	size    float64
+}
+
+// gains returns the gains on the way to the best, the largest first. Where the start of that
+// way is lost, and perhaps the largest with it, they are those of each new best over the last.
+func (v *View) gains() (gains []gain, among string) {
+	best := v.start.Best()
+	if best == nil {
+		return nil, ""
+	}
+	if steps := v.storyOf(best).steps; steps[0].Seed() {
+		among = onTheWay
+		for _, step := range steps {
+			gains = append(gains, gain{step.Program, step.Progress})
+		}
+	} else {
+		among = "of a new best over the last"
+		for _, p := range v.start.Leaders {
+			if !p.Migrant {
+				gains = append(gains, gain{p, v.lineage.Advantage(p, p.BestBefore)})
+			}
+		}
+	}
+	gains = slices.DeleteFunc(gains, func(g gain) bool { return !(g.size > 0) })
+	slices.SortStableFunc(gains, func(a, b gain) int { return cmp.Compare(b.size, a.size) })
+	return gains, among
+}
+
+// goToLargestGain selects the largest gain, and from there the next largest.
+func (v *View) goToLargestGain() {
+	gains, among := v.gains()
+	if len(gains) == 0 {
+		v.env.Tell("no step on the way to the best has a gain")
+		return
+	}
+	at := 0
+	if v.selected == v.topGain {
+		at = (slices.IndexFunc(gains, func(g gain) bool { return g.program == v.selected }) + 1) % len(gains)
+	}
+	v.topGain = gains[at].program
+	if v.choose(v.topGain); at > 0 || among != onTheWay { // otherwise the footer's keys say more
+		v.env.Tell(fmt.Sprintf("gain %d of %d %s: %s", at+1, len(gains), among, format.Gain(gains[at].size)))
+	}
+}
