@@ -83,7 +83,7 @@ func TestTheLargestGainLeadsToTheNext(t *testing.T) {
 
 	cut := familyRun(t)
 	appendTo(t, cut, child{iteration: 6, id: "orphan", parent: "lost", from: 0.86, to: 0.87}.String())
-	explore(t, cut).press("i").isOn("#3").sees("of a new best over the last: +0.6000")
+	explore(t, cut).press("i").isOn("#3").sees("among the new bests: +0.6000")
 }
 
 func TestAPromptShowsWhenTheMarkHasNone(t *testing.T) {

@@ -29,7 +29,7 @@ func (v *View) gains() (gains []gain, among string) {
 			gains = append(gains, gain{step.Program, step.Progress})
 		}
 	} else {
-		among = "of a new best over the last"
+		among = "among the new bests"
 		for _, p := range v.start.Leaders {
 			if !p.Migrant {
 				gains = append(gains, gain{p, v.lineage.Advantage(p, p.BestBefore)})

@@ -1,10 +1,9 @@
 // Package syntax colours comments, strings, numbers and keywords.
 //
-// It stands in for chroma, which adds 20 ms to the start of every command and
-// takes 120 ms for a thousand lines, where this takes a few milliseconds for a
-// 360 KB program (see BenchmarkHighlight).
-// It knows two families of language, which is what
-// evolved programs are written in: those like Python and those like C.
+// It stands in for chroma, which adds 10 ms to the start of every command and
+// takes 1.6 s for a program of 360 KB, where this takes 5 ms (see BenchmarkHighlight).
+// It knows two families of language, which is what evolved programs are written
+// in: those like Python and those like C.
 package syntax
 
 import (
