@@ -115,6 +115,9 @@ func (w *Workspace) Settle() {
 		if run.Lineage != nil {
 			run.Lineage.Settle()
 		}
+		if run.Log != nil {
+			run.Log.Settle()
+		}
 	}
 	w.touched = nil
 }

@@ -25,13 +25,15 @@ type Log struct {
 	metrics []*Metric
 	byName  map[string]*Metric
 	root    node
-	nodes   int
+	nodes   []*node
 
-	steps       series.Series // to the index of the step's last write
-	corrections series.Series
-	highest     float64
-	writes      [][]write // in pages, so that growing never copies
-	written     int
+	steps           series.Series // to the index of the step's last write
+	corrections     series.Series
+	lowest, highest float64
+	latest          float64   // the step of the last write
+	writes          [][]write // in pages, so that growing never copies
+	written         int
+	backlog         *backlog // nil while it is empty
 
 	panels      []*Panel
 	panelsStale bool
@@ -105,15 +107,15 @@ var chunks = sync.Pool{New: func() any { return new(Chunk) }}
 func NewChunk() *Chunk { return chunks.Get().(*Chunk) }
 
 // Add merges a chunk's writes, in order. It returns the lines of those that it
-// refused because they would take the log past MaxNames.
+// refused because they would take the log past MaxNames. Settle must follow.
 func (l *Log) Add(c *Chunk) (refused []int) {
 	nodes := make([]*node, len(c.Keys))
-	crowded := l.nodes+len(c.Keys) > MaxNames
+	crowded := len(l.nodes)+len(c.Keys) > MaxNames
 	from := int32(0)
 	for _, w := range c.Writes {
 		cells := c.Cells[from:w.CellsEnd]
 		from = w.CellsEnd
-		if crowded && l.nodes+l.newKeys(c, nodes, cells) > MaxNames {
+		if crowded && len(l.nodes)+l.newKeys(c, nodes, cells) > MaxNames {
 			refused = append(refused, int(w.Span.Line))
 			continue
 		}
@@ -121,6 +123,10 @@ func (l *Log) Add(c *Chunk) (refused []int) {
 	}
 	c.Keys, c.Writes, c.Cells = c.Keys[:0], c.Writes[:0], c.Cells[:0]
 	chunks.Put(c)
+	// A fixed share of the log keeps both the backlog's memory and the total work in proportion.
+	if l.backlog != nil && len(l.backlog.writes) > l.written/16 {
+		l.Settle()
+	}
 	return refused
 }
 
@@ -129,19 +135,27 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 	if !entry.late {
 		l.highest = w.Step
 	}
+	if l.written == 0 || w.Step < l.lowest {
+		l.lowest = w.Step
+	}
 	previous, repeated := l.steps.Set(w.Step, float64(l.written))
 	if repeated {
 		entry.previous = int32(previous)
 	}
+	entry.held = entry.late && l.isFar(w.Step) || repeated && l.writeAt(entry.previous).held
+	l.latest = w.Step
 	for _, cell := range cells {
 		n := nodes[cell.Key]
 		if n == nil {
 			n = l.child(l.parentOf(c, nodes, cell.Key), c.Keys[cell.Key].Name)
 			nodes[cell.Key] = n
 		}
-		if l.put(n, w.Step, cell, repeated) {
+		if !entry.held && l.put(n, w.Step, cell, repeated) {
 			entry.corrects = true
 		}
+	}
+	if entry.held {
+		l.holdBack(lateWrite{step: w.Step, index: int32(l.written), repeated: repeated}, nodes, cells)
 	}
 	if entry.corrects {
 		l.corrections.Set(w.Step, 0)

@@ -19,8 +19,13 @@ func object(key string, members ...value) value {
 func number(key string, f float64) value { return jsontree.Float(f).Named(key) }
 func array(key string) value             { return value{Kind: jsontree.Array, Key: key} }
 
-// add writes one record, as a reader would. The string "noon" is a time.
 func add(l *Log, step float64, members ...value) []int {
+	defer l.Settle()
+	return send(l, step, members...)
+}
+
+// send writes one record, as a reader would. The string "noon" is a time.
+func send(l *Log, step float64, members ...value) []int {
 	c := NewChunk()
 	var walk func(parent int32, members []value)
 	walk = func(parent int32, members []value) {
@@ -64,8 +69,9 @@ func TestSeriesEqualMergedRecords(t *testing.T) {
 		var raw []value
 		for range 25 {
 			raw = append(raw, object("", randomMembers(random, 2)...))
-			add(l, float64(random.IntN(8)), raw[len(raw)-1].Items...)
+			send(l, float64(random.IntN(8)), raw[len(raw)-1].Items...)
 		}
+		l.Settle()
 		for i := range l.Steps().Len() {
 			entry := l.Entry(i)
 			var writes []value
@@ -88,6 +94,30 @@ func TestSeriesEqualMergedRecords(t *testing.T) {
 			if _, listed := l.Corrections().Get(entry.Step); listed != entry.Corrected || listed != (Corrections(writes) != nil) {
 				t.Fatalf("seed %d: corrected is %v after %v", seed, listed, writes)
 			}
+		}
+	}
+}
+
+func TestHoldingLateWritesBackChangesNothing(t *testing.T) {
+	describe := func(l *Log) (all []string) {
+		for _, m := range l.Metrics() {
+			all = append(all, fmt.Sprint(m.Name, slices.Collect(m.Series.From(0))))
+		}
+		for i := range l.Steps().Len() {
+			all = append(all, fmt.Sprint(l.Entry(i)))
+		}
+		return append(all, fmt.Sprint(slices.Collect(l.Corrections().From(0))))
+	}
+	for seed := range uint64(4) {
+		random, held, direct := rand.New(rand.NewPCG(seed, 0)), new(Log), new(Log)
+		for i := range 9000 {
+			members := append(randomMembers(random, 1), number("x", float64(i)), number([]string{"x", "y"}[min(random.IntN(50), 1)], -1))
+			step := []int{random.IntN(20_000), i - random.IntN(1+i%2*i)}[seed%2]
+			send(held, float64(step), members...)
+			add(direct, float64(step), members...)
+		}
+		if held.Settle(); !slices.Equal(describe(held), describe(direct)) {
+			t.Errorf("seed %d: the logs differ", seed)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import "evoscope/model/series"
 // node is one path of keys in the log's records, with its values by step.
 type node struct {
 	key      string
+	index    int32 // among the log's nodes
 	parent   *node
 	children map[string]*node
 	ordered  []*node
@@ -23,9 +24,9 @@ func (l *Log) child(parent *node, key string) *node {
 	if parent.children == nil {
 		parent.children = map[string]*node{}
 	}
-	n := &node{key: key, parent: parent}
+	n := &node{key: key, index: int32(len(l.nodes)), parent: parent}
 	parent.children[key], parent.ordered = n, append(parent.ordered, n)
-	l.nodes++
+	l.nodes = append(l.nodes, n)
 	return n
 }
 

@@ -25,9 +25,12 @@ type write struct {
 	previous int32 // the write to the same step before this one, or -1
 	late     bool
 	corrects bool
+	held     bool // its cells are in the backlog
 }
 
 const pageSize = 4096
+
+func (l *Log) writeAt(i int32) *write { return &l.writes[i/pageSize][i%pageSize] }
 
 func (l *Log) appendWrite(w write) {
 	if l.written%pageSize == 0 {
@@ -55,7 +58,7 @@ func (l *Log) Entry(index int) Entry {
 	p := l.steps.At(index)
 	entry := Entry{Step: p.Step}
 	for i := int32(p.Value); i >= 0; {
-		w := l.writes[i/pageSize][i%pageSize]
+		w := l.writeAt(i)
 		entry.Spans = append(entry.Spans, w.span)
 		entry.Late, entry.Corrected = entry.Late || w.late, entry.Corrected || w.corrects
 		i = w.previous

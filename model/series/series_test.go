@@ -59,6 +59,26 @@ func TestAgainstAMap(t *testing.T) {
 	}
 }
 
+func TestMergeAgainstAMap(t *testing.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		s, want := new(Series), map[float64]float64{}
+		for round := range 6 {
+			var points []Point
+			from, stride := []int{random.IntN(3000), -3000 * round}[seed%2], 1+random.IntN(4)
+			for i := range random.IntN(700) {
+				step := float64(from+i*stride) / 10
+				if _, taken := want[step]; !taken {
+					want[step] = random.Float64()
+					points = append(points, Point{step, want[step]})
+				}
+			}
+			s.Merge(points)
+			check(t, s, want)
+		}
+	}
+}
+
 func check(t *testing.T, s *Series, want map[float64]float64) {
 	t.Helper()
 	points := slices.Collect(s.From(0))
