@@ -19,6 +19,9 @@ var (
 	errTooMany = fmt.Errorf("the record would take the log past %d distinct names, and was not read", curves.MaxNames)
 )
 
+// What leads to the two values of a record, as Python writes it.
+var stepLead, dataLead = []byte(`"step": `), []byte(`, "data": `)
+
 // Two keys are not metrics: the top of a record, and a flat log's step.
 const (
 	rootKey int32 = -1
@@ -101,7 +104,9 @@ func (p *parser) overfull() bool { return len(p.chunk.Cells)-p.firstCell > curve
 // parseHeader reads the record if it is {"metadata": {…}}.
 func (p *parser) parseHeader(s *pyjson.Scanner, at tail.Place) bool {
 	trial := *s
-	trial.Enter(jsontree.Object)
+	if trial.Enter(jsontree.Object); trial.Take(stepLead) {
+		return false
+	}
 	if key, _ := trial.Key(); string(key) != "metadata" || trial.Peek() != jsontree.Object {
 		return false
 	}
@@ -117,13 +122,26 @@ func (p *parser) parseHeader(s *pyjson.Scanner, at tail.Place) bool {
 
 func (p *parser) parseWrapped(s *pyjson.Scanner) error {
 	err := errNoData
-	for key := range s.Keys {
-		switch {
-		case string(key) == "step":
-			p.parseStep(s)
-		case string(key) == "data" && s.Peek() == jsontree.Object:
-			p.object(s, rootKey)
+	data := func() {
+		if s.Peek() == jsontree.Object {
 			err = nil
+		}
+		p.object(s, rootKey)
+	}
+	if !s.Enter(jsontree.Object) {
+		return err
+	}
+	if s.Take(stepLead) {
+		if p.parseStep(s); s.Take(dataLead) {
+			data()
+		}
+	}
+	for key, ok := s.Key(); ok; key, ok = s.Key() {
+		switch string(key) {
+		case "step":
+			p.parseStep(s)
+		case "data":
+			data()
 		default:
 			s.Skip()
 		}

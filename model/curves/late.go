@@ -93,7 +93,7 @@ func (l *Log) mergeFirstNumbers() {
 		for _, cell := range b.cells[w.from:w.to] {
 			n, staged := l.nodes[cell.Key], b.staged[cell.Key]
 			again := len(staged) > 0 && staged[len(staged)-1].Step == w.step // a key written twice
-			if cell.Kind != Number || n.metric.Series != &n.numbers || n.onlyNull || again {
+			if cell.Kind != Number || !n.isPlain() || again {
 				rest = append(rest, cell)
 				continue
 			}

@@ -3,7 +3,7 @@
 package curves
 
 import (
-	"math"
+	"cmp"
 	"sync"
 
 	"evoscope/model/jsontree"
@@ -150,7 +150,12 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 			n = l.child(l.parentOf(c, nodes, cell.Key), c.Keys[cell.Key].Name)
 			nodes[cell.Key] = n
 		}
-		if !entry.held && l.put(n, w.Step, cell, repeated) {
+		switch {
+		case entry.held:
+		case cell.Kind == Number && !repeated && n.isPlain(): // nearly every cell
+			old, replaced := n.numbers.Set(w.Step, cell.Value)
+			entry.corrects = entry.corrects || replaced && differ(old, cell.Value)
+		case l.put(n, w.Step, cell, repeated):
 			entry.corrects = true
 		}
 	}
@@ -216,6 +221,7 @@ func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bo
 		}
 		old, replaced = n.others.Set(step, cell.Value)
 	}
-	bothNaN := math.IsNaN(old) && math.IsNaN(cell.Value)
-	return corrected || replaced && old != cell.Value && !bothNaN
+	return corrected || replaced && differ(old, cell.Value)
 }
+
+func differ(a, b float64) bool { return cmp.Compare(a, b) != 0 } // NaN equals NaN

@@ -30,6 +30,9 @@ func (l *Log) child(parent *node, key string) *node {
 	return n
 }
 
+// isPlain reports whether storing a number in the node concerns nothing else.
+func (n *node) isPlain() bool { return n.metric != nil && n.metric.Series == &n.numbers && !n.onlyNull }
+
 func (n *node) name() string {
 	if n.parent.parent == nil {
 		return n.key

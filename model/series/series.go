@@ -39,15 +39,27 @@ func (s *Series) Version() uint64 { return s.edits }
 func (s *Series) Set(step, value float64) (old float64, replaced bool) {
 	s.edits++
 	if s.length == 0 || step > s.last {
-		if n := len(s.blocks); n == 0 || len(s.blocks[n-1].values) == blockSize {
-			s.insertBlock(n, newBlock(step, value, n > 0))
-		} else {
+		if n := len(s.blocks); n > 0 && len(s.blocks[n-1].values) < blockSize {
 			s.blocks[n-1].push(step, value)
+		} else {
+			s.startBlock(step, value)
 		}
 		s.last = step
 		s.length++
 		return 0, false
 	}
+	return s.setEarlier(step, value)
+}
+
+func (s *Series) startBlock(step, value float64) {
+	n := len(s.blocks)
+	if n > 0 {
+		s.blocks[n-1].sum() // while it is in the cache
+	}
+	s.insertBlock(n, newBlock(step, value, n > 0))
+}
+
+func (s *Series) setEarlier(step, value float64) (old float64, replaced bool) {
 	at := s.blockFor(step)
 	b := s.blocks[at]
 	i, found := b.search(step)

@@ -35,12 +35,16 @@ func (s *Series) between(from, to int) Stats {
 			stats.extend(&part)
 			continue
 		}
-		if !b.summed {
-			b.stats, b.summed = b.scan(0, n), true
-		}
-		stats.extend(&b.stats)
+		stats.extend(b.sum())
 	}
 	return stats
+}
+
+func (b *block) sum() *Stats {
+	if !b.summed {
+		b.stats, b.summed = b.scan(0, len(b.values)), true
+	}
+	return &b.stats
 }
 
 func (s *Stats) extend(next *Stats) {
