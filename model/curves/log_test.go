@@ -114,6 +114,7 @@ func TestHoldingLateWritesBackChangesNothing(t *testing.T) {
 			members := append(randomMembers(random, 1), number("x", float64(i)), number([]string{"x", "y"}[min(random.IntN(50), 1)], -1))
 			step := []int{random.IntN(20_000), i - random.IntN(1+i%2*i)}[seed%2]
 			send(held, float64(step), members...)
+			direct.latest = float64(step) // so that nothing is far, and held back
 			add(direct, float64(step), members...)
 		}
 		if held.Settle(); !slices.Equal(describe(held), describe(direct)) {

@@ -25,11 +25,11 @@ func (s *Series) Merge(points []Point) {
 	*s = Series{blocks: make([]*block, 0, room), firsts: make([]float64, 0, room), edits: s.edits + 1}
 	s.setAll(below(firsts[0]))
 	for i, b := range old {
-		inside := below(b.step(len(b.values) - 1))
+		end := b.step(len(b.values) - 1)
 		if i+1 < len(old) {
-			inside = inside[:len(inside)+len(below(firsts[i+1]))]
+			end = firsts[i+1]
 		}
-		s.appendBlock(b, inside)
+		s.appendBlock(b, below(end))
 	}
 	s.setAll(points)
 }

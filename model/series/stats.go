@@ -19,6 +19,12 @@ func (s *Series) Stats() Stats {
 	return s.whole
 }
 
+// Lapsed reports whether only gaps have followed the last finite value.
+func (s *Series) Lapsed() bool {
+	stats := s.Stats()
+	return stats.Count > 0 && stats.Last.Step < s.last
+}
+
 // between describes the points from one index up to another.
 func (s *Series) between(from, to int) Stats {
 	var stats Stats

@@ -227,10 +227,7 @@ func logSummary(run *model.Run, runs int, ascii bool) []text.Line {
 			if panel.Low != nil {
 				name = strings.TrimSuffix(name, " (mean)") + "/mean"
 			}
-			last := format.Short(stats.Last.Value)
-			if panel.Series.After(stats.Last.Step) < panel.Series.Len() { // only gaps have followed
-				last += " at " + format.Step(stats.Last.Step)
-			}
+			last := plots.Last(panel.Series, theme.Plain).String()
 			rows = append(rows, text.Cells(theme.Plain, name, last, format.Short(stats.Min.Value),
 				format.Short(stats.Max.Value), format.Count(stats.Count), charts.Sparkline(panel.Series.Sample(64), 16, ascii)))
 		}

@@ -181,7 +181,7 @@ func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
 func Last(s *series.Series, style theme.Style) text.Line {
 	last := s.Stats().Last
 	line := text.New(style, format.Short(last.Value))
-	if s.After(last.Step) < s.Len() {
+	if s.Lapsed() {
 		line = line.Add(theme.Warn, " at "+format.Step(last.Step))
 	}
 	return line

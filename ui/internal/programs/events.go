@@ -126,15 +126,17 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 	}
 	p := e.Program
 	line := f.numbers(p, c, theme.Plain, words.GainOf(p), 0).Add(theme.Plain, " ")
-	var news text.Line
+	var news, note text.Line
 	if p.NewBest {
 		news = text.New(theme.Best, "new best")
 	}
-	note := words.Remark(p)
-	if p.Failure() != "" {
+	switch {
+	case p.Failure() != "":
 		note = text.New(theme.Bad, f.lineage.Cause(p))
-	} else if width-line.Width()-news.Width() >= 14 {
+	case width-line.Width()-news.Width() >= 14:
 		note = f.reason(p, true)
+	default:
+		note = words.Remark(p)
 	}
 	return append(line, news.Then("  ", note)...)
 }

@@ -16,13 +16,21 @@ type gain struct {
 	size    float64
 }
 
-// gains returns the gains on the way to the best, the largest first. Where the start of that
+// ranked is some gains, the largest first, and what they were chosen among.
+type ranked struct {
+	gains []gain
+	among string
+}
+
+// rankGains returns the gains on the way to the best, the largest first. Where the start of that
 // way is lost, and perhaps the largest with it, they are those of each new best over the last.
-func (v *View) gains() (gains []gain, among string) {
+func (v *View) rankGains() ranked {
 	best := v.start.Best()
 	if best == nil {
-		return nil, ""
+		return ranked{}
 	}
+	var gains []gain
+	var among string
 	if steps := v.storyOf(best).steps; steps[0].Seed() {
 		among = onTheWay
 		for _, step := range steps {
@@ -38,12 +46,13 @@ func (v *View) gains() (gains []gain, among string) {
 	}
 	gains = slices.DeleteFunc(gains, func(g gain) bool { return !(g.size > 0) })
 	slices.SortStableFunc(gains, func(a, b gain) int { return cmp.Compare(b.size, a.size) })
-	return gains, among
+	return ranked{gains, among}
 }
 
 // goToLargestGain selects the largest gain, and from there the next largest.
 func (v *View) goToLargestGain() {
-	gains, among := v.gains()
+	all := v.ranked.Get(v.stamp(), v.rankGains)
+	gains, among := all.gains, all.among
 	if len(gains) == 0 {
 		v.env.Tell("no step on the way to the best has a gain")
 		return

@@ -50,10 +50,8 @@ func (b builder) build(context.Context) *doc.Document {
 		d = b.artifacts(&change)
 	case b.mode.Compare && b.base.program != nil:
 		d = b.compareText(&change)
-	case tab == doc.PromptTab:
-		d = b.prompt(change.Texts)
 	default:
-		d = b.response(&change)
+		d = b.ownText(&change)
 	}
 	if verdict := change.Verdict(); verdict != "" {
 		style := theme.Muted
@@ -101,6 +99,14 @@ func (b builder) diff(change *lineage.Change) *doc.Document {
 	return d
 }
 
+// ownText is the prompt or the response, by the tab, compared with nothing.
+func (b builder) ownText(change *lineage.Change) *doc.Document {
+	if b.mode.Tab == doc.PromptTab {
+		return b.prompt(change.Texts)
+	}
+	return b.response(change)
+}
+
 func (b builder) compareText(change *lineage.Change) *doc.Document {
 	own, other := change.Texts, b.run.Texts(b.base.program)
 	what, before, after := "prompt", other.Prompt, own.Prompt
@@ -113,10 +119,7 @@ func (b builder) compareText(change *lineage.Change) *doc.Document {
 	case after == "":
 		return doc.Nothing(b.own.Missing(what, own.Err))
 	case before == "":
-		d := b.prompt(change.Texts)
-		if b.mode.Tab == doc.ResponseTab {
-			d = b.response(change)
-		}
+		d := b.ownText(change)
 		why := "no diff: " + b.base.label + " has no " + what + " on record"
 		if other.Err != nil {
 			why = "no diff: " + other.Err.Error()

@@ -52,6 +52,7 @@ type View struct {
 	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
 	descended              kit.Memo[storyKey, lineOfDescent]
 	told                   kit.Memo[storyKey, story]
+	ranked                 kit.Memo[stamp, ranked]
 	lines                  kit.Memo[linesKey, []plots.Line]
 }
 

@@ -58,7 +58,7 @@ func (v *View) standings() (all []standing) {
 		for _, member := range line.Members {
 			var stats series.Stats
 			if panel := v.catalogue.Find(member, v.comparedOn()); panel != nil {
-				if stats = panel.Series.Stats(); stats.Count > 0 && panel.Series.After(stats.Last.Step) < panel.Series.Len() {
+				if stats = panel.Series.Stats(); panel.Series.Lapsed() {
 					s.lapsed++
 				}
 			}
