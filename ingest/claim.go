@@ -22,6 +22,11 @@ type claim struct {
 	due    bool
 	woken  bool // by an event, since it was last read
 	missed int  // changes in a row that only a poll found
+
+	companions []string
+	job        *job
+	aside      bool // a better record of its job is read instead
+	begun      bool // it has been read, so there is something to take back
 }
 
 func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
@@ -44,10 +49,16 @@ func (s *Session) offer(n *node, info fs.FileInfo) {
 	}
 	entry := source.NewEntry(n.path, n.root.path, n.file)
 	key, claimed := s.claimant(entry)
+	if claimed != nil {
+		entry.Skipped = ""
+	}
+	s.setSkipped(n, entry.Skipped)
 	switch n.undecided = entry.Undecided; {
 	case claimed != nil:
 		n.claim = &claim{key: key, source: claimed, node: n, size: size, woken: true}
 		s.claims[key]++
+		s.addCompanions(n.claim)
+		s.joinJob(n.claim)
 		s.schedule(n.claim)
 		s.setTrouble(n, nil)
 	case n.isDir || isGone(entry.Head().Err):
@@ -61,7 +72,11 @@ func (s *Session) offer(n *node, info fs.FileInfo) {
 // release takes back all that a node's source has said.
 func (s *Session) release(n *node) {
 	c := n.claim
-	c.source.Retract(s.sink(c.key))
+	if !c.aside {
+		c.source.Retract(s.sink(c.key))
+	}
+	s.removeCompanions(c)
+	s.leaveJob(c)
 	if n.file != nil && n.ended == nil {
 		n.file.Close()
 		n.file = nil
@@ -77,7 +92,7 @@ func (s *Session) release(n *node) {
 // another kind. One that is empty or has barely begun stays with its run.
 func (s *Session) reconsider(c *claim) {
 	n := c.node
-	if n.claim != c || n.isDir || !n.file.Resampled() {
+	if n.claim != c || n.isDir || c.aside || !n.file.Resampled() {
 		return
 	}
 	entry := source.NewEntry(n.path, n.root.path, n.file)
@@ -102,6 +117,7 @@ func (s *Session) sink(key model.Key) tail.Sink {
 
 // readDue reads the sources that may have changed, several at a time.
 func (s *Session) readDue(ctx context.Context, first bool) {
+	s.chooseCopies()
 	due := s.due
 	s.due = nil
 	meter := newMeter(due, s.send)
@@ -109,9 +125,11 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 	work := func() {
 		for i := int(next.Add(1)) - 1; i < len(due) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			c := due[i]
-			if c.node.claim != c {
+			if c.node.claim != c || c.aside {
+				c.due = false
 				continue
 			}
+			c.begun = true
 			out := s.sink(c.key)
 			if first {
 				out.Advance = meter.part(c)

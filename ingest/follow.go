@@ -87,12 +87,15 @@ func (s *Session) react(changed map[string]fsnotify.Op) {
 		if n == nil {
 			n = s.watcher.aliases[path]
 		}
+		for _, c := range s.companions[path] {
+			s.awaken(c.node)
+		}
 		if n != nil {
 			s.awaken(n)
 			s.visit(n, true)
 		}
 		if dir != nil && dir.isDir && dir != n {
-			folders[dir] = folders[dir] || op != fsnotify.Write || n != nil && n.claim == nil
+			folders[dir] = folders[dir] || op != fsnotify.Write || n != nil && n.claim == nil && len(dir.children) < manyFiles
 		}
 	}
 	clear(changed)
@@ -101,7 +104,7 @@ func (s *Session) react(changed map[string]fsnotify.Op) {
 			s.visit(dir, false)
 		}
 		// A claimed folder's source also reads the files beside it.
-		for _, child := range dir.children {
+		for _, child := range dir.ordered {
 			if child.isDir {
 				s.awaken(child)
 			}

@@ -48,6 +48,7 @@ func (s *Session) addRoots(paths []string) error {
 			delete(s.nodes, root.path)
 		} else {
 			s.roots = append(s.roots, root)
+			s.searched.add(root)
 		}
 	}
 	return nil

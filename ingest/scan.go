@@ -3,14 +3,12 @@ package ingest
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
-	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 )
 
@@ -21,6 +19,7 @@ type node struct {
 	root      *node
 	parent    *node
 	children  map[string]*node
+	ordered   []*node // the children, by name
 	isDir     bool
 	stamp     tail.Stamp
 	identity  fs.FileInfo // of the folder that is being watched
@@ -29,6 +28,7 @@ type node struct {
 	drained   bool         // the stream has ended
 	claim     *claim
 	trouble   string // why it cannot be read, as the user was told
+	skipped   string // why it is not read, likewise
 	undecided bool
 }
 
@@ -36,8 +36,8 @@ var (
 	// foreignFolders can be huge, and hold no runs.
 	foreignFolders = []string{"node_modules", "__pycache__", "site-packages", "venv"}
 	// foreignFiles are never worth opening.
-	foreignFiles = strings.Fields(`.py .pyc .ipynb .go .c .cc .cpp .h .rs .js .ts .sh .md .rst .html .css .yaml .yml .toml .csv .tsv
-		.png .jpg .jpeg .gif .svg .pdf .mp4 .wav .pt .pth .ckpt .safetensors .bin .npy .npz .pkl .parquet .arrow .zip .tar .so .o`)
+	foreignFiles = strings.Fields(`.py .pyc .ipynb .go .c .cc .cpp .h .rs .js .ts .sh .md .rst .html .css .yaml .yml .toml
+		.png .jpg .jpeg .gif .svg .pdf .mp4 .wav .pt .pth .ckpt .safetensors .npy .npz .pkl .parquet .arrow .zip .tar .so .o`)
 )
 
 func isForeign(name string, isDir bool) bool {
@@ -52,6 +52,8 @@ func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is
 
 // sweep looks at everything.
 func (s *Session) sweep() {
+	s.rota.begin()
+	defer s.rota.end()
 	for _, root := range s.roots {
 		s.visit(root, true)
 	}
@@ -105,10 +107,12 @@ func (s *Session) visitFolder(n *node, info fs.FileInfo, deep bool) {
 		added = s.list(n)
 	}
 	if deep {
-		added = slices.SortedFunc(maps.Values(n.children), func(a, b *node) int { return strings.Compare(a.path, b.path) })
+		added = n.ordered
 	}
 	for _, child := range added {
-		s.visit(child, true)
+		if !child.isUnrelated() || s.rota.isDue() {
+			s.visit(child, true)
+		}
 	}
 }
 
@@ -122,6 +126,7 @@ func (s *Session) list(n *node) (added []*node) {
 		return nil // what was read stays, until the folder can be listed again
 	}
 	present := make(map[string]*node, len(entries))
+	n.ordered = make([]*node, 0, len(entries))
 	for _, entry := range entries {
 		child := s.childOf(n, entry)
 		if child != nil && n.children[entry.Name()] != child {
@@ -129,6 +134,7 @@ func (s *Session) list(n *node) (added []*node) {
 		}
 		if child != nil {
 			present[entry.Name()] = child
+			n.ordered = append(n.ordered, child)
 		}
 	}
 	for name, child := range n.children {
@@ -162,13 +168,10 @@ func (s *Session) childOf(n *node, entry fs.DirEntry) *node {
 	}
 	if child.real != "" {
 		// A link to what is searched anyway would read it twice, or for ever.
-		overlaps := func(other *node) bool {
-			return source.Contains(other.real, child.real) || source.Contains(child.real, other.real)
-		}
-		if slices.ContainsFunc(s.roots, overlaps) || slices.ContainsFunc(slices.Collect(maps.Values(s.links)), overlaps) {
+		if s.searched.overlaps(child.real) {
 			return nil
 		}
-		s.links[child.real] = child
+		s.searched.add(child)
 	}
 	return child
 }
@@ -177,6 +180,7 @@ func (s *Session) childOf(n *node, entry fs.DirEntry) *node {
 func (s *Session) empty(n *node) {
 	s.dropChildren(n)
 	s.setTrouble(n, nil)
+	s.setSkipped(n, "")
 	s.watcher.unwatch(n)
 	n.stamp = tail.Stamp{}
 	if n.claim == nil {
@@ -191,14 +195,12 @@ func (s *Session) dropChildren(n *node) {
 	for _, child := range n.children {
 		s.drop(child)
 	}
-	n.children = nil
+	n.children, n.ordered = nil, nil
 }
 
 func (s *Session) drop(n *node) {
 	s.empty(n)
 	s.watcher.forget(n)
 	delete(s.nodes, n.path)
-	if s.links[n.real] == n {
-		delete(s.links, n.real)
-	}
+	s.searched.remove(n)
 }

@@ -42,17 +42,20 @@ func producers(o Options) []source.Producer {
 
 // Session reads some paths. Text is loaded through it until Close.
 type Session struct {
-	options   Options
-	producers []source.Producer
-	roots     []*node
-	named     []string // the real path of each PATH, or of the run around it
-	nodes     map[string]*node
-	claims    map[model.Key]int
-	links     map[string]*node // the real folders and files that symbolic links led to
-	due       []*claim
-	watcher   *watcher
-	system    eventSystem
-	wake      chan struct{}
+	options    Options
+	producers  []source.Producer
+	roots      []*node
+	named      []string // the real path of each PATH, or of the run around it
+	nodes      map[string]*node
+	claims     map[model.Key]int
+	searched   searched
+	companions map[string][]*claim // by the path of a file that wakes them
+	jobs       map[string]*job
+	rota       rota
+	due        []*claim
+	watcher    *watcher
+	system     eventSystem
+	wake       chan struct{}
 
 	send    func(model.Batch)
 	cancel  context.CancelFunc
@@ -63,7 +66,8 @@ type Session struct {
 func Open(paths []string, o Options) (*Session, error) {
 	s := &Session{
 		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {}, system: realEvents,
-		nodes: map[string]*node{}, claims: map[model.Key]int{}, links: map[string]*node{},
+		nodes: map[string]*node{}, claims: map[model.Key]int{}, searched: newSearched(),
+		companions: map[string][]*claim{}, jobs: map[string]*job{},
 	}
 	if err := s.addRoots(paths); err != nil {
 		s.Close()

@@ -23,6 +23,9 @@ type Run struct {
 	files   map[string]*fileWarnings
 	version uint64
 
+	skipped     map[string]string // reasons, by path
+	skippedList []Skipped         // nil after a change
+
 	// These are asked for on every frame.
 	pathName   string
 	warnings   []Warning // nil after a change

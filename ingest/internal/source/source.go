@@ -43,6 +43,8 @@ type Entry struct {
 	// Undecided is set by a producer whose answer depends on other files, so that
 	// it is asked again even if this one does not change.
 	Undecided bool
+	// Skipped is set by a producer that does not claim a file although it looks like results. It says why.
+	Skipped string
 }
 
 // Alone reports whether the user named this very file, so that it is a run by itself.

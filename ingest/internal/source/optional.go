@@ -1,0 +1,29 @@
+package source
+
+// Accompanied is a Source whose content also lies in other files of its folder, as a
+// SQLite database's does in its "-wal" file.
+type Accompanied interface {
+	// Companions returns the base names of those files, which need not exist. It is asked
+	// once. The source is read whenever one of them changes, appears or goes.
+	Companions() []string
+}
+
+// Copy is a Source that may be one of several records of one job, such as a table
+// and an event file with the same values. Only the best of them are read.
+type Copy interface {
+	// Standing is asked between reads. Its Job must never change.
+	Standing() Standing
+}
+
+// Standing places a source among the records of its job.
+type Standing struct {
+	// Job is the job's folder, or "" if the source is a run whatever lies beside it.
+	Job string
+	// Family is shared by sources that are read together.
+	Family string
+	// The highest Rank is best, and within it the highest Reach.
+	Rank  int
+	Reach float64
+	// Owns says that the source shows the folder to be one job's. Unless some source does, all are read.
+	Owns bool
+}
