@@ -30,6 +30,8 @@ type Warning struct {
 	Severity Severity
 	// More counts the later lines that it stands for too, up to LastLine.
 	More, LastLine int
+	// Unreadable is true if the system would not give the file or folder, whose content may well be sound.
+	Unreadable bool
 }
 
 // Text returns the message, with the number of lines that it stands for.

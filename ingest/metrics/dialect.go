@@ -108,7 +108,7 @@ func isLog(e *source.Entry, stepKey string) bool {
 func isTrainingData(o tail.Outline) bool {
 	messages, _ := o.Kind("messages")
 	return messages == jsontree.Array || o.Has("state", "action") || o.Has("id", "code") || o.Has("final_id") ||
-		o.Has("obs", "actions") || o.Has("observations", "actions")
+		o.Has("obs", "actions") || o.Has("observations", "actions") || o.Has("chosen", "rejected")
 }
 
 func hasLinesName(e *source.Entry) bool {

@@ -24,9 +24,16 @@ func attemptNodes(s Source, f Filter) (nodes []*node) {
 			var parent *node
 			for i, a := range branch.Attempts {
 				subject := attempted{a, i, best >= 0 && best < i}
-				n := &node{subject: subject, parent: parent, isTransition: i > 0, role: FirstRound}
+				n := &node{
+					subject: subject, parent: parent, isTransition: i > 0, role: FirstRound,
+					origin: problem.Question, scored: true, final: i == len(branch.Attempts)-1, reward: subject.gain(),
+				}
+				if parent != nil {
+					n.origin = parent.id()
+				}
 				n.chosen = f.passes(n, subject.gain(), i > 0 && i == best, i <= best) && allHold(s.Attempts, a)
-				nodes, parent = append(nodes, n), n
+				nodes = append(nodes, n)
+				parent = n
 			}
 		}
 	}
@@ -74,7 +81,7 @@ func loadAttempt(of *rounds.Attempt) (state, *rounds.Transcript, error) {
 	if err != nil {
 		return state{}, nil, err
 	}
-	s := state{score: points(of.Correct), metrics: metricsOf(of)}
+	s := state{score: points(of.Correct), metrics: metricsOf(of), correct: boolean(of.Correct)}
 	if solution := transcript.Solution(); solution != "" {
 		s.code = lineage.Code{Text: solution, From: lineage.Recorded}
 	}
@@ -90,22 +97,37 @@ func (a attempted) program() ([]value, error) {
 	return p.cells(), err
 }
 
-func (a attempted) transition(bool) (t transition, err error) {
-	t = transition{
-		reward: a.gain(), overBest: points(a.Correct) - points(a.solved), parentID: a.Parent.ID(), childID: a.ID(),
-		start: lineage.Unknown, iteration: a.Round, outcome: lineage.SameScore.String(), verdict: verdictOf(a.Attempt),
-	}
-	if a.Fixed() {
-		t.outcome = lineage.Improved.String()
-	} else if a.Lost() {
-		t.outcome = lineage.Worse.String()
-	}
-	if t.from, _, err = loadAttempt(a.Parent); err != nil {
-		return t, err
+func (a attempted) transition(bool) (transition, error) {
+	t := transition{overBest: math.NaN(), childID: a.ID(), start: lineage.Unknown, iteration: a.Round, verdict: verdictOf(a.Attempt)}
+	var err error
+	if a.Parent != nil {
+		t.parentID = a.Parent.ID()
+		t.overBest = points(a.Correct) - points(a.solved)
+		t.outcome = a.change().String()
+		if t.from, _, err = loadAttempt(a.Parent); err != nil {
+			return t, err
+		}
 	}
 	var transcript *rounds.Transcript
-	if t.to, transcript, err = loadAttempt(a.Attempt); err == nil {
-		t.action = lineage.Exchange{System: a.Branch.SystemPrompt(), Prompt: transcript.Prompt(), Response: transcript.Response()}
+	if t.to, transcript, err = loadAttempt(a.Attempt); err != nil {
+		return t, err
 	}
-	return t, err
+	t.action = lineage.Exchange{System: a.Branch.SystemPrompt(), Prompt: transcript.Prompt(), Response: transcript.Response()}
+	t.reply = replyOf(transcript.Policy)
+	return t, nil
+}
+
+func (a attempted) change() lineage.Outcome {
+	switch {
+	case a.Fixed():
+		return lineage.Improved
+	case a.Lost():
+		return lineage.Worse
+	}
+	return lineage.SameScore
+}
+
+func (a attempted) lead(over subject) (margin, noise float64) {
+	other, _ := over.(attempted)
+	return points(a.Correct) - points(other.Correct), 0
 }

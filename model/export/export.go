@@ -1,5 +1,5 @@
 // Package export turns runs into rows for analysis and training, and encodes
-// them as JSONL, CSV or Parquet. It loads text as it writes, and opens no files.
+// them as JSONL, CSV, Parquet or HDF5. It loads text as it writes, and opens no files.
 //
 // It writes CSV itself because encoding/csv can neither tell null from the empty
 // string nor write a cell in parts, which a long trajectory needs.
@@ -27,6 +27,7 @@ const (
 	Transitions  What = "transitions"
 	Trajectories What = "trajectories"
 	Chat         What = "chat"
+	Pairs        What = "pairs"
 )
 
 // Fits reports whether a run has rows of this kind.
@@ -40,6 +41,8 @@ const (
 	JSONL   Format = "jsonl"
 	CSV     Format = "csv"
 	Parquet Format = "parquet"
+	// HDF5 is for transitions in the D4RL layout, and needs an output that is an io.WriterAt.
+	HDF5 Format = "hdf5"
 )
 
 // Layout gives transitions the flat columns of an RL library, trajectory by
@@ -55,7 +58,7 @@ const (
 // Source is a run to export, which must fit the kind of row.
 type Source struct {
 	Run *model.Run
-	// Start limits an OpenEvolve run; nil is all of it.
+	// Start limits a run that has a lineage; nil is all of it.
 	Start *lineage.Start
 	// Programs and Attempts are conditions that must all hold, besides the Filter.
 	Programs []lineage.Filter
@@ -75,6 +78,11 @@ type Options struct {
 	Format Format
 	Layout Layout
 	Filter Filter
+	// FailureReward, if set, is the reward of a failed evaluation.
+	FailureReward *float64
+	// IncludeRoots adds to a chat the responses that have no parent.
+	IncludeRoots bool
+	PairBy       Pairing
 	// Skip, if set, is told of each record that cannot be loaded back, and its
 	// row is left out. Otherwise the export fails with an UnreadableError.
 	Skip func(error)
@@ -82,6 +90,16 @@ type Options struct {
 	Clean func(string) string
 	// Progress, if set, is given the share done, from 0 to 1.
 	Progress func(float64)
+	// Expect, if set, is told the size of an export that repeats text, before its first row.
+	Expect func(Size)
+}
+
+// Size is how large an export will be.
+type Size struct {
+	// Rows counts pairs, or the steps of trajectories.
+	Rows int
+	// Bytes is an estimate, before any compression.
+	Bytes int64
 }
 
 // UnreadableError says that a record could not be loaded back from disk.
@@ -95,6 +113,7 @@ func (e UnreadableError) Unwrap() error { return e.Err }
 type job struct {
 	Options
 	sources     []Source
+	unbuffered  io.Writer
 	encoder     encoder
 	report      Report
 	done, total int // units of work
@@ -103,7 +122,7 @@ type job struct {
 // Write writes the rows of some runs, with a run column if there are several. The
 // same runs give the same bytes. The runs must not change until it returns.
 func Write(ctx context.Context, w io.Writer, sources []Source, o Options) (Report, error) {
-	j := &job{Options: o, sources: sources}
+	j := &job{Options: o, sources: sources, unbuffered: w}
 	out := bufio.NewWriterSize(w, 256<<10)
 	write := j.writeTrees
 	if o.What == Records {
@@ -134,6 +153,8 @@ func (j *job) begin(out io.Writer, columns []column) (err error) {
 		j.encoder, err = newCSV(out, columns, j.Clean)
 	case Parquet:
 		j.encoder = newParquet(out, columns)
+	case HDF5:
+		j.encoder, err = newHDF5(j.unbuffered, columns)
 	default:
 		err = fmt.Errorf("%q is not a format", j.Format)
 	}
@@ -166,8 +187,15 @@ func (j *job) unreadable(err error) error {
 	return nil
 }
 
+func (j *job) expect(size Size) {
+	if j.Expect != nil {
+		j.Expect(size)
+	}
+}
+
 func (j *job) advance(units int) {
-	if j.done += units; j.Progress != nil {
+	j.done += units
+	if j.Progress != nil {
 		j.Progress(float64(j.done) / float64(max(j.total, 1)))
 	}
 }

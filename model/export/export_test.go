@@ -79,6 +79,8 @@ func TestTransitions(t *testing.T) {
 	})
 	want := export.Report{Rows: 5, NoResponse: 2}
 	want.LeftOut[export.Migrant], want.LeftOut[export.Seed], want.LeftOut[export.Orphan] = 2, 1, 1
+	want.NullRewards.Failed = 1
+	want.NullRewards.NoParentScore = 1
 	equal(t, "report", report, want)
 }
 
@@ -123,15 +125,15 @@ func TestLayoutsAndChat(t *testing.T) {
 	_, sources := family(t)
 	sources[0].Programs = []lineage.Filter{func(p *lineage.Program) bool { return p.ID == "x" || p.ID == "c" }}
 	out, _ := write(t, sources, export.Options{What: export.Transitions, Layout: export.RLlib, Format: export.CSV})
-	equal(t, "rllib", out, `eps_id,t,obs,actions,rewards,new_obs,terminateds,obs_source,new_obs_source
-0,0,code s,made a,0.25,code a,false,recorded,recorded
-0,1,code a,made x,,code x,true,recorded,recorded
-1,0,code s,,0.125,code c,true,recorded,recorded
+	equal(t, "rllib", out, `eps_id,t,obs,actions,rewards,new_obs,terminateds,obs_source,new_obs_source,truncateds,child_id,weight
+0,0,code s,made a,0.25,code a,false,recorded,recorded,false,a,1.0
+0,1,code a,made x,,code x,true,recorded,recorded,false,x,1.0
+1,0,code s,,0.125,code c,true,recorded,recorded,true,c,1.0
 `)
 	out, _ = write(t, sources, export.Options{What: export.Transitions, Layout: export.D4RL, Format: export.CSV})
 	equal(t, "d4rl", strings.Split(out, "\n")[:2], []string{
-		"observations,actions,rewards,next_observations,terminals,observations_source,next_observations_source",
-		"code s,made a,0.25,code a,false,recorded,recorded",
+		"observations,actions,rewards,next_observations,terminals,observations_source,next_observations_source,timeouts,child_id,weight",
+		"code s,made a,0.25,code a,false,recorded,recorded,false,a,1.0",
 	})
 	out, report := write(t, sources, export.Options{What: export.Chat})
 	messages, _, _ := strings.Cut(out, `,"reward_over_best"`)
@@ -183,6 +185,7 @@ func TestAttemptsAreRewardedForCorrectness(t *testing.T) {
 func everyKind() []export.Options {
 	return []export.Options{
 		{What: export.Programs}, {What: export.Transitions}, {What: export.Trajectories}, {What: export.Chat},
+		{What: export.Chat, IncludeRoots: true}, {What: export.Pairs}, {What: export.Pairs, PairBy: export.ByParent},
 		{What: export.Transitions, Layout: export.RLlib}, {What: export.Transitions, Layout: export.D4RL},
 	}
 }
@@ -200,7 +203,7 @@ func TestEveryFormatIsRepeatableAndAddsUp(t *testing.T) {
 				t.Errorf("%s differs from one export to the next", name)
 			}
 			kept := report.Rows
-			if report.Trajectories > 0 {
+			if report.Trajectories > 0 || o.What == export.Pairs {
 				kept = report.Distinct
 			}
 			equal(t, name+" accounts", kept+leftOut(report), total)

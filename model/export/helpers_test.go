@@ -90,7 +90,7 @@ func leftOut(r export.Report) (total int) {
 	for _, n := range r.LeftOut {
 		total += n
 	}
-	return total
+	return total + r.Unpaired.NoResponse + r.Unpaired.NoScore + r.Unpaired.Alone + r.Unpaired.TooClose
 }
 
 type state struct {

@@ -2,11 +2,12 @@ package export
 
 import (
 	"cmp"
+	"math"
 
 	"evoscope/model/lineage"
 )
 
-// evolved is an OpenEvolve program as a subject.
+// evolved is a program of a lineage as a subject.
 type evolved struct {
 	run *lineage.Run
 	*lineage.Program
@@ -26,7 +27,14 @@ func programNodes(s Source, f Filter) []*node {
 	}
 	nodes, nodeOf := make([]*node, len(start.Programs)), make(map[*lineage.Program]*node, len(start.Programs))
 	for i, p := range start.Programs {
-		n := &node{subject: evolved{run, p}, isTransition: p.Transition(), role: Orphan}
+		n := &node{
+			subject: evolved{run, p}, isTransition: p.Transition(), role: Orphan,
+			start: p.Start.Number, scored: p.Scored(), failed: p.Outcome == lineage.EvaluationFailed, reward: p.Gain,
+		}
+		n.final = n.failed && len(p.Children) == 0
+		if p.Parent != nil {
+			n.origin = p.Parent.ID
+		}
 		if p.Migrant {
 			n.role = Migrant
 		} else if p.Seed() {
@@ -67,11 +75,22 @@ func (e evolved) program() ([]value, error) {
 func (e evolved) transition(withCode bool) (transition, error) {
 	texts := e.run.Texts(e.Program)
 	t := transition{
-		action: texts.Exchange, reward: e.Gain, overBest: e.run.Advantage(e.Program, e.BestBefore),
-		parentID: e.Parent.ID, childID: e.ID, start: e.Start.Number, iteration: e.Iteration, outcome: e.Outcome.String(),
+		action: texts.Exchange, reply: said("assistant", texts.Response), overBest: e.run.Advantage(e.Program, e.BestBefore),
+		to: state{score: e.Score}, childID: e.ID, start: e.Start.Number, iteration: e.Iteration, outcome: e.Outcome.String(),
+	}
+	if e.Parent != nil {
+		t.parentID = e.Parent.ID
 	}
 	if withCode {
-		t.from, t.to = evolved{e.run, e.Parent}.state(), e.state()
+		t.from = evolved{e.run, e.Parent}.state()
+		t.to = e.state()
 	}
 	return t, cmp.Or(texts.Err, t.from.code.Err, t.to.code.Err)
+}
+
+func (e evolved) lead(over subject) (margin, noise float64) {
+	// Sums of the same terms in another order differ in their last digits.
+	const rounding = 1e-9
+	other, _ := over.(evolved)
+	return e.run.Advantage(e.Program, other.Program), e.Start.Noise().Spread + rounding*math.Abs(e.Score)
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // Report accounts for an export. Each step of a log, program or attempt counts
-// once: in LeftOut, or else in Rows (in Distinct, if rows go by trajectory).
+// once: in LeftOut or Unpaired, or else in Rows (in Distinct, if rows are pairs or go by trajectory).
 type Report struct {
 	Rows    int
 	LeftOut [reasons]int
@@ -30,6 +30,16 @@ type Report struct {
 	NonFinite int
 	// Renamed lists the metrics whose column has another name, because theirs was taken.
 	Renamed []Renamed
+
+	// NullRewards counts the distinct steps that were written without a reward, by cause.
+	NullRewards struct{ Failed, NoScore, NoParentScore, NoParent int }
+	// ScoredFailures counts the failed evaluations whose reward comes from the score that they were given.
+	ScoredFailures int
+	// Unpaired counts the programs that have a prompt but are in no pair. Alone have
+	// no rival, and TooClose none that is better or worse by more than noise.
+	Unpaired struct{ NoResponse, NoScore, Alone, TooClose int }
+	// OtherPrompt counts the pairs whose rejected response answered another prompt.
+	OtherPrompt int
 }
 
 // Renamed is a metric of a record, by its keys, and the column that holds it.

@@ -1,6 +1,10 @@
 package export
 
-import "evoscope/model/lineage"
+import (
+	"slices"
+
+	"evoscope/model/lineage"
+)
 
 // Each list of columns here is followed by the cells that go with it, in the same order.
 
@@ -12,6 +16,8 @@ func (j *job) treeColumns() []column {
 		return trajectoryColumns
 	case j.What == Chat:
 		return chatColumns
+	case j.What == Pairs:
+		return pairColumns
 	case j.Layout == RLlib:
 		return rllibColumns
 	case j.Layout == D4RL:
@@ -25,6 +31,8 @@ type state struct {
 	code    lineage.Code
 	score   float64
 	metrics value
+	// correct is null unless there is a right answer.
+	correct value
 }
 
 func stateColumn(name string) column {
@@ -82,6 +90,10 @@ type transition struct {
 	parentID, childID string
 	start, iteration  int
 	outcome, verdict  string
+	// reply is the response as messages.
+	reply     []message
+	group     string
+	advantage float64
 }
 
 var metadataColumn = groupOf("metadata",
@@ -96,6 +108,7 @@ var transitionColumns = []column{
 	stateColumn("state"),
 	groupOf("action", leaf("template", asText), leaf("system", asText), leaf("prompt", asText), leaf("response", asText)),
 	leaf("reward", asFloat), leaf("reward_over_best", asFloat), stateColumn("next_state"), metadataColumn,
+	leaf("score", asFloat), leaf("group", asText), leaf("advantage", asFloat), leaf("correct", asBool),
 }
 
 func (t transition) cells() []value {
@@ -103,22 +116,20 @@ func (t transition) cells() []value {
 		t.from.cell(),
 		tuple(text(t.action.Template), text(t.action.System), text(t.action.Prompt), text(t.action.Response)),
 		float(t.reward), float(t.overBest), t.to.cell(), t.metadataCell(),
+		float(t.to.score), text(t.group), float(t.advantage), t.to.correct,
 	}
 }
 
 var chatColumns = []column{
-	listOf("messages", groupOf("", leaf("role", asText), leaf("content", asText))),
-	leaf("reward", asFloat), leaf("reward_over_best", asFloat), metadataColumn,
+	messagesColumn("messages"), leaf("reward", asFloat), leaf("reward_over_best", asFloat), metadataColumn,
+	leaf("score", asFloat), leaf("group", asText), leaf("advantage", asFloat), leaf("correct", asBool),
 }
 
 func (t transition) chatCells() []value {
-	var messages []value
-	for _, m := range [][2]string{{"system", t.action.System}, {"user", t.action.Prompt}, {"assistant", t.action.Response}} {
-		if m[1] != "" {
-			messages = append(messages, tuple(text(m[0]), text(m[1])))
-		}
+	return []value{
+		messagesCell(slices.Concat(t.request(), t.reply)), float(t.reward), float(t.overBest), t.metadataCell(),
+		float(t.to.score), text(t.group), float(t.advantage), t.to.correct,
 	}
-	return []value{tuple(messages...), float(t.reward), float(t.overBest), t.metadataCell()}
 }
 
 var trajectoryColumns = []column{
@@ -137,18 +148,21 @@ var rllibColumns = []column{
 	leaf("eps_id", asInteger), leaf("t", asInteger),
 	leaf("obs", asText), leaf("actions", asText), leaf("rewards", asFloat), leaf("new_obs", asText), leaf("terminateds", asBool),
 	leaf("obs_source", asText), leaf("new_obs_source", asText),
+	leaf("truncateds", asBool), leaf("child_id", asText), leaf("weight", asFloat),
 }
 
 var d4rlColumns = []column{
 	leaf("observations", asText), leaf("actions", asText), leaf("rewards", asFloat), leaf("next_observations", asText), leaf("terminals", asBool),
 	leaf("observations_source", asText), leaf("next_observations_source", asText),
+	leaf("timeouts", asBool), leaf("child_id", asText), leaf("weight", asFloat),
 }
 
-func (t transition) layoutCells(layout Layout, episode, index int, last bool) []value {
+func (s loadedStep) layoutCells(layout Layout, episode, index int, last bool) []value {
 	cells := []value{
 		count(episode), count(index),
-		t.from.codeCell(), text(t.action.Response), float(t.reward), t.to.codeCell(), boolean(last),
-		t.from.sourceCell(), t.to.sourceCell(),
+		s.from.codeCell(), text(s.action.Response), float(s.reward), s.to.codeCell(), boolean(last),
+		s.from.sourceCell(), s.to.sourceCell(),
+		boolean(last && !s.node.final), text(s.childID), float(1 / float64(s.node.repeats)),
 	}
 	if layout == D4RL {
 		return cells[2:]

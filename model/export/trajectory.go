@@ -14,6 +14,7 @@ func (j *job) writeTrajectories(ctx context.Context, trees []tree) error {
 		if j.Skip != nil {
 			j.dropDamaged(ctx, t)
 		}
+		t.countRepeats()
 		for _, n := range t.nodes {
 			switch {
 			case !n.isTransition:
@@ -21,14 +22,15 @@ func (j *job) writeTrajectories(ctx context.Context, trees []tree) error {
 				j.report.LeftOut[Unreadable]++
 			case n.onPath():
 				j.report.Distinct++
+				j.total += n.repeats
+				j.countReward(n)
 			default:
 				j.report.LeftOut[Filtered]++
 			}
 		}
-		depths := map[*node]int{}
-		for n := range t.ends {
-			j.total += n.inherit(depths, func(n *node) bool { return n.isTransition })
-		}
+	}
+	if j.Expect != nil {
+		j.expect(j.measureSteps(ctx, trees))
 	}
 	for _, t := range trees {
 		for end := range t.ends {
@@ -39,6 +41,52 @@ func (j *job) writeTrajectories(ctx context.Context, trees []tree) error {
 		}
 	}
 	return nil
+}
+
+// countRepeats counts the ends at or below each node, passing a count up once all its children have.
+func (t tree) countRepeats() {
+	waiting := map[*node]int{}
+	for _, n := range t.nodes {
+		if n.chosen || n.below {
+			waiting[n.parent]++
+		}
+	}
+	for n := range t.ends {
+		n.repeats = 1
+		for ; n.parent != nil && waiting[n] == 0; n = n.parent {
+			n.parent.repeats += n.repeats
+			waiting[n.parent]--
+		}
+	}
+}
+
+// measureSteps estimates the size of all the steps from a few, taken evenly among their repeats.
+func (j *job) measureSteps(ctx context.Context, trees []tree) Size {
+	const samples = 32
+	size := Size{Rows: j.total}
+	interval := j.total/samples + 1
+	passed := 0
+	for _, t := range trees {
+		for _, n := range t.nodes {
+			if !n.onPath() || ctx.Err() != nil {
+				continue
+			}
+			hits := (passed+n.repeats)/interval - passed/interval
+			passed += n.repeats
+			if hits > 0 {
+				size.Bytes += int64(j.sizeOfStep(n)) * int64(hits) * int64(interval)
+			}
+		}
+	}
+	return size
+}
+
+func (j *job) sizeOfStep(n *node) int {
+	step := loadSteps([]*node{n})[0] // a failure is reported when its row is written
+	if j.What == Trajectories {
+		return len(appendFields(nil, transitionColumns, step.cells()))
+	}
+	return len(appendFields(nil, j.treeColumns(), step.layoutCells(j.Layout, 0, 0, false)))
 }
 
 func (n *node) onPath() bool { return n.isTransition && (n.chosen || n.below) }
@@ -107,18 +155,23 @@ type loadedStep struct {
 	err  error
 }
 
-func loadSteps(b []*node) []loadedStep {
-	steps := make([]loadedStep, len(b))
-	for i, n := range b {
-		t, err := n.transition(true)
+func loadSteps(nodes []*node) []loadedStep { return loadEach(nodes, true) }
+
+// loadWords is loadSteps without the code.
+func loadWords(nodes []*node) []loadedStep { return loadEach(nodes, false) }
+
+func loadEach(nodes []*node, withCode bool) []loadedStep {
+	steps := make([]loadedStep, len(nodes))
+	for i, n := range nodes {
+		t, err := n.load(withCode)
 		steps[i] = loadedStep{t, n, err}
 	}
 	return steps
 }
 
 // steps loads a path's transitions, a few at a time.
-func (j *job) steps(ctx context.Context, loaders int, path []*node) iter.Seq2[transition, error] {
-	return func(yield func(transition, error) bool) {
+func (j *job) steps(ctx context.Context, loaders int, path []*node) iter.Seq2[loadedStep, error] {
+	return func(yield func(loadedStep, error) bool) {
 		for steps := range inOrder(ctx, loaders, slices.Chunk(path, treeBatch), loadSteps) {
 			for _, s := range steps {
 				if s.err != nil {
@@ -127,14 +180,15 @@ func (j *job) steps(ctx context.Context, loaders int, path []*node) iter.Seq2[tr
 				if s.action.Response == "" {
 					j.report.NoResponse++
 				}
-				if j.report.Steps++; !yield(s.transition, s.err) {
+				j.report.Steps++
+				if !yield(s, s.err) {
 					return
 				}
 			}
 			j.advance(len(steps))
 		}
 		if err := ctx.Err(); err != nil {
-			yield(transition{}, err)
+			yield(loadedStep{}, err)
 		}
 	}
 }
@@ -143,7 +197,8 @@ func (j *job) writeTrajectory(ctx context.Context, in tree, end *node) error {
 	var path []*node
 	root := end
 	for n := end; n != nil; n = n.parent {
-		if root = n; n.isTransition {
+		root = n
+		if n.isTransition {
 			path = append(path, n)
 		}
 	}
@@ -162,9 +217,10 @@ func (j *job) writeTrajectory(ctx context.Context, in tree, end *node) error {
 		if err == nil {
 			err = j.write(row{cells: slices.Concat(in.run, t.layoutCells(j.Layout, j.report.Trajectories, index, index == len(path)-1))})
 		}
-		if index++; err != nil {
+		if err != nil {
 			return err
 		}
+		index++
 	}
 	return nil
 }

@@ -3,76 +3,60 @@ package export
 import (
 	"context"
 	"io"
-	"iter"
 	"slices"
 )
-
-// treeBatch is how many programs are loaded together.
-const treeBatch = 8
-
-// subject is a program or an attempt. Any goroutine may load one.
-type subject interface {
-	// program returns the cells of programColumns.
-	program() ([]value, error)
-	// transition returns the step from the parent; without the code, if only the words are wanted.
-	transition(withCode bool) (transition, error)
-	id() string
-	outcome() (score float64, metrics value)
-}
-
-// node is a subject's place in its family tree.
-type node struct {
-	subject
-	parent *node
-	// isTransition is false for a root or a migrant, and role then says which.
-	isTransition bool
-	role         Reason
-	chosen       bool
-
-	below   bool // a chosen transition descends from it
-	damaged bool // its step could not be loaded
-}
-
-// tree is a run's nodes, in the order of the rows.
-type tree struct {
-	run   []value
-	nodes []*node
-	// loaders is how many batches may be loaded at once.
-	loaders int
-}
-
-// batches returns the nodes that are wanted, a few at a time.
-func (t tree) batches(wanted func(*node) bool) iter.Seq[[]*node] {
-	return slices.Chunk(slices.DeleteFunc(slices.Clone(t.nodes), func(n *node) bool { return !wanted(n) }), treeBatch)
-}
 
 func (j *job) writeTrees(ctx context.Context, out io.Writer) error {
 	trees := make([]tree, len(j.sources))
 	for i, s := range j.sources {
-		if trees[i].run = j.runCells(s.Run); s.Run.Study != nil {
-			// Text is loaded a problem at a time and only the last is kept, so two loaders would evict each other.
-			trees[i].nodes, trees[i].loaders = attemptNodes(s, j.Filter), 1
-		} else {
-			trees[i].nodes, trees[i].loaders = programNodes(s, j.Filter), mostLoaders
-		}
-		for _, n := range trees[i].nodes {
-			if !n.isTransition && j.What != Programs {
-				n.chosen = false
-				j.report.LeftOut[n.role]++
-			}
-		}
+		trees[i] = j.treeOf(s)
 	}
 	if err := j.begin(out, j.treeColumns()); err != nil {
 		return err
 	}
-	if j.What == Trajectories || j.What == Transitions && j.Layout != "" {
+	switch {
+	case j.What == Pairs:
+		return j.writePairs(ctx, trees)
+	case j.What == Trajectories || j.What == Transitions && j.Layout != "":
 		return j.writeTrajectories(ctx, trees)
 	}
 	return j.writeNodes(ctx, trees)
 }
 
+func (j *job) treeOf(s Source) tree {
+	t := tree{run: j.runCells(s.Run)}
+	if s.Run.Study != nil {
+		t.nodes = attemptNodes(s, j.Filter)
+		// Text is loaded a problem at a time and only the last is kept, so two loaders would evict each other.
+		t.loaders = 1
+	} else {
+		t.nodes = programNodes(s, j.Filter)
+		t.loaders = mostLoaders
+	}
+	t.settleRewards(j.FailureReward)
+	for _, n := range t.nodes {
+		if !j.takes(n) {
+			n.chosen = false
+			j.report.LeftOut[n.role]++
+		}
+	}
+	return t
+}
+
+// takes reports whether a node is of a sort that this kind of row can hold.
+func (j *job) takes(n *node) bool {
+	switch {
+	case j.What == Programs:
+		return true
+	case j.What == Pairs || j.What == Chat && j.IncludeRoots:
+		return n.mayHavePrompt()
+	}
+	return n.isTransition
+}
+
 // loadedRow is a node's cells, which are nil if it has no prompt for a chat.
 type loadedRow struct {
+	node       *node
 	cells      []value
 	noResponse bool
 	err        error
@@ -84,7 +68,7 @@ func (j *job) writeNodes(ctx context.Context, trees []tree) error {
 		for _, n := range t.nodes {
 			if n.chosen {
 				j.total++
-			} else if n.isTransition || j.What == Programs {
+			} else if j.takes(n) {
 				j.report.LeftOut[Filtered]++
 			}
 		}
@@ -102,6 +86,9 @@ func (j *job) writeNodes(ctx context.Context, trees []tree) error {
 				default:
 					if r.noResponse {
 						j.report.NoResponse++
+					}
+					if j.What != Programs {
+						j.countReward(r.node)
 					}
 					err = j.write(row{cells: slices.Concat(t.run, r.cells)})
 				}
@@ -122,8 +109,9 @@ func (j *job) loadRows(b []*node) []loadedRow {
 			rows[i].cells, rows[i].err = n.program()
 			continue
 		}
-		t, err := n.transition(j.What == Transitions)
-		if rows[i].err, rows[i].noResponse = err, t.action.Response == ""; j.What == Transitions {
+		t, err := n.load(j.What == Transitions)
+		rows[i] = loadedRow{node: n, noResponse: t.action.Response == "", err: err}
+		if j.What == Transitions {
 			rows[i].cells = t.cells()
 		} else if t.action.Prompt != "" {
 			rows[i].cells = t.chatCells()

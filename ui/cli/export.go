@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +15,10 @@ import (
 )
 
 var (
-	exportKinds   = []export.What{export.Records, export.Programs, export.Transitions, export.Trajectories, export.Chat}
-	exportFormats = []export.Format{export.JSONL, export.CSV, export.Parquet}
-	exportLayouts = []export.Layout{export.RLlib, export.D4RL}
+	exportKinds    = []export.What{export.Records, export.Programs, export.Transitions, export.Trajectories, export.Chat, export.Pairs}
+	exportFormats  = []export.Format{export.JSONL, export.CSV, export.Parquet, export.HDF5}
+	exportLayouts  = []export.Layout{export.RLlib, export.D4RL}
+	exportPairings = []export.Pairing{export.ByPrompt, export.ByParent}
 )
 
 // exportRequest is the export command's arguments.
@@ -27,7 +27,7 @@ type exportRequest struct {
 	paths                  []string
 	output                 string
 	force, skipBad         bool
-	minGain                float64
+	minGain, failureReward float64
 	program, pathTo, where string
 }
 
@@ -35,20 +35,23 @@ func (a *app) exportCommand() *cobra.Command {
 	var r exportRequest
 	cmd := &cobra.Command{
 		Use:   "export WHAT PATH...",
-		Short: "Write runs as JSONL, CSV or Parquet, for analysis or training",
-		Long: `Write runs as JSONL, CSV or Parquet. WHAT says what a row is:
+		Short: "Write runs as JSONL, CSV, Parquet or HDF5, for analysis or training",
+		Long: `Write runs as JSONL, CSV, Parquet or HDF5. WHAT says what a row is:
 
   records        a step of a metric log, with its writes merged
   programs       a program or attempt, with its code and metrics
   transitions    a parent and its child, with the prompt, response and reward
   trajectories   a path from a root to a leaf, with its transitions
   chat           a transition that has a prompt, as messages
+  pairs          a better and a worse response to one prompt, for DPO
 
 Filters choose programs, and all that are given must hold. A trajectory ends at
 each chosen program that has no chosen descendant, and keeps every step on the way.`,
 		Example: `  evoscope export transitions openevolve_output --new-best -o gains.jsonl
   evoscope export chat openevolve_output --min-gain 0.01 -o chat.parquet
+  evoscope export pairs openevolve_output --pair-by parent --failure-reward -1
   evoscope export transitions openevolve_output --best-path --layout rllib
+  evoscope export transitions openevolve_output -o d4rl.hdf5
   evoscope export records multirun/ -o sweep.csv`,
 		Args: needs(2, -1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
@@ -70,19 +73,23 @@ each chosen program that has no chosen descendant, and keeps every step on the w
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&r.Format), "format", "", "the `FORMAT`: jsonl, csv or parquet (default: by the extension of -o, else jsonl)")
+	flags.StringVar((*string)(&r.Format), "format", "", "the `FORMAT`: jsonl, csv, parquet or hdf5 (default: by the extension of -o, else jsonl)")
 	flags.StringVarP(&r.output, "output", "o", "", "write to `FILE`, not to standard output")
 	flags.BoolVar(&r.force, "force", false, "replace FILE if it exists")
-	flags.BoolVar(&r.skipBad, "skip-bad", false, "warn of damaged or unfinished records, and export the rest")
+	flags.BoolVar(&r.skipBad, "skip-bad", false, "warn of damaged records and unreadable files, and export the rest")
 	flags.StringVar((*string)(&r.Layout), "layout", "", "give transitions the flat columns of a `LIBRARY`: rllib or d4rl")
+	flags.Float64Var(&r.failureReward, "failure-reward", 0, "give a failed evaluation the reward `X`")
+	flags.BoolVar(&r.IncludeRoots, "include-roots", false, "give chat the first rounds too, which have no parent")
+	flags.StringVar((*string)(&r.PairBy), "pair-by", string(export.ByPrompt), "pair responses that share a `THING`: prompt or parent")
 	flags.Float64Var(&r.minGain, "min-gain", 0, "only programs that gain at least `X` over their parent")
 	flags.BoolVar(&r.Filter.NewBest, "new-best", false, "only programs that beat the best before them")
 	flags.BoolVar(&r.Filter.BestPath, "best-path", false, "only the best program of each start, and its ancestors")
 	flags.StringVar(&r.program, "program", "", "only this `PROGRAM`")
 	flags.StringVar(&r.pathTo, "path-to", "", "only this `PROGRAM` and its ancestors")
-	flags.StringVar(&r.where, "where", "", "only programs for which `EXPR` holds, such as 'score>0.8 island=2';\nfor AlphaApollo: "+strings.Join(exportFindings, ", "))
+	flags.StringVar(&r.where, "where", "", "only programs for which `EXPR` holds, such as 'score>0.8 island=2';\nfor AlphaApollo: "+strings.Join(attemptWords(), ", "))
 	complete(cmd, "format", exportNames(exportFormats)...)
 	complete(cmd, "layout", exportNames(exportLayouts)...)
+	complete(cmd, "pair-by", exportNames(exportPairings)...)
 	return cmd
 }
 
@@ -101,50 +108,9 @@ func exportChoice[T ~string](name string, value T, values []T) error {
 	return usagef("%s cannot be %q; choose from: %s", name, value, strings.Join(exportNames(values), ", "))
 }
 
-// settle fills in the defaults and refuses what makes no sense, before anything is read.
-func (r *exportRequest) settle(given func(flag string) bool) error {
-	if err := exportChoice("WHAT", r.What, exportKinds); err != nil {
-		return err
-	}
-	for _, flag := range [][2]string{{"output", r.output}, {"program", r.program}, {"path-to", r.pathTo}} {
-		if given(flag[0]) && flag[1] == "" {
-			return usagef("--%s cannot be empty", flag[0])
-		}
-	}
-	for _, flag := range []string{"min-gain", "new-best", "best-path", "program", "path-to", "where"} {
-		if given(flag) && r.What == export.Records {
-			return usagef("--%s chooses programs, and records have none", flag)
-		}
-	}
-	if given("min-gain") {
-		r.Filter.MinGain = &r.minGain
-	}
-	extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.output), "."))
-	if !given("format") {
-		if r.Format = export.Format(extension); !slices.Contains(exportFormats, r.Format) {
-			r.Format = export.JSONL
-		}
-	}
-	switch {
-	case !given("format") && slices.Contains([]string{"gz", "zst", "bz2", "xz", "zip"}, extension):
-		return usagef("export does not write .%s files; pipe its output into a compressor", extension)
-	case math.IsNaN(r.minGain) || math.IsInf(r.minGain, 0):
-		return usagef("--min-gain needs a finite number")
-	case r.program != "" && r.pathTo != "":
-		return usagef("give --program or --path-to, not both")
-	case given("layout") && r.What != export.Transitions:
-		return usagef("--layout is for transitions, not %s", r.What)
-	case given("layout"):
-		if err := exportChoice("--layout", r.Layout, exportLayouts); err != nil {
-			return err
-		}
-	}
-	return exportChoice("--format", r.Format, exportFormats)
-}
-
 func (a *app) export(ctx context.Context, r exportRequest) error {
-	if r.toStdout() && r.Format == export.Parquet && isTerminal(a.stdout) {
-		return errParquetOnTerminal
+	if r.toStdout() && r.isBinary() && isTerminal(a.stdout) {
+		return r.notForTerminal()
 	}
 	l, err := a.load(ctx, r.paths...)
 	if err != nil {
@@ -154,7 +120,7 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 	if err != nil {
 		return err
 	}
-	damaged, err := a.exportWarnings(l, sources, r.skipBad)
+	lost, err := a.exportWarnings(l, sources, r.skipBad)
 	if err != nil {
 		return err
 	}
@@ -163,26 +129,48 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 		return err
 	}
 	defer out.discard()
+	if out.terminal && r.isBinary() {
+		return r.notForTerminal()
+	}
 	bar := a.newProgress("exporting")
-	if !out.terminal {
+	if out.terminal {
+		r.Clean = text.Clean
+	} else {
 		r.Progress = bar.set
-	} else if r.Clean = text.Clean; r.Format == export.Parquet {
-		return errParquetOnTerminal
 	}
 	if r.skipBad {
 		r.Skip = a.exportSkipper(bar)
 	}
-	report, err := export.Write(ctx, out, sources, r.Options)
-	if err == nil {
-		err = out.commit()
+	r.Expect = func(size export.Size) {
+		if notice := r.sizeNotice(size); notice != "" {
+			bar.clear()
+			a.say(notice)
+		}
 	}
-	if bar.clear(); err != nil {
+	// Long enough to stop tidily, unless it is in the middle of one huge record or the disk is behind.
+	const grace = time.Second
+	report, err := unlessInterrupted(ctx, grace, func() (export.Report, error) {
+		defer bar.clear()
+		return out.fill(sources, r.Options)
+	})
+	if ctx.Err() != nil && err != nil {
+		return ctx.Err()
+	}
+	if err != nil {
 		return out.explain(err)
 	}
-	a.reportExport(r, report, damaged)
+	a.reportExport(r, report, lost)
 	return nil
 }
 
-var errParquetOnTerminal = usagef("Parquet is not for a terminal; give -o FILE, or redirect the output")
+func (r *exportRequest) isBinary() bool { return r.Format == export.Parquet || r.Format == export.HDF5 }
+
+func (r *exportRequest) notForTerminal() error {
+	name := "Parquet"
+	if r.Format == export.HDF5 {
+		name = "HDF5"
+	}
+	return usagef("%s is not for a terminal; give -o FILE, or redirect the output", name)
+}
 
 func (r *exportRequest) toStdout() bool { return r.output == "" || r.output == "-" }

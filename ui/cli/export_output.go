@@ -13,8 +13,10 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"evoscope/model/crash"
+	"evoscope/model/export"
 )
 
 // exportOutput is where an export goes: a stream, or a temporary file that gets its name once it is whole.
@@ -29,6 +31,7 @@ type exportOutput struct {
 	temp, final string   // "" for a stream
 	forget      func()   // stops a panic from removing temp
 	force       bool
+	unsynced    int // bytes
 }
 
 // isOpenAs reports whether a stream, which is nil unless it is a file, is the file described.
@@ -63,7 +66,7 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 	case isOpenAs(stdout, info): // such as /dev/stdout
 		return o, nil
 	case !info.Mode().IsRegular():
-		o.file, err = unlessInterrupted(ctx, func() (*os.File, error) { return os.OpenFile(r.output, os.O_WRONLY, 0) })
+		o.file, err = unlessInterrupted(ctx, 0, func() (*os.File, error) { return os.OpenFile(r.output, os.O_WRONLY, 0) })
 	case !r.force:
 		return nil, o.taken()
 	default:
@@ -99,8 +102,9 @@ func (o *exportOutput) createTemp(replaced fs.FileInfo) (err error) {
 	return nil
 }
 
-// unlessInterrupted abandons a call that may block for ever, as one on a pipe that nobody reads does.
-func unlessInterrupted[T any](ctx context.Context, call func() (T, error)) (none T, err error) {
+// unlessInterrupted abandons a call that may block for ever, as one on a pipe that nobody
+// reads does, if it has not returned some time after the context ends.
+func unlessInterrupted[T any](ctx context.Context, grace time.Duration, call func() (T, error)) (none T, err error) {
 	if ctx.Err() != nil {
 		return none, ctx.Err()
 	}
@@ -109,21 +113,74 @@ func unlessInterrupted[T any](ctx context.Context, call func() (T, error)) (none
 		err    error
 	}
 	done := make(chan outcome, 1)
-	go func() {
+	go crash.Guarded(func() {
 		result, err := call()
 		done <- outcome{result, err}
-	}()
+	})()
 	select {
 	case o := <-done:
 		return o.result, o.err
 	case <-ctx.Done():
+	}
+	select {
+	case o := <-done:
+		return o.result, o.err
+	case <-time.After(grace):
 		return none, ctx.Err()
 	}
 }
 
 func (o *exportOutput) Write(p []byte) (int, error) {
-	n, err := unlessInterrupted(o.ctx, func() (int, error) { return o.to.Write(p) })
-	return n, o.fail(err)
+	n, err := unlessInterrupted(o.ctx, 0, func() (int, error) { return o.to.Write(p) })
+	return n, o.fail(cmp.Or(err, o.keepUp(n)))
+}
+
+// WriteAt is only for the temporary file.
+func (o *exportOutput) WriteAt(p []byte, offset int64) (int, error) {
+	n, err := o.file.WriteAt(p, offset)
+	return n, o.fail(cmp.Or(err, o.keepUp(n)))
+}
+
+// keepUp syncs the temporary file as it grows. No signal ends a sync, so none may have gigabytes to do.
+func (o *exportOutput) keepUp(written int) error {
+	const mostUnsynced = 64 << 20
+	o.unsynced += written
+	if o.temp == "" || o.unsynced < mostUnsynced {
+		return nil
+	}
+	o.unsynced = 0
+	return o.file.Sync()
+}
+
+// fill writes the whole export.
+func (o *exportOutput) fill(sources []export.Source, options export.Options) (report export.Report, err error) {
+	if options.Format == export.HDF5 && o.temp == "" {
+		report, err = o.fillThroughSpool(sources, options)
+	} else {
+		report, err = export.Write(o.ctx, o, sources, options)
+	}
+	if err != nil {
+		return report, err
+	}
+	return report, o.commit()
+}
+
+// fillThroughSpool gives a stream a format whose first bytes are written last.
+func (o *exportOutput) fillThroughSpool(sources []export.Source, options export.Options) (export.Report, error) {
+	spool, err := os.CreateTemp("", "evoscope-*")
+	if err != nil {
+		return export.Report{}, fmt.Errorf("HDF5 needs -o FILE or a temporary file: %w", err)
+	}
+	// Without a name it vanishes however the process ends. Windows refuses that.
+	if os.Remove(spool.Name()) != nil {
+		defer os.Remove(spool.Name())
+	}
+	defer spool.Close()
+	report, err := export.Write(o.ctx, spool, sources, options)
+	if err == nil {
+		_, err = io.Copy(o, spool)
+	}
+	return report, err
 }
 
 func (o *exportOutput) fail(err error) error {

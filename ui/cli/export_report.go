@@ -2,76 +2,16 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"evoscope/model"
 	"evoscope/model/export"
 	"evoscope/ui/internal/format"
 )
 
 // mostExportNotes bounds each list of messages about an export.
 const mostExportNotes = 20
-
-// exportWarnings fails if the runs have lost records, unless those are to be skipped; then it counts them.
-func (a *app) exportWarnings(l loaded, sources []export.Source, skipBad bool) (damaged int, err error) {
-	var own, mild, bad []model.Warning
-	for _, w := range l.Warnings() {
-		// A folder that could not be listed belongs to no run, yet may hide part of one.
-		if slices.ContainsFunc(sources, func(s export.Source) bool {
-			inside, err := filepath.Rel(s.Run.Path, w.File)
-			return err == nil && filepath.IsLocal(inside)
-		}) {
-			own = append(own, w)
-		} else {
-			mild = append(mild, w)
-		}
-	}
-	for _, s := range sources {
-		if own = append(own, s.Run.Warnings()...); s.Run.Lineage != nil && s.Run.Lineage.Provisional() {
-			mild = append(mild, model.Warning{File: s.Run.Path, Message: "scores and rewards are provisional: they are a mean that may " +
-				"include feature dimensions; choose a metric with --score"})
-		}
-	}
-	for _, w := range own {
-		if w.Severity == model.Damaged || w.Severity == model.Pending {
-			bad, damaged = append(bad, w), damaged+1+w.More
-		} else {
-			mild = append(mild, w)
-		}
-	}
-	if skipBad || damaged == 0 {
-		a.warn(append(bad, mild...))
-		return damaged, nil
-	}
-	a.warn(mild)
-	for _, w := range bad[:min(len(bad), mostExportNotes)] {
-		a.say(strings.ReplaceAll(w.String(), "\n", " "))
-	}
-	return damaged, fmt.Errorf("nothing exported: %s, first at %s; --skip-bad exports the rest",
-		format.Plural(damaged, "damaged or unfinished record"), exportPlace(bad[0]))
-}
-
-func exportPlace(w model.Warning) string {
-	if w.Line == 0 {
-		return w.File
-	}
-	return w.File + ":" + strconv.Itoa(w.Line)
-}
-
-// exportSkipper warns once of each of the first few records that cannot be loaded back.
-func (a *app) exportSkipper(bar *progressBar) func(error) {
-	var said []string
-	return func(err error) {
-		if len(said) < mostExportNotes && !slices.Contains(said, err.Error()) {
-			said = append(said, err.Error())
-			bar.clear()
-			a.say("warning: " + err.Error())
-		}
-	}
-}
 
 func exportNoun(what export.What) string {
 	switch what {
@@ -110,7 +50,7 @@ func exportLeftOut(reason export.Reason, n int) string {
 }
 
 // reportExport ends with the line that accounts for every step, program or attempt.
-func (a *app) reportExport(r exportRequest, report export.Report, damaged int) {
+func (a *app) reportExport(r exportRequest, report export.Report, lost exportLosses) {
 	for _, metric := range report.Renamed[:min(len(report.Renamed), mostExportNotes)] {
 		keys := ""
 		for _, key := range metric.Keys {
@@ -129,24 +69,45 @@ func (a *app) reportExport(r exportRequest, report export.Report, damaged int) {
 	} else if n > 1 {
 		a.say(format.Count(n) + " steps have no response on record")
 	}
+	for _, note := range slices.Concat(r.rewardNotes(report), r.pairNotes(report)) {
+		a.say(note)
+	}
 	line := "wrote " + exportCount(report.Rows, exportNoun(r.What))
 	switch {
 	case r.What == export.Trajectories:
 		line += fmt.Sprintf(" (%s, %s distinct)", exportCount(report.Steps, "step"), format.Count(report.Distinct))
+	case r.What == export.Pairs:
+		line += " (of " + format.Plural(report.Distinct, "response") + ")"
 	case r.Layout != "":
 		line += fmt.Sprintf(" (%s distinct, in %s)", format.Count(report.Distinct), exportCount(report.Trajectories, "trajectory"))
 	}
 	if !r.toStdout() {
 		line += " to " + strings.ReplaceAll(r.output, "\n", " ")
 	}
-	separator := "; left out "
-	for reason, n := range report.LeftOut {
-		if n > 0 {
-			line, separator = line+separator+exportLeftOut(export.Reason(reason), n), ", "
-		}
+	if parts := leftOutParts(report); len(parts) > 0 {
+		line += "; left out " + strings.Join(parts, ", ")
 	}
-	if damaged > 0 {
-		line += "; skipped " + format.Plural(damaged, "damaged record")
+	if lost != (exportLosses{}) {
+		line += "; skipped " + lost.describe("damaged record")
 	}
 	a.say(line)
+}
+
+func leftOutParts(report export.Report) (parts []string) {
+	for reason, n := range report.LeftOut {
+		if n > 0 {
+			parts = append(parts, exportLeftOut(export.Reason(reason), n))
+		}
+	}
+	parts = appendCount(parts, report.Unpaired.NoResponse, "with no response")
+	parts = appendCount(parts, report.Unpaired.NoScore, "with no score")
+	parts = appendCount(parts, report.Unpaired.Alone, "with nothing to compare")
+	return appendCount(parts, report.Unpaired.TooClose, "with no difference beyond noise")
+}
+
+func appendCount(parts []string, n int, words string) []string {
+	if n == 0 {
+		return parts
+	}
+	return append(parts, format.Count(n)+" "+words)
 }

@@ -11,8 +11,23 @@ import (
 	"evoscope/model/rounds"
 )
 
-// exportFindings are the words of --where for AlphaApollo, in the order of rounds.Findings.
+// exportFindings are words of --where for attempts, in the order of rounds.Findings.
 var exportFindings = []string{"fixed", "lost", "unsolved", "misjudged", "split"}
+
+func attemptWords() []string { return append(slices.Clone(exportFindings), "correct") }
+
+// attemptCondition reads one of attemptWords, which ! negates.
+func attemptCondition(run *model.Run, term string) (func(*rounds.Attempt) bool, error) {
+	word, negated := strings.CutPrefix(term, "!")
+	if err := exportChoice("for the AlphaApollo run "+run.Path+", --where", word, attemptWords()); err != nil {
+		return nil, err
+	}
+	holds := func(a *rounds.Attempt) bool { return a.Correct }
+	if i := slices.Index(exportFindings, word); i >= 0 {
+		holds = rounds.Findings()[i].Shows
+	}
+	return func(a *rounds.Attempt) bool { return holds(a) != negated }, nil
+}
 
 // exportSources chooses the runs that the paths stand for and that fit, and what to take of each.
 func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) {
@@ -89,11 +104,12 @@ func (a *app) narrowPrograms(s *export.Source, r exportRequest) (err error) {
 }
 
 func narrowAttempts(s *export.Source, r exportRequest) error {
-	if word := strings.TrimSpace(r.where); word != "" {
-		if err := exportChoice("for the AlphaApollo run "+s.Run.Path+", --where", word, exportFindings); err != nil {
+	for term := range strings.FieldsSeq(r.where) {
+		condition, err := attemptCondition(s.Run, term)
+		if err != nil {
 			return err
 		}
-		s.Attempts = append(s.Attempts, rounds.Findings()[slices.Index(exportFindings, word)].Shows)
+		s.Attempts = append(s.Attempts, condition)
 	}
 	if name := r.program + r.pathTo; name != "" {
 		found, err := findAttempts(s.Run.Study, name)

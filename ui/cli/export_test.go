@@ -67,6 +67,12 @@ func TestExportRefusesNonsense(t *testing.T) {
 		"--layout cannot be":   {"transitions", exportEvolution, "--layout", "gym"},
 		"--layout is for":      {"chat", exportEvolution, "--layout", "rllib"},
 		"records have none":    {"records", exportSweep, "--new-best"},
+		"--pair-by is for":     {"chat", exportEvolution, "--pair-by", "parent"},
+		"--pair-by cannot be":  {"pairs", exportEvolution, "--pair-by", "island"},
+		"--include-roots is":   {"transitions", exportAttempts, "--include-roots"},
+		"-reward needs a fin":  {"chat", exportEvolution, "--failure-reward", "-inf"},
+		"HDF5 holds transitio": {"chat", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.h5")},
+		"RLlib does not open":  {"transitions", exportEvolution, "--format", "hdf5", "--layout", "rllib"},
 		"finite":               {"chat", exportEvolution, "--min-gain", "nan"},
 		"not both":             {"chat", exportEvolution, "--program", "best", "--path-to", "best"},
 		"cannot be empty":      {"chat", exportEvolution, "--program", ""},
@@ -150,7 +156,7 @@ func TestExportReplacesItsOwnOutputInTheRunsFolder(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS(exportEvolution)); err != nil {
 		t.Fatal(err)
 	}
-	for _, what := range []string{"programs", "transitions", "chat", "trajectories", "programs"} {
+	for _, what := range []string{"programs", "transitions", "chat", "trajectories", "pairs", "programs"} {
 		runExport(what, dir, "-o", filepath.Join(dir, "out.jsonl"), "--force").expect(t, 0)
 		if o := command("", "check", dir); !strings.Contains(o.stderr, "in 1 run") {
 			t.Errorf("an export of %s passes for a run: %s", what, o.stderr)

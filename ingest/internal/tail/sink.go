@@ -23,5 +23,5 @@ func Unreadable(path string, err error) *model.Warning {
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
-	return &model.Warning{File: path, Message: "cannot be read: " + err.Error()}
+	return &model.Warning{File: path, Message: "cannot be read: " + err.Error(), Unreadable: true}
 }

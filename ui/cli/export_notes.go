@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"evoscope/model/export"
+	"evoscope/ui/internal/format"
+)
+
+// rewardNotes say which rewards a trainer cannot take as they are.
+func (r *exportRequest) rewardNotes(report export.Report) (notes []string) {
+	null := report.NullRewards
+	causes := appendCount(nil, null.Failed, "whose evaluation failed (--failure-reward gives those one)")
+	causes = appendCount(causes, null.NoScore, "with no score")
+	causes = appendCount(causes, null.NoParentScore, "whose parent has no score")
+	causes = appendCount(causes, null.NoParent, "with no parent")
+	if total := null.Failed + null.NoScore + null.NoParentScore + null.NoParent; total > 0 {
+		word := "null"
+		if r.Format == export.HDF5 {
+			word = "NaN"
+		}
+		notes = append(notes, fmt.Sprintf("the reward is %s for %s: %s", word, format.Plural(total, "step"), strings.Join(causes, ", ")))
+	}
+	if report.ScoredFailures > 0 {
+		notes = append(notes, fmt.Sprintf("rewarded by their score, failures may outrank working code (%s here); --failure-reward sets their reward",
+			format.Plural(report.ScoredFailures, "failed evaluation")))
+	}
+	return notes
+}
+
+func (r *exportRequest) pairNotes(report export.Report) (notes []string) {
+	if report.OtherPrompt > 0 {
+		notes = append(notes, fmt.Sprintf("in %s of %s the rejected response answered a different prompt (same_prompt is false)",
+			format.Count(report.OtherPrompt), format.Plural(report.Rows, "pair")))
+	}
+	if r.PairBy == export.ByPrompt && report.Unpaired.Alone > report.Distinct {
+		notes = append(notes, "most prompts were asked only once; --pair-by parent also pairs the children of one parent, whose prompts differ")
+	}
+	return notes
+}
+
+// sizeNotice warns of an export that repeats so much text as to be large, or returns "".
+func (r *exportRequest) sizeNotice(size export.Size) string {
+	const megabyte, gigabyte, large = 1e6, 1e9, 100e6
+	if size.Bytes < large {
+		return ""
+	}
+	amount := fmt.Sprintf("%.0f MB", float64(size.Bytes)/megabyte)
+	if size.Bytes >= gigabyte {
+		amount = fmt.Sprintf("%.1f GB", float64(size.Bytes)/gigabyte)
+	}
+	if r.Format == export.Parquet {
+		amount += " before compression"
+	}
+	if r.What == export.Pairs {
+		return fmt.Sprintf("expect about %s, in %s; --new-best or --min-gain writes fewer", amount, format.Plural(size.Rows, "pair"))
+	}
+	return fmt.Sprintf("expect about %s, in %s, since trajectories repeat the steps that they share; --best-path or --new-best writes fewer",
+		amount, format.Plural(size.Rows, "step"))
+}
