@@ -1,18 +1,29 @@
 package charts
 
-import "github.com/NimbleMarkets/ntcharts/canvas/runes"
+import (
+	"strings"
 
-// axisGlyphs are the characters that axes are drawn with.
-type axisGlyphs struct{ vertical, horizontal, corner, yTick, xTick rune }
+	"github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+)
 
-func axisGlyphsFor(ascii bool) axisGlyphs {
-	if ascii {
-		return axisGlyphs{'|', '-', '+', '+', '+'}
+var asciiLines = strings.NewReplacer(
+	"│", "|", "─", "-", "└", "+", "┤", "+", "┬", "+",
+	"▁", "_", "▂", "_", "▃", ".", "▄", ".", "▅", "=", "▆", "=", "▇", "#", "█", "#",
+)
+
+// inASCII replaces the axes and bars that ntcharts draws, if only ASCII may be used.
+func inASCII(rows []Row, ascii bool) []Row {
+	if !ascii {
+		return rows
 	}
-	return axisGlyphs{
-		runes.LineVertical, runes.LineHorizontal, runes.LineUpRight,
-		runes.LineVerticalLeft, runes.LineHorizontalDown,
+	for _, row := range rows {
+		for i, span := range row {
+			row[i].Text = asciiLines.Replace(span.Text)
+		}
 	}
+	return rows
 }
 
 // frame divides a chart between its axes and the data, which is at the top right.
@@ -42,27 +53,16 @@ func (f *frame) addYAxis(ticks []tick) {
 	}
 }
 
-func (f *frame) draw(g grid, ascii bool) {
-	glyphs := axisGlyphsFor(ascii)
-	if f.left > 0 {
-		for row := range f.rows {
-			g.put(f.left-1, row, glyphs.vertical, InkAxis)
-		}
-		for _, k := range f.yTicks {
-			row := f.rows - 1 - k.cell
-			g.write(f.left-1-len(k.label), row, k.label, InkLabel)
-			g.put(f.left-1, row, glyphs.yTick, InkAxis)
-		}
-	}
-	if !f.hasXAxis {
-		return
-	}
-	g.put(f.left-1, f.rows, glyphs.corner, InkAxis)
-	for column := range f.columns {
-		g.put(f.left+column, f.rows, glyphs.horizontal, InkAxis)
+// draw leaves out an axis that has no room: it falls outside the canvas.
+func (f *frame) draw(g grid) {
+	graph.DrawXYAxis(g.Model, canvas.Point{X: f.left - 1, Y: f.rows}, InkAxis.style())
+	for _, k := range f.yTicks {
+		row := f.rows - 1 - k.cell
+		g.write(f.left-1-len(k.label), row, k.label, InkLabel)
+		g.put(f.left-1, row, runes.LineVerticalLeft, InkAxis)
 	}
 	for _, k := range f.xTicks {
-		g.put(f.left+k.cell, f.rows, glyphs.xTick, InkAxis)
+		g.put(f.left+k.cell, f.rows, runes.LineHorizontalDown, InkAxis)
 		g.write(f.left+k.start(f.columns, f.left), f.rows+1, k.label, InkLabel)
 	}
 }

@@ -3,9 +3,13 @@ package charts
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/heatmap"
+	"github.com/NimbleMarkets/ntcharts/linechart"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // noisyRise is a simulated learning curve.
@@ -51,28 +55,36 @@ func BenchmarkWithCursor(b *testing.B) {
 	}
 }
 
-// BenchmarkDotGrid compares the cost of one layer of a 200x45 plot in the two grids.
-func BenchmarkDotGrid(b *testing.B) {
-	const columns, rows = 200, 45
+// BenchmarkLineChart is why points are bucketed and rows are read from the canvas here.
+func BenchmarkLineChart(b *testing.B) {
+	points := noisyRise(1000, 0.1)
 	b.Run("ntcharts", func(b *testing.B) {
-		b.ReportAllocs()
-		dots := runes.NewPatternDotsGrid(columns*dotsAcross, rows*dotsDown)
 		for b.Loop() {
-			for x := range columns * dotsAcross {
-				dots.Set(x, x/3)
+			chart := linechart.New(200, 45, 0, 1000, 0, 3)
+			for i := range points[1:] {
+				chart.DrawBrailleLine(canvas.Float64Point(points[i]), canvas.Float64Point(points[i+1]))
 			}
-			dots.BraillePatterns()
-			dots.Reset()
+			chart.View()
 		}
 	})
-	b.Run("bytes", func(b *testing.B) {
-		b.ReportAllocs()
-		c := canvas{grid: newGrid(columns, rows), x: scale{cells: columns}, y: scale{cells: rows}, dots: make([]uint8, columns*rows)}
+	b.Run("bucketed", func(b *testing.B) {
 		for b.Loop() {
-			for x := range columns * dotsAcross {
-				c.set(x, x/3)
-			}
-			c.merge(Layer{})
+			plotOf(200, 45, Line, points...).Draw()
 		}
 	})
+}
+
+// These are why ticks and heat maps are made here. If one fails, ntcharts has improved.
+func TestWhatNtchartsLacks(t *testing.T) {
+	chart := linechart.New(30, 8, 0, 10, 0.001, 0.009, linechart.WithXYSteps(4, 2))
+	chart.DrawXYAxisAndLabel()
+	if view := chart.View(); strings.Contains(view, "0.00") {
+		t.Errorf("small values have labels:\n%s", view)
+	}
+	heat := heatmap.New(2, 1, heatmap.WithValueRange(0, 1))
+	heat.Push(heatmap.NewHeatPointInt(0, 0, 1))
+	heat.Draw()
+	if view := strings.TrimSpace(ansi.Strip(heat.View())); view != "" {
+		t.Errorf("a heat map shows without colour: %q", view)
+	}
 }

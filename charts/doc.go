@@ -4,11 +4,9 @@
 // colour. Any size and any floats are accepted; axes are dropped when they do
 // not fit.
 //
-// Braille patterns, blocks and axis lines come from ntcharts. Clipping, ticks
-// and row assembly are done here, because of what ntcharts v0.4.0 was measured
-// to do: DrawBrailleLine takes 122 ms per 1,000 segments and allocates without
-// bound on a NaN or a far outlier, View takes 3 ms, the line chart panics when
-// its labels do not fit, and the heat map is blank without colour. Dots are
-// kept as a byte per cell: a layer of a 200x45 plot takes 7 µs that way, and
-// 320 µs and 547 allocations on its dot grid (see BenchmarkDotGrid).
+// ntcharts supplies the canvas, axes, braille, lines, bars and sparklines, and is
+// given only finite, clipped and bucketed points. Its ready-made charts are not
+// used: the line chart is slow on raw points (BenchmarkLineChart) and has neither
+// round ticks nor a logarithmic scale, and the heat map is blank without colour
+// (TestWhatNtchartsLacks).
 package charts

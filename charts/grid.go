@@ -1,10 +1,12 @@
 package charts
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -39,70 +41,49 @@ type Row []Span
 // covered stands in the second cell of a double-width character.
 const covered rune = -1
 
-// cell is one terminal cell; the zero value is blank.
-type cell struct {
-	glyph    rune
-	ink      Ink
-	backdrop bool
-}
-
-// grid is a rectangle of cells with row 0 at the top.
+// grid is an ntcharts canvas, with row 0 at the top. Its cells' styles only carry their inks.
 type grid struct {
+	*canvas.Model
 	width, height int
-	cells         []cell
 }
 
 func newGrid(width, height int) grid {
 	width, height = max(width, 0), max(height, 0)
-	return grid{width, height, make([]cell, width*height)}
+	return grid{new(canvas.New(width, height)), width, height}
 }
+
+func (ink Ink) style() lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ink)) }
 
 // put ignores positions outside the grid.
 func (g grid) put(column, row int, glyph rune, ink Ink) {
-	if column >= 0 && column < g.width && row >= 0 && row < g.height {
-		g.cells[row*g.width+column] = cell{glyph: glyph, ink: ink}
-	}
+	g.SetRuneWithStyle(canvas.Point{X: column, Y: row}, glyph, ink.style())
 }
 
-// write puts ASCII text.
 func (g grid) write(column, row int, text string, ink Ink) {
-	for i, r := range text {
-		g.put(column+i, row, r, ink)
-	}
+	g.SetStringWithStyle(canvas.Point{X: column, Y: row}, text, ink.style())
 }
 
-// rows cuts every span from one string and every row from one slice, so that
-// the number of allocations does not depend on the picture.
+// rows reads the canvas back, with neighbouring cells of one ink as one span.
 func (g grid) rows() []Row {
-	count, size := g.height, len(g.cells)
-	var last Ink
-	for _, c := range g.cells {
-		if c.ink != last {
-			count, last = count+1, c.ink
-		}
-		if c.glyph >= utf8.RuneSelf {
-			size += 2
-		}
-	}
-	var text strings.Builder
-	text.Grow(size)
-	spans := make([]Span, 0, count)
 	rows := make([]Row, g.height)
 	for y := range rows {
-		line := g.cells[y*g.width : (y+1)*g.width]
-		first := len(spans)
-		for x := 0; x < len(line); {
-			start, ink := text.Len(), line[x].ink
-			for ; x < len(line) && line[x].ink == ink; x++ {
-				if glyph := line[x].glyph; glyph == 0 {
-					text.WriteByte(' ')
-				} else if glyph != covered {
-					text.WriteRune(glyph)
-				}
+		var text []byte
+		var current Ink
+		for x := range g.width {
+			glyph, ink := ' ', InkPlain
+			if cell := g.Cell(canvas.Point{X: x, Y: y}); cell.Rune != runes.Null {
+				colour, _ := cell.Style.GetForeground().(lipgloss.ANSIColor)
+				glyph, ink = cell.Rune, Ink(colour)
 			}
-			spans = append(spans, Span{text.String()[start:], ink})
+			if ink != current {
+				rows[y] = rows[y].add(string(text), current)
+				text, current = text[:0], ink
+			}
+			if glyph != covered {
+				text = utf8.AppendRune(text, glyph)
+			}
 		}
-		rows[y] = spans[first:len(spans):len(spans)]
+		rows[y] = rows[y].add(string(text), current)
 	}
 	return rows
 }

@@ -1,6 +1,10 @@
 package charts
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+)
 
 // heatAxis places the bins of one dimension.
 type heatAxis struct {
@@ -76,10 +80,9 @@ func (l heatLayout) cellWidth() int {
 }
 
 func (h HeatMap) drawAxes(g grid, l heatLayout) {
-	glyphs := axisGlyphsFor(h.ASCII)
 	bottom := l.top + l.y.length()
 	for row := l.top; row < bottom; row++ {
-		g.put(l.left-1, row, glyphs.vertical, InkAxis)
+		g.put(l.left-1, row, runes.LineVertical, InkAxis)
 	}
 	for y := l.y.first; y < l.y.first+l.y.shown; y++ {
 		_, row := l.corner(0, y)
@@ -93,9 +96,9 @@ func (h HeatMap) drawAxes(g grid, l heatLayout) {
 		g.put(l.left-1, bottom-1, glyphOr('▼', 'v', h.ASCII), InkLabel)
 	}
 	if l.roomy {
-		g.put(l.left-1, bottom, glyphs.corner, InkAxis)
+		g.put(l.left-1, bottom, runes.LineUpRight, InkAxis)
 		for column := range l.x.length() {
-			g.put(l.left+column, bottom, glyphs.horizontal, InkAxis)
+			g.put(l.left+column, bottom, runes.LineHorizontal, InkAxis)
 		}
 		bottom++
 	}

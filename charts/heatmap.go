@@ -62,7 +62,7 @@ func (h HeatMap) Draw() []Row {
 			}
 		}
 	}
-	return g.rows()
+	return inASCII(g.rows(), h.ASCII)
 }
 
 // cellOr tolerates ragged and missing rows.

@@ -2,8 +2,10 @@ package charts
 
 import (
 	"math"
+	"slices"
 
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 )
 
 // eighths is the number of heights that a block character can have.
@@ -17,10 +19,10 @@ func Histogram(values []float64, width, height int, ink Ink, ascii bool) []Row {
 	// The count labels are not known until the values are binned, so allow for the widest.
 	labels := int(log10(float64(len(values)+1))) + 2
 	b := binValues(values, max(f.columns-labels, f.columns/2))
-	if b.tallest == 0 || len(g.cells) == 0 {
+	if b.tallest == 0 || g.width*g.height == 0 {
 		f.addYAxis(nil)
-		f.draw(g, ascii)
-		return g.rows()
+		f.draw(g)
+		return inASCII(g.rows(), ascii)
 	}
 
 	// The lowest dot is the first eighth of a bar, not zero.
@@ -30,7 +32,7 @@ func Histogram(values []float64, width, height int, ink Ink, ascii bool) []Row {
 	f.addYAxis(yAxis.ticks())
 	xAxis := ticker{scale: newScale(b.edges, false, f.columns, eighths), whole: b.whole, overhang: f.left}
 	f.xTicks = xAxis.ticks()
-	f.draw(g, ascii)
+	f.draw(g)
 
 	for bin, count := range b.counts {
 		if count == 0 {
@@ -38,22 +40,10 @@ func Histogram(values []float64, width, height int, ink Ink, ascii bool) []Row {
 		}
 		top := yAxis.scale.dot(float64(count)) + 1
 		start, end := bin*f.columns/len(b.counts), (bin+1)*f.columns/len(b.counts)
-		for row := 0; row*eighths < top; row++ {
-			glyph := barGlyph(top-row*eighths, ascii)
-			for column := start; column < max(end, start+1); column++ {
-				g.put(f.left+column, f.rows-1-row, glyph, ink)
-			}
-		}
+		bar := slices.Repeat([]float64{float64(top) / eighths}, max(end-start, 1))
+		graph.DrawColumns(g.Model, canvas.Point{X: f.left + start, Y: f.rows - 1}, bar, ink.style())
 	}
-	return g.rows()
-}
-
-// barGlyph fills a cell from the bottom to a height in eighths, from 1 up.
-func barGlyph(height int, ascii bool) rune {
-	if ascii {
-		return rune("__..==##"[min(height, eighths)-1])
-	}
-	return runes.LowerBlockElementFromFloat64(float64(height) / eighths)
+	return inASCII(g.rows(), ascii)
 }
 
 // bins are counts over equal parts of a range.

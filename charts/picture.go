@@ -1,6 +1,9 @@
 package charts
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // Picture is a drawn plot. It never changes, so it can be cached and shared.
 type Picture struct {
@@ -29,59 +32,42 @@ func (p *Picture) WithCursor(x, y float64, glyph rune) []Row {
 	if finite(p.y.level(y)) {
 		selected = p.y.cells - 1 - p.y.cell(y)
 	}
-	rule := Span{string(axisGlyphsFor(p.ascii).vertical), InkCursor}
+	rule := Span{string(glyphOr('│', '|', p.ascii)), InkCursor}
 	mark := Span{string(glyphOr(glyph, glyphOr('◆', '@', p.ascii), p.ascii)), InkSelected}
 
-	count := 0
-	for _, row := range p.rows {
-		count += len(row) + 2
-	}
-	spans := make([]Span, 0, count)
-	rows := append([]Row(nil), p.rows...)
+	rows := slices.Clone(p.rows)
 	for i, row := range rows[:p.y.cells] {
-		at, start, end := row.locate(column)
-		under, over := row[at], rule
+		rows[i] = row.with(column, rule, false)
 		if i == selected {
-			over = mark
-		} else if under.Text[start] != ' ' {
-			continue
+			rows[i] = row.with(column, mark, true)
 		}
-		first := len(spans)
-		spans = append(spans, row[:at]...)
-		for _, s := range [...]Span{{under.Text[:start], under.Ink}, over, {under.Text[end:], under.Ink}} {
-			spans = appendSpan(spans, first, s)
-		}
-		for _, s := range row[at+1:] {
-			spans = appendSpan(spans, first, s)
-		}
-		rows[i] = spans[first:len(spans):len(spans)]
 	}
 	return rows
 }
 
-// locate finds the span and the bytes of a column, in a row of one rune per cell.
-func (r Row) locate(column int) (span, start, end int) {
-	for span := range r {
-		for start, glyph := range r[span].Text {
-			if column == 0 {
-				return span, start, start + utf8.RuneLen(glyph)
-			}
-			column--
+// with returns a row of one rune per cell with a cell replaced, if it is blank or may be covered.
+func (r Row) with(column int, cell Span, cover bool) (out Row) {
+	for _, span := range r {
+		count := utf8.RuneCountInString(span.Text)
+		if column >= 0 && column < count && (cover || span.Ink == InkPlain) {
+			glyphs := []rune(span.Text)
+			out = out.add(string(glyphs[:column]), span.Ink).add(cell.Text, cell.Ink)
+			span.Text = string(glyphs[column+1:])
 		}
+		out = out.add(span.Text, span.Ink)
+		column -= count
 	}
-	return 0, 0, 0
+	return out
 }
 
-// appendSpan adds s to the row that starts at spans[first], keeping one span per ink.
-func appendSpan(spans []Span, first int, s Span) []Span {
-	if s.Text == "" {
-		return spans
+// add appends text, keeping one span per ink.
+func (r Row) add(text string, ink Ink) Row {
+	if last := len(r) - 1; last >= 0 && r[last].Ink == ink {
+		r[last].Text += text
+	} else if text != "" {
+		r = append(r, Span{text, ink})
 	}
-	if last := len(spans) - 1; last >= first && spans[last].Ink == s.Ink {
-		spans[last].Text += s.Text
-		return spans
-	}
-	return append(spans, s)
+	return r
 }
 
 // At returns the data position of the middle of a cell, counted from the top

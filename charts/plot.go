@@ -70,12 +70,12 @@ func (p Plot) Draw() *Picture {
 	if f.hasXAxis && !xData.empty() {
 		f.xTicks = xAxis.ticks()
 	}
-	f.draw(g, p.ASCII)
+	f.draw(g)
 
-	c := canvas{grid: g, left: f.left, x: xAxis.scale, y: yAxis.scale, pin: p.ClipOutliers, ascii: p.ASCII}
+	c := painter{grid: g, left: f.left, x: xAxis.scale, y: yAxis.scale, pin: p.ClipOutliers, ascii: p.ASCII}
 	c.paint(p.Layers)
 	return &Picture{
 		X: x, Y: y, Hidden: c.hidden, Clipped: c.clipped,
-		rows: g.rows(), left: f.left, x: c.x, y: c.y, ascii: p.ASCII,
+		rows: inASCII(g.rows(), p.ASCII), left: f.left, x: c.x, y: c.y, ascii: p.ASCII,
 	}
 }

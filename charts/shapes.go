@@ -3,11 +3,11 @@ package charts
 import "math"
 
 // inView reports whether p needs neither clipping nor counting.
-func (c *canvas) inView(p Point) bool { return c.x.values.holds(p.X) && c.y.values.holds(p.Y) }
+func (c *painter) inView(p Point) bool { return c.x.values.holds(p.X) && c.y.values.holds(p.Y) }
 
 // stray counts a point that is not in view, and returns its level, which is
 // not finite for a gap.
-func (c *canvas) stray(p Point) float64 {
+func (c *painter) stray(p Point) float64 {
 	level := c.y.level(p.Y)
 	if !finite(p.X) || !finite(p.Y) {
 		return math.NaN()
@@ -22,7 +22,7 @@ func (c *canvas) stray(p Point) float64 {
 	return level
 }
 
-func (c *canvas) scatter(points []Point) {
+func (c *painter) scatter(points []Point) {
 	for _, p := range points {
 		if c.inView(p) {
 			c.set(c.x.dot(p.X), c.y.dot(c.y.level(p.Y)))
@@ -32,7 +32,7 @@ func (c *canvas) scatter(points []Point) {
 	}
 }
 
-func (c *canvas) line(points []Point, steps bool) {
+func (c *painter) line(points []Point, steps bool) {
 	previous := Point{Y: math.NaN()} // Y is a level
 	for i := 0; i < len(points); {
 		p := points[i]
@@ -52,14 +52,14 @@ func (c *canvas) line(points []Point, steps bool) {
 // run draws the leading points that are in view, of which there must be one,
 // and returns their number. Points that share a column of dots are drawn once,
 // from the lowest to the highest, so a dense line is quick and keeps its spikes.
-func (c *canvas) run(points []Point, steps bool) int {
+func (c *painter) run(points []Point, steps bool) int {
 	x, y := c.x.dot(points[0].X), c.y.dot(c.y.level(points[0].Y))
 	low, high := y, y
 	n := 1
 	for ; n < len(points) && c.inView(points[n]); n++ {
 		nextX, nextY := c.x.dot(points[n].X), c.y.dot(c.y.level(points[n].Y))
 		if nextX != x {
-			c.join(x, low, x, high)
+			c.upright(x, low, high)
 			if steps {
 				c.join(x, y, nextX, y)
 			} else {
@@ -70,12 +70,12 @@ func (c *canvas) run(points []Point, steps bool) int {
 		}
 		y, low, high = nextY, min(low, nextY), max(high, nextY)
 	}
-	c.join(x, low, x, high)
+	c.upright(x, low, high)
 	return n
 }
 
 // connect joins two points, either of which may be a gap or out of view.
-func (c *canvas) connect(a, b Point, steps bool) {
+func (c *painter) connect(a, b Point, steps bool) {
 	if steps && finite(a.Y) && finite(b.X) {
 		corner := Point{b.X, a.Y}
 		c.segment(a, corner)
@@ -90,7 +90,7 @@ func (c *canvas) connect(a, b Point, steps bool) {
 	c.segment(a, b)
 }
 
-func (c *canvas) segment(a, b Point) {
+func (c *painter) segment(a, b Point) {
 	if c.pin {
 		a.Y, b.Y = c.y.levels.clamp(a.Y), c.y.levels.clamp(b.Y)
 	}
@@ -103,7 +103,7 @@ func (c *canvas) segment(a, b Point) {
 	}
 }
 
-func (c *canvas) band(lower, upper []Point) {
+func (c *painter) band(lower, upper []Point) {
 	columns := make([]Range, c.x.cells*dotsAcross) // the levels that each column of dots covers
 	for i := range columns {
 		columns[i] = noRange
@@ -144,7 +144,7 @@ func (c *canvas) band(lower, upper []Point) {
 }
 
 // cover extends each column that a segment passes to hold it.
-func (c *canvas) cover(columns []Range, a, b Point) {
+func (c *painter) cover(columns []Range, a, b Point) {
 	if !c.x.values.holds(a.X) || !c.x.values.holds(b.X) {
 		var ok bool
 		if a, b, ok = clipX(a, b, c.x.values); !ok {

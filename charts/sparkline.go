@@ -3,6 +3,8 @@ package charts
 import (
 	"math"
 	"strings"
+
+	"github.com/NimbleMarkets/ntcharts/sparkline"
 )
 
 // asciiSparks rise from the lowest value to the highest.
@@ -21,19 +23,21 @@ func Sparkline(values []float64, width int, ascii bool) string {
 		means[i] = finiteMean(values[start:max(end, start+1)])
 		extent = extent.including(means[i])
 	}
-	var text strings.Builder
-	text.Grow(3 * width)
-	for _, mean := range means {
-		switch {
-		case math.IsNaN(mean):
-			text.WriteByte(' ')
-		case ascii:
-			text.WriteByte(asciiSparks[extent.grade(mean, len(asciiSparks))])
-		default:
-			text.WriteRune(barGlyph(extent.grade(mean, eighths)+1, false))
+	line := sparkline.New(width, 1, sparkline.WithMaxValue(eighths))
+	letters := []byte(strings.Repeat(" ", width))
+	for i, mean := range means {
+		if math.IsNaN(mean) {
+			line.Push(0)
+			continue
 		}
+		line.Push(float64(extent.grade(mean, eighths) + 1))
+		letters[i] = asciiSparks[extent.grade(mean, len(asciiSparks))]
 	}
-	return text.String()
+	if ascii {
+		return string(letters)
+	}
+	line.DrawColumnsOnly()
+	return line.View()
 }
 
 // finiteMean is the mean of the finite values, or NaN if there are none.

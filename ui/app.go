@@ -2,12 +2,12 @@ package ui
 
 import (
 	"context"
-	"io"
 	"os"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"evoscope/keymap"
@@ -22,8 +22,8 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-// app is the Bubble Tea model. It draws and paints in Update, so that a message
-// which changes nothing costs nothing.
+// app is the Bubble Tea model. It draws in Update and View returns that frame,
+// so that a message which changes nothing costs nothing.
 type app struct {
 	Options
 	ctx       context.Context
@@ -39,7 +39,8 @@ type app struct {
 
 	width, height int
 	frame         string
-	painter       *terminal.Painter
+	view          string // the frame, guarded against wrapping
+	spinner       spinner.Model
 	drawnAt       time.Time
 	drawDue       bool
 	chrome        chrome
@@ -73,7 +74,7 @@ func newApp(ctx context.Context, o Options, colours *theme.Theme, keys *keymap.M
 	a := &app{Options: o, ctx: ctx, views: map[*model.Run]kit.View{}, notices: map[string]int{}, batches: o.Session.Start(ctx)}
 	a.workspace.Ranking = o.Ranking
 	a.env = kit.Env{Theme: colours, Keys: keys, Tasks: kit.NewTasks(ctx), Now: time.Now, Loading: true, Host: host{a}}
-	a.painter, _ = terminal.NewPainter(io.Discard)
+	a.spinner = spinner.New(spinner.WithSpinner(spinner.Line))
 	a.list = runs.New(&a.env, &a.workspace, a.open)
 	return a
 }
@@ -82,7 +83,7 @@ func (a *app) Init() tea.Cmd {
 	if a.asksBackground && a.env.Theme.Coloured() {
 		terminal.AskBackground(a.Stdout)
 	}
-	return tea.Batch(a.awaitBatch, a.awaitWake, tick())
+	return tea.Batch(a.awaitBatch, a.awaitWake, tick(), a.spinner.Tick)
 }
 
 func (a *app) awaitBatch() tea.Msg {
@@ -104,7 +105,7 @@ func (a *app) awaitWake() tea.Msg {
 // tick keeps "live, 3s ago" true.
 func tick() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return clockMsg{} }) }
 
-func (a *app) View() string { return terminal.Placeholder }
+func (a *app) View() string { return a.view }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	urgent := true
@@ -118,11 +119,18 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if a.commands = append(a.commands, tick()); !a.aged() {
 			return a, a.flush()
 		}
+	case spinner.TickMsg:
+		if !a.env.Loading {
+			return a, nil
+		}
+		var next tea.Cmd
+		a.spinner, next = a.spinner.Update(msg)
+		a.commands = append(a.commands, next)
+		urgent = false
 	case drawMsg:
 		a.drawDue = false
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
-		a.painter.Forget()
 	case tea.KeyMsg:
 		a.typed(msg)
 	case tea.MouseMsg:
@@ -232,7 +240,7 @@ func (a *app) open(run *model.Run) {
 
 // resume takes the terminal back from an editor or the shell. Bubble Tea forgets the mouse meanwhile.
 func (a *app) resume() {
-	if a.painter.Forget(); a.mouse {
+	if a.mouse {
 		a.commands = append(a.commands, tea.EnableMouseCellMotion)
 	}
 }

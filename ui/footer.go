@@ -3,6 +3,10 @@ package ui
 import (
 	"slices"
 
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/x/ansi"
+
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/ui/internal/kit"
@@ -10,43 +14,103 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-func (a *app) footRows(view kit.View, header kit.Header) (rows []text.Line) {
+func (a *app) footRows(view kit.View, header kit.Header) []string {
 	switch {
 	case a.question != nil:
-		return a.question.rows(a.width)
+		return a.questionRows()
 	case a.picker != nil:
-		return []text.Line{hint("enter", "choose").Then("  ", hint("esc", "cancel")).Then("  ", text.New(theme.Muted, " type to narrow the list"))}
+		return []string{a.hintRow([]key.Binding{hint("enter", "choose"), hint("esc", "cancel"), hint("up down", "move"), hint("type", "to narrow the list")}, "")}
 	case a.message != nil:
-		for _, line := range slices.Clone(a.message).Wrap(a.width-2, 4) {
-			rows = append(rows, append(text.New(theme.Plain, " "), line...))
-		}
-		return rows
+		return a.indented(a.message, 4)
 	}
-	return []text.Line{a.hints(a.screen(view), header.Following)}
+	screen := a.screen(view)
+	return []string{a.hintRow(a.hints(screen), a.standingHints(screen, header.Following))}
 }
 
-func hint(key, word string) text.Line {
-	return text.New(theme.Accent, " "+key).Add(theme.Muted, " "+word)
+// indented wraps a message into a few rows.
+func (a *app) indented(message text.Line, limit int) []string {
+	lines := slices.Clone(message).Wrap(a.width-2, limit)
+	for i, line := range lines {
+		lines[i] = append(text.New(theme.Plain, " "), line...)
+	}
+	return a.render(lines...)
 }
 
-// hints lists as many of the keys that apply as fit, and always those for help and to quit.
-func (a *app) hints(screen *kit.Screen, following bool) text.Line {
-	var offered []keymap.Binding
-	taken := map[string]bool{}
-	offer := func(scope keymap.Scope, hides func(keymap.Action) bool) {
-		for _, b := range a.env.Keys.Bindings(scope) {
-			if key := b.Keys()[0]; b.Hint != "" && !taken[key] && !hides(b.Action) {
-				offered, taken[key] = append(offered, b), true
-			}
+func hint(keys, word string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys), key.WithHelp(keys, word))
+}
+
+// keyHelp returns what draws keys with their meanings.
+func (a *app) keyHelp() help.Model {
+	t := a.env.Theme
+	return help.Model{ShortSeparator: "  ", FullSeparator: "    ", Styles: help.Styles{
+		ShortKey: t.Lipgloss(theme.Accent), ShortDesc: t.Lipgloss(theme.Muted),
+		FullKey: t.Lipgloss(theme.Accent).Inline(false), FullDesc: t.Lipgloss(theme.Plain).Inline(false),
+	}}
+}
+
+// hintRow shows those of some hints that fit beside what stands at the right.
+func (a *app) hintRow(hints []key.Binding, right string) string {
+	room := a.width - ansi.StringWidth(right)
+	var shown []key.Binding
+	for _, h := range hints {
+		if width := text.Width(h.Help().Key+" "+h.Help().Desc) + 2; width <= room {
+			shown = append(shown, h)
+			room -= width
 		}
 	}
+	left := " " + a.keyHelp().ShortHelpView(shown)
+	row := left + text.Spaces(a.width-ansi.StringWidth(left+right)) + right
+	if a.env.Theme.ASCII {
+		row = text.ASCII(row)
+	}
+	return ansi.Truncate(row, a.width, "")
+}
+
+// standingHints are always shown: help, how to leave, and whether the newest data is followed.
+func (a *app) standingHints(screen *kit.Screen, following bool) string {
 	leave := "quit"
 	if a.overlay != nil {
 		leave = "close"
 	}
-	right := hint(a.env.Key(keymap.Help), "help").Then(" ", hint(a.env.Key(keymap.Quit), leave)).Add(theme.Plain, " ")
+	hints := []key.Binding{hint(a.env.Key(keymap.Help), "help"), hint(a.env.Key(keymap.Quit), leave)}
+	before := " "
+	if run := a.workspace.Run(a.current); screen != nil && a.overlay == nil && run != nil {
+		switch state := run.State(a.env.Now()); {
+		case following && state == model.Live:
+			before = a.env.Theme.Lipgloss(theme.Good).Render("following") + "  "
+		case !following && state != model.Finished:
+			hints = slices.Insert(hints, 0, hint(a.env.Key(keymap.Follow), "follow"))
+		}
+	}
+	return before + a.keyHelp().ShortHelpView(hints) + " "
+}
+
+// hints lists the keys that apply on a screen, the most useful first.
+func (a *app) hints(screen *kit.Screen) (hints []key.Binding) {
 	if screen == nil {
-		return right.Right(a.width)
+		return nil
+	}
+	if screen.Crowded() {
+		hints = append(hints, hint(a.env.Key(keymap.NextPane), "other panes"))
+	}
+	for _, b := range a.offered(screen) {
+		hints = append(hints, hint(b.Keys()[0], b.Hint))
+	}
+	return hints
+}
+
+// offered returns the bindings that are worth a hint on a screen just now.
+func (a *app) offered(screen *kit.Screen) []keymap.Binding {
+	var offered []keymap.Binding
+	taken := map[string]bool{}
+	offer := func(scope keymap.Scope, hides func(keymap.Action) bool) {
+		for _, b := range a.env.Keys.Bindings(scope) {
+			if first := b.Keys()[0]; b.Hint != "" && !taken[first] && !hides(b.Action) {
+				offered = append(offered, b)
+				taken[first] = true
+			}
+		}
 	}
 	for _, handler := range screen.Handlers() {
 		hider, canHide := handler.(kit.Hider)
@@ -57,20 +121,6 @@ func (a *app) hints(screen *kit.Screen, following bool) text.Line {
 	offer(keymap.Everywhere, func(action keymap.Action) bool {
 		return action != keymap.NextPane && (action != keymap.Export || a.overlay != nil) || action == keymap.NextPane && (len(screen.Panes) == 1 || screen.Crowded())
 	})
-	if run := a.workspace.Run(a.current); a.overlay == nil && following && run != nil && run.State(a.env.Now()) == model.Live {
-		right = text.New(theme.Good, "following").Then(" ", right)
-	} else if a.overlay == nil && !following && run != nil && run.State(a.env.Now()) != model.Finished {
-		right = hint(a.env.Key(keymap.Follow), "follow").Then(" ", right)
-	}
 	slices.SortStableFunc(offered, func(x, y keymap.Binding) int { return x.Priority() - y.Priority() })
-	var left text.Line
-	if screen.Crowded() {
-		left = hint(a.env.Key(keymap.NextPane), "other panes").Add(theme.Plain, " ")
-	}
-	for _, b := range offered {
-		if next := hint(b.Keys()[0], b.Hint).Add(theme.Plain, " "); left.Width()+next.Width()+right.Width() <= a.width {
-			left = append(left, next...)
-		}
-	}
-	return append(left.Fit(a.width-right.Width()), right...)
+	return offered
 }

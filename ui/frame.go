@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 )
@@ -24,14 +26,25 @@ type button struct {
 
 func (a *app) draw() {
 	if a.width > 0 && a.height > 0 {
-		a.env.Tasks.Frame(func() { a.frame = text.Render(a.compose(), a.env.Theme) })
-		a.painter.Paint(a.frame)
+		a.env.Tasks.Frame(func() { a.frame = a.compose() })
+		// A terminal that finds some character wider than we do must not wrap the line onto the next.
+		const begin, end = ansi.ResetModeAutoWrap, ansi.SetModeAutoWrap
+		a.view = begin + strings.ReplaceAll(a.frame, "\n", end+"\n"+begin) + end
 	}
 	a.drawnAt = time.Now()
 }
 
+// render returns lines as the terminal takes them, each as wide as it is.
+func (a *app) render(lines ...text.Line) []string {
+	rows := make([]string, len(lines))
+	for i, line := range lines {
+		rows[i] = text.Render([]text.Line{line.Fit(a.width)}, a.env.Theme)
+	}
+	return rows
+}
+
 // compose returns exactly the lines of the terminal.
-func (a *app) compose() []text.Line {
+func (a *app) compose() string {
 	view := a.refresh()
 	a.announceNotices()
 	var header kit.Header
@@ -48,24 +61,24 @@ func (a *app) compose() []text.Line {
 	top = top[:min(len(top), a.height-len(foot))]
 	height := a.height - len(top) - len(foot)
 	a.chrome.bodyTop = len(top)
-	var body []text.Line
-	if screen := a.screen(view); screen != nil {
-		body = screen.Draw(a.width, height)
-	} else {
-		body = append(kit.Empty(a.waiting(), a.width, height), make([]text.Line, height)...)[:height]
-		for i, line := range body {
-			body[i] = line.Fit(a.width)
-		}
+	return strings.Join(slices.Concat(a.render(top...), a.body(a.screen(view), height), foot), "\n")
+}
+
+// body returns the rows between the header and the footer.
+func (a *app) body(screen *kit.Screen, height int) []string {
+	if height == 0 {
+		return nil
 	}
+	if screen == nil {
+		lines := make([]text.Line, height)
+		copy(lines, kit.Empty(a.waiting(), a.width, height))
+		return a.render(lines...)
+	}
+	rows := strings.Split(screen.Draw(a.env.Theme, a.width, height), "\n")
 	if a.picker != nil {
-		a.picker.drawOver(body, a.width)
+		a.picker.drawOver(a.env.Theme, rows, a.width)
 	}
-	for _, rows := range [][]text.Line{top, foot} {
-		for i, line := range rows {
-			rows[i] = line.Fit(a.width)
-		}
-	}
-	return slices.Concat(top, body, foot)
+	return rows
 }
 
 func (a *app) waiting() string {
@@ -77,7 +90,7 @@ func (a *app) waiting() string {
 		where = "standard input"
 	}
 	if a.env.Loading {
-		return "Reading " + where + "…"
+		return a.spinner.View() + " Reading " + where + "…"
 	}
 	if warnings := a.workspace.Warnings(); len(warnings) > 0 {
 		where += "\n\n" + warnings[len(warnings)-1].String()

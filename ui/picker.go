@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/sahilm/fuzzy"
 
 	"evoscope/keymap"
@@ -56,17 +57,17 @@ func (p *picker) narrow() {
 
 func (a *app) pick(msg tea.KeyMsg) {
 	p := a.picker
-	// Until something is typed, j and k move, as they do everywhere else.
+	// Every character is typed, j and k too: a metric may be called kl. The arrows move.
 	action, _ := a.env.Keys.Lookup(keymap.Moving, nameOf(msg))
-	typing := msg.Type == tea.KeyRunes && (p.input.Value() != "" || action != keymap.Down && action != keymap.Up)
 	switch {
 	case msg.Type == tea.KeyEscape:
 		a.picker = nil
 	case msg.Type == tea.KeyEnter:
 		a.finishPicking()
-	case typing || !p.Do(action):
+	case msg.Type == tea.KeyRunes || !p.Do(action):
 		before := p.input.Value()
-		if p.edit(msg); p.input.Value() != before {
+		p.edit(msg)
+		if p.input.Value() != before {
 			p.narrow()
 		}
 	}
@@ -102,10 +103,10 @@ func (p *picker) Do(action keymap.Action) bool {
 	return moved
 }
 
-func (p *picker) Draw(width, height int, _ bool) kit.Frame {
+func (p *picker) Draw(_, height int, _ bool) kit.Frame {
 	frame := kit.Frame{Title: kit.Title(p.title)}
 	if p.input.Value() != "" {
-		frame.Title = append(text.New(theme.Accent, "/"), p.line(width, "")...)
+		frame.Title = text.New(theme.Accent, "/").Add(theme.Plain, p.input.Value())
 	}
 	from, to := p.list.Window(height)
 	for _, i := range p.shown[from:to] {
@@ -118,20 +119,20 @@ func (p *picker) Draw(width, height int, _ bool) kit.Frame {
 	return frame
 }
 
-// drawOver puts the picker in the middle of some lines of a width.
-func (p *picker) drawOver(body []text.Line, width int) {
-	p.place = kit.Rect{Width: min(max(p.widest+4, 30), width), Height: min(max(len(p.options), 1)+2, 22, len(body))}
-	p.place.X, p.place.Y = (width-p.place.Width)/2, (len(body)-p.place.Height)/3
-	for y, line := range body {
-		for i := range line {
-			line[i].Style = theme.Faint
+// drawOver dims some rows of a width, and puts the picker in their middle.
+func (p *picker) drawOver(t *theme.Theme, rows []string, width int) {
+	p.place = kit.Rect{Width: min(max(p.widest+4, 30), width), Height: min(max(len(p.options), 1)+2, 22, len(rows))}
+	p.place.X, p.place.Y = (width-p.place.Width)/2, (len(rows)-p.place.Height)/3
+	box := strings.Split(kit.Box(t, p, p.place.Width, p.place.Height, true), "\n")
+	render := func(line text.Line) string { return text.Render([]text.Line{line}, t) }
+	for y, row := range rows {
+		under := text.New(theme.Faint, ansi.Strip(row))
+		if y < p.place.Y || y >= p.place.Y+len(box) {
+			rows[y] = render(under)
+			continue
 		}
-		body[y] = line
-	}
-	for y, line := range kit.Box(p, p.place.Width, p.place.Height, true) {
-		under := body[p.place.Y+y]
 		left, _, _ := under.Split(p.place.X)
 		_, _, right := under.Split(p.place.X + p.place.Width)
-		body[p.place.Y+y] = slices.Concat(left.Fit(p.place.X), line, right.Right(width-p.place.X-p.place.Width))
+		rows[y] = render(left.Fit(p.place.X)) + box[y-p.place.Y] + render(right.Right(width-p.place.X-p.place.Width))
 	}
 }

@@ -1,15 +1,17 @@
 package ui
 
 import (
+	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
 
-// field is a line being typed. Bubbles edits it, and it is drawn here like all other text.
+// field is a line being typed.
 type field struct {
 	input textinput.Model
 	fresh bool // it holds a suggestion, which typing replaces
@@ -17,7 +19,9 @@ type field struct {
 
 func newField(initial string) field {
 	f := field{input: textinput.New(), fresh: initial != ""}
-	f.input.SetValue(initial)
+	f.input.Prompt = ""
+	f.input.Cursor.SetMode(cursor.CursorStatic)
+	f.input.SetValue(text.Clean(initial))
 	f.input.Focus()
 	return f
 }
@@ -27,24 +31,7 @@ func (f *field) edit(msg tea.KeyMsg) {
 		f.input.SetValue("")
 	}
 	f.fresh = false
-	f.input, _ = f.input.Update(msg) // its commands only blink the cursor or read the local clipboard
-}
-
-func (f *field) line(width int, example string) text.Line {
-	letters, at := append([]rune(f.input.Value()), ' '), f.input.Position()
-	before, style := letters[:at], theme.Plain
-	before = before[kit.Clamp(at-width, 0, at):]
-	for len(before) > 0 && text.Width(string(before)) > width-2 {
-		before = before[1:]
-	}
-	if f.fresh {
-		style = theme.Underline
-	}
-	line := text.New(style, string(before)).Add(theme.OnSelected|theme.Underline, string(letters[at])).Add(style, string(letters[at+1:]))
-	if len(letters) == 1 && example != "" {
-		line = line.Add(theme.Faint, example)
-	}
-	return line
+	f.input, _ = f.input.Update(msg) // its commands only read the local clipboard
 }
 
 // question is a line for the user to type, in the footer.
@@ -70,13 +57,23 @@ func (a *app) answer(msg tea.KeyMsg) {
 	}
 }
 
-func (q *question) rows(width int) (rows []text.Line) {
-	label := text.New(theme.Accent|theme.Bold, " "+q.Label+": ")
-	rows = []text.Line{append(label, q.line(width-label.Width(), q.Example)...)}
+func (a *app) questionRows() []string {
+	q, t := a.question, a.env.Theme
+	input := q.input // a copy, so that the window on a long answer is chosen afresh for this width
+	input.Prompt, input.Placeholder = " "+text.Clean(q.Label)+": ", text.Clean(q.Example)
+	input.PromptStyle, input.PlaceholderStyle = t.Lipgloss(theme.Accent|theme.Bold), t.Lipgloss(theme.Faint)
+	input.TextStyle, input.Cursor.Style = t.Lipgloss(theme.Plain), t.Lipgloss(theme.Plain)
+	if q.fresh {
+		input.TextStyle = t.Lipgloss(theme.Underline)
+	}
+	input.Width = max(a.width-text.Width(input.Prompt)-1, 1)
+	at := input.Position()
+	input.CursorEnd()
+	input.SetCursor(at)
+	row := ansi.Truncate(input.View(), a.width, "")
+	rows := []string{row + text.Spaces(a.width-ansi.StringWidth(row))}
 	if q.mistake != nil {
-		for _, line := range text.New(theme.Bad, "✗ "+text.OneLine(q.mistake.Error())).Wrap(width-2, 3) {
-			rows = append(rows, append(text.New(theme.Plain, " "), line...))
-		}
+		rows = append(rows, a.indented(text.New(theme.Bad, "✗ "+text.OneLine(q.mistake.Error())), 3)...)
 	}
 	return rows
 }

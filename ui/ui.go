@@ -57,11 +57,9 @@ func Run(ctx context.Context, o Options) error {
 	a := newApp(inner, o, theme.ForTerminal(o.Stdout, chosen.Theme, o.ASCII || chosen.ASCII), chosen.Keys)
 	defer a.cleanUp(cancel)
 	a.keyboard, a.mouse, a.asksBackground = keyboard.File, chosen.Mouse, chosen.Theme == "auto"
-	var output io.Writer
-	a.painter, output = terminal.NewPainter(o.Stdout)
 	options := []tea.ProgramOption{
-		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(output),
-		tea.WithAltScreen(), tea.WithFPS(1), tea.WithoutSignalHandler(),
+		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(o.Stdout),
+		tea.WithAltScreen(), tea.WithoutSignalHandler(),
 	}
 	if chosen.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
@@ -70,7 +68,6 @@ func Run(ctx context.Context, o Options) error {
 	keyboard.OnBackground = func(light bool) { program.Send(backgroundMsg{light}) }
 	// Bubble Tea recovers from its own goroutines' panics; this is for those that read and load.
 	defer crash.OnPanic(func() {
-		a.painter.Stop()              // Update is still running, and would paint over the shell
 		_ = program.ReleaseTerminal() // nothing more can be done if that fails
 	})()
 	_, err = program.Run()

@@ -22,7 +22,7 @@ type DiffStyle struct {
 
 // Diff returns a document that compares two texts. what names them, such as "code".
 func Diff(what, before, after string, style DiffStyle) *Document {
-	d := &Document{Plain: diff.Unified("a/"+what, "b/"+what, before, after), File: what + ".diff", Prose: style.Language.Extension == "", Hunks: true}
+	d := &Document{Plain: diff.Unified("a/"+what, "b/"+what, before, after), File: what + ".diff", Prose: true, Hunks: true}
 	if before == after {
 		d.Empty = "The " + what + " is the same."
 		return d
@@ -39,7 +39,7 @@ func Diff(what, before, after string, style DiffStyle) *Document {
 func (d *Document) AddDiff(before, after string, style DiffStyle) diff.Diff {
 	changes := diff.Lines(before, after)
 	w := diffWriter{Document: d, DiffStyle: style, digits: len(strconv.Itoa(len(changes.Lines)))}
-	w.old.Language, w.new.Language = style.Language, style.Language
+	w.old, w.new = &code{language: style.Language}, &code{language: style.Language}
 	for rest, first := changes.Lines, true; len(rest) > 0; first = false {
 		var same, removed, added []diff.Line
 		same, rest = leading(rest, diff.Same)
@@ -62,12 +62,12 @@ func leading(all []diff.Line, op diff.Op) (run, rest []diff.Line) {
 type diffWriter struct {
 	*Document
 	DiffStyle
-	old, new syntax.Highlighter
+	old, new *code
 	digits   int
 }
 
-func (w *diffWriter) cell(number int, sign string, style, back theme.Style, line text.Line) Cell {
-	cell := Cell{Gutter: text.New(style, sign+" "), Line: line, Back: back}
+func (w *diffWriter) cell(number int, sign string, style, back theme.Style, cell Cell) Cell {
+	cell.Gutter, cell.Back = text.New(style, sign+" "), back
 	if !w.Bare {
 		cell.Gutter = text.New(theme.Faint, fmt.Sprintf("%*d ", w.digits, number)).Add(style, sign+" ")
 	}
@@ -80,13 +80,13 @@ func (w *diffWriter) unchanged(same []diff.Line, first, last bool) {
 	const context = 3
 	add := func(part []diff.Line) {
 		for _, line := range part {
-			old, now := w.old.Line(shown(line)), w.new.Line(shown(line))
-			row := Row{Cell: w.cell(line.New, " ", theme.Plain, 0, now)}
+			old := w.cell(line.Old, " ", theme.Plain, 0, w.old.add(theme.Plain, shown(line)))
+			now := w.cell(line.New, " ", theme.Plain, 0, w.new.add(theme.Plain, shown(line)))
 			if w.SideBySide {
-				right := row.Cell
-				row = Row{Cell: w.cell(line.Old, " ", theme.Plain, 0, old), Right: &right}
+				w.AddRow(Row{Cell: old, Right: &now})
+			} else {
+				w.AddRow(Row{Cell: now})
 			}
-			w.AddRow(row)
 		}
 	}
 	from, to := context, len(same)-context
@@ -110,10 +110,10 @@ func (w *diffWriter) unchanged(same []diff.Line, first, last bool) {
 func (w *diffWriter) changed(removed, added []diff.Line) {
 	left, right := make([]Cell, len(removed)), make([]Cell, len(added))
 	for i, line := range removed {
-		left[i] = w.cell(line.Old, "-", theme.Bad, theme.OnRemoved, w.colour(&w.old, line, theme.Bad))
+		left[i] = w.cell(line.Old, "-", theme.Bad, theme.OnRemoved, w.old.add(theme.Bad, shown(line)))
 	}
 	for i, line := range added {
-		right[i] = w.cell(line.New, "+", theme.Good, theme.OnAdded, w.colour(&w.new, line, theme.Good))
+		right[i] = w.cell(line.New, "+", theme.Good, theme.OnAdded, w.new.add(theme.Good, shown(line)))
 	}
 	for i := range min(len(removed), len(added)) {
 		gone, come := diff.Words(shown(removed[i]), shown(added[i]))
@@ -137,17 +137,6 @@ func (w *diffWriter) changed(removed, added []diff.Line) {
 	if at < len(w.Rows) {
 		w.Rows[at].Stop = !w.Bare
 	}
-}
-
-// colour gives what has no syntax colour that of the change, which shows also where backgrounds do not.
-func (w *diffWriter) colour(h *syntax.Highlighter, line diff.Line, change theme.Style) text.Line {
-	out := h.Line(shown(line))
-	for i := range out {
-		if out[i].Style == theme.Plain {
-			out[i].Style = change
-		}
-	}
-	return out
 }
 
 func ranges(words []diff.Range) [][]int {

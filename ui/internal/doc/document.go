@@ -1,5 +1,6 @@
 // Package doc shows long text: code, prose, diffs and JSON, with folds, wrapping and search.
 // Documents are built in the background and never change; a Viewer draws only the rows in view.
+// Bubbles' viewport cannot fold, and measures every line on opening (see BenchmarkOpening).
 package doc
 
 import (
@@ -14,6 +15,8 @@ type Cell struct {
 	Gutter, Line text.Line
 	// Back is the background of the whole width, or 0.
 	Back theme.Style
+
+	source codeLine
 }
 
 // Row is one line of a document, before wrapping.

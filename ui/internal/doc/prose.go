@@ -12,11 +12,14 @@ import (
 )
 
 // AddCode appends code in colour, with line numbers.
-func (d *Document) AddCode(code string, language syntax.Language) {
-	all := lines(code)
-	highlighter, width := syntax.Highlighter{Language: language}, len(strconv.Itoa(len(all)))
+func (d *Document) AddCode(content string, language syntax.Language) {
+	all := lines(content)
+	source, width := &code{language: language}, len(strconv.Itoa(len(all)))
+	d.Prose = d.Prose || language.Plain() || language.Extension == ".md"
 	for i, line := range all {
-		d.AddRow(Row{Cell: Cell{Gutter: text.New(theme.Faint, fmt.Sprintf("%*d ", width, i+1)), Line: highlighter.Line(line)}})
+		cell := source.add(theme.Plain, line)
+		cell.Gutter = text.New(theme.Faint, fmt.Sprintf("%*d ", width, i+1))
+		d.AddRow(Row{Cell: cell})
 	}
 }
 
@@ -38,7 +41,7 @@ func (d *Document) AddMarkdown(content string) {
 			row.Folded = len(all) > long && !h.nested && (row.Holds > long || row.Holds > short && h.level > 1)
 		}
 	}
-	var fenced *syntax.Highlighter
+	var fenced *code
 	for i, line := range all {
 		tag, isFence := strings.CutPrefix(strings.TrimSpace(line), "```")
 		level := headingLevel(line)
@@ -47,10 +50,11 @@ func (d *Document) AddMarkdown(content string) {
 			fenced = nil
 			d.Add(text.New(theme.Faint, line))
 		case fenced != nil:
-			d.Add(fenced.Line(line))
+			d.AddRow(Row{Cell: fenced.add(theme.Plain, line)})
 		case isFence && !strings.Contains(tag, "```"):
-			if fenced = new(syntax.Highlighter); tag != "" {
-				fenced.Language = syntax.For(tag, strings.Join(all[i:min(i+80, len(all))], "\n"))
+			fenced = new(code)
+			if tag != "" {
+				fenced.language = syntax.For(tag, strings.Join(all[i:min(i+80, len(all))], "\n"))
 			}
 			d.Add(text.New(theme.Faint, line))
 		case level > 0 && !insideEdit(all, i):

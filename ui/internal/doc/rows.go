@@ -63,7 +63,7 @@ func (v *Viewer) layOutBoth(left, right Cell) []text.Line {
 }
 
 func (v *Viewer) layOut(c Cell, width int) []text.Line {
-	line, indent := c.Line, c.Gutter.Width()
+	line, indent := v.colours.apply(c), c.Gutter.Width()
 	if v.query != nil {
 		line = line.Paint(v.query.Find(c.plain(), -1), theme.OnMatch)
 	}

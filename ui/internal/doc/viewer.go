@@ -28,6 +28,7 @@ type Viewer struct {
 	sideways      int
 	otherWrap     [2]bool // for code and for prose: the user wants the opposite of the usual
 	drawn         map[int][]text.Line
+	colours       colours
 
 	query *pattern.Pattern
 	seek  bool // go to the query's first match in the next document
@@ -42,7 +43,7 @@ func (p position) before(q position) bool {
 
 // NewViewer returns a viewer with nothing in it.
 func NewViewer(env *kit.Env) *Viewer {
-	return &Viewer{env: env, doc: &Document{}, folded: map[int]bool{}, carried: map[string]bool{}, drawn: map[int][]text.Line{}}
+	return &Viewer{env: env, doc: &Document{}, folded: map[int]bool{}, carried: map[string]bool{}, drawn: map[int][]text.Line{}, colours: newColours()}
 }
 
 // Show puts a document in the viewer. If it is a new version of the same subject, the reader keeps their place.
@@ -54,6 +55,7 @@ func (v *Viewer) Show(d *Document, subject string) {
 		}
 		fresh := subject != v.subject
 		v.doc, v.subject = d, subject
+		clear(v.colours.ready)
 		v.refold()
 		if first := slices.IndexFunc(v.visible, func(row int) bool { return d.Rows[row].Stop }); fresh && d.Hunks && first > v.height/4 {
 			v.jumpTo(position{index: first})
@@ -145,6 +147,7 @@ func (v *Viewer) frame(focused bool) kit.Frame {
 	if highest := v.advance(end, 1-v.height); highest.before(v.top) {
 		v.top = highest
 	}
+	v.requestColours()
 	var frame kit.Frame
 	at := v.top
 	for {
@@ -164,6 +167,18 @@ func (v *Viewer) frame(focused bool) kit.Frame {
 		frame.Foot = text.New(theme.Accent, "/"+v.query.Text).Then("  ", frame.Foot)
 	}
 	return frame
+}
+
+// requestColours asks for those of the rows in view.
+func (v *Viewer) requestColours() {
+	for _, index := range v.visible[v.top.index : v.advance(v.top, v.height-1).index+1] {
+		row := &v.doc.Rows[index]
+		for _, cell := range []*Cell{&row.Cell, row.Right} {
+			if cell != nil && v.colours.request(v.env.Tasks, cell.source) {
+				clear(v.drawn)
+			}
+		}
+	}
 }
 
 // Scopes implements kit.Handler, for when the viewer has the focus.

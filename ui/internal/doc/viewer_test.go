@@ -2,12 +2,16 @@ package doc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/charmbracelet/bubbles/viewport"
 
 	"evoscope/keymap"
 	"evoscope/model/pattern"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -35,7 +39,7 @@ func TestADiffFoldsWhatIsUnchangedAndJumpsByHunk(t *testing.T) {
 	if notes := d.Notes.String(); notes != "+1 -2 lines" {
 		t.Errorf("the notes are %q", notes)
 	}
-	v := NewViewer(&kit.Env{})
+	v := NewViewer(&kit.Env{Tasks: kit.NewTasks(t.Context())})
 	if all, cursor := after(v, d); cursor != "20 - line 20" || !strings.Contains(all, "▸ 53 unchanged lines") {
 		t.Errorf("it opens on %q:\n%s", cursor, all)
 	}
@@ -58,7 +62,7 @@ func TestADiffFoldsWhatIsUnchangedAndJumpsByHunk(t *testing.T) {
 func TestALongPromptOpensAsAnOutlineAndSearchUnfoldsIt(t *testing.T) {
 	d := &Document{Prose: true}
 	d.AddMarkdown("# History\n## One\n```python\n# a comment\n" + numbered(1, 70) + "```\n## Two\n" + numbered(71, 140) + "# Task\nDo it.")
-	v := NewViewer(&kit.Env{})
+	v := NewViewer(&kit.Env{Tasks: kit.NewTasks(t.Context())})
 	if all, _ := after(v, d); all != "▾ # History\n▸ ## One  73 lines\n▸ ## Two  70 lines\n▾ # Task\nDo it." {
 		t.Errorf("got:\n%s", all)
 	}
@@ -82,4 +86,44 @@ func TestAHugeLineLosesNothing(t *testing.T) {
 	if len(d.Rows) < 10 || joined.String() != line {
 		t.Errorf("%d rows hold %d of %d bytes", len(d.Rows), joined.Len(), len(line))
 	}
+}
+
+func TestCodeFarDownIsColouredInTheLightOfWhatIsAboveIt(t *testing.T) {
+	d := new(Document)
+	d.AddCode(`"""`+strings.Repeat("\nif in a string", 200)+`"""`+"\nif outside: pass", syntax.For(".py", ""))
+	tasks := kit.NewTasks(t.Context())
+	v := NewViewer(&kit.Env{Tasks: tasks})
+	v.present(d, "subject", 40, 12, true)
+	v.Do(keymap.Bottom)
+	var frame kit.Frame
+	for {
+		tasks.Frame(func() { frame = v.present(d, "subject", 40, 12, true) })
+		if !tasks.Busy() {
+			break
+		}
+		<-tasks.Woken()
+	}
+	if !slices.Contains(frame.Body[0], text.Span{Text: "if in a string", Style: theme.Literal}) ||
+		!slices.Contains(frame.Body[11], text.Span{Text: "if", Style: theme.Keyword}) {
+		t.Errorf("got %v", frame.Body)
+	}
+}
+
+// BenchmarkOpening is why documents have a viewer of their own.
+func BenchmarkOpening(b *testing.B) {
+	content := strings.Repeat("    total += weigh(items[i], 0.25)  # why\n", 100_000)
+	b.Run("viewport", func(b *testing.B) {
+		for b.Loop() {
+			v := viewport.New(100, 40)
+			v.SetContent(content)
+			v.View()
+		}
+	})
+	d := new(Document)
+	d.AddText(theme.Plain, content)
+	b.Run("viewer", func(b *testing.B) {
+		for b.Loop() {
+			NewViewer(&kit.Env{}).present(d, "subject", 100, 40, true)
+		}
+	})
 }

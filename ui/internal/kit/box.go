@@ -3,6 +3,8 @@ package kit
 import (
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
+
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -17,6 +19,8 @@ type Frame struct {
 	Body              []text.Line
 	// Cursor is the row of the body that is selected, counted from 1, or 0.
 	Cursor int
+	// View, if set, is the body as a Bubbles component drew it. It must hold no text from files.
+	View string
 }
 
 // Title returns a pane's name, with some details after it.
@@ -48,35 +52,68 @@ func Empty(why string, width, height int) []text.Line {
 }
 
 // Box draws a pane in its border, at exactly a size.
-func Box(p Pane, width, height int, focused bool) []text.Line {
-	lines := make([]text.Line, height)
+func Box(t *theme.Theme, p Pane, width, height int, focused bool) string {
 	inner := width - 2*margin
 	if inner < 1 || height < 3 {
-		for y := range lines {
-			lines[y] = text.New(theme.Plain, text.Spaces(width))
-		}
-		return lines
+		return lipgloss.Place(width, height, lipgloss.Left, lipgloss.Top, "")
 	}
 	frame := p.Draw(inner, height-2, focused)
-	border, selection := theme.Faint, theme.OnUnfocused
+	colour, selection := theme.Faint, theme.OnUnfocused
 	if focused {
-		border, selection = theme.Accent, theme.OnSelected
+		colour, selection = theme.Accent, theme.OnSelected
 	}
-	lines[0] = edge("╭", "╮", frame.Title, frame.Note, width, border)
-	lines[height-1] = edge("╰", "╯", nil, frame.Foot, width, border)
-	for y := 1; y < height-1; y++ {
-		var content text.Line
-		if y <= len(frame.Body) {
-			content = frame.Body[y-1]
-		}
-		if y == frame.Cursor {
-			content = append(text.New(border|theme.Bold, "▶"), content.Fit(inner)...).Add(theme.Plain, " ").On(selection)
-			lines[y] = append(text.New(border, "│"), content...).Add(border, "│")
-		} else {
-			lines[y] = append(text.New(border, "│ "), content.Fit(inner)...).Add(border, " │")
+	rows := make([]text.Line, height-2)
+	copy(rows, frame.Body)
+	for y, row := range rows {
+		rows[y] = append(text.New(theme.Plain, " "), row.Fit(inner)...).Add(theme.Plain, " ")
+		if y+1 == frame.Cursor {
+			rows[y][0] = text.Span{Text: "▶", Style: colour | theme.Bold}
+			rows[y] = rows[y].On(selection)
 		}
 	}
-	return lines
+	body, sides := text.Render(rows, t), t.Sides(colour)
+	if frame.View != "" {
+		body, sides = frame.View, sides.Padding(0, 1)
+	}
+	// Lip Gloss cannot write on a border, so the edges that carry words are made here.
+	border := sides.GetBorderStyle()
+	top := edge(border.TopLeft, border.TopRight, frame.Title, frame.Note, width, colour)
+	bottom := edge(border.BottomLeft, border.BottomRight, nil, frame.Foot, width, colour)
+	return text.Render([]text.Line{top}, t) + "\n" + sides.Render(body) + "\n" + text.Render([]text.Line{bottom}, t)
+}
+
+// tile is a drawn box and its place.
+type tile struct {
+	Rect
+	drawn string
+}
+
+// join puts together tiles that fill a rectangle, by finding a straight cut between them.
+func join(tiles []tile) string {
+	for _, cut := range tiles {
+		if left, right := divide(tiles, cut.X, func(t tile) (int, int) { return t.X, t.Width }); left != nil {
+			return lipgloss.JoinHorizontal(lipgloss.Top, join(left), join(right))
+		}
+		if above, below := divide(tiles, cut.Y, func(t tile) (int, int) { return t.Y, t.Height }); above != nil {
+			return join(above) + "\n" + join(below)
+		}
+	}
+	return tiles[0].drawn
+}
+
+// divide returns the tiles on each side of a line, or nothing if it crosses one.
+func divide(tiles []tile, at int, extent func(tile) (start, size int)) (before, after []tile) {
+	for _, t := range tiles {
+		switch start, size := extent(t); {
+		case start >= at:
+			after = append(after, t)
+		case start+size <= at:
+			before = append(before, t)
+		default:
+			return nil, nil
+		}
+	}
+	return before, after
 }
 
 func edge(from, to string, left, right text.Line, width int, border theme.Style) text.Line {

@@ -1,8 +1,8 @@
 package kit
 
 import (
-	"math"
-	"strings"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/muesli/termenv"
 
 	"evoscope/charts"
 	"evoscope/keymap"
@@ -39,11 +39,14 @@ func Chart(rows []charts.Row) []text.Line {
 
 // Bar draws a share from 0 to 1 in a width. Any share above 0 is visible.
 func Bar(share float64, width int, style theme.Style) text.Line {
-	filled := 0
 	if share > 0 {
-		filled = Clamp(int(math.Round(min(share, 1)*float64(width))), 1, width)
+		share = max(share, 1/float64(width))
+	} else {
+		share = 0 // it may be NaN
 	}
-	return text.New(style, strings.Repeat("━", filled)).Add(theme.Plain, text.Spaces(width-filled))
+	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithFillCharacters('━', ' '),
+		progress.WithSolidFill(""), progress.WithColorProfile(termenv.Ascii))
+	return text.New(style, bar.ViewAs(share))
 }
 
 // Axes are the choices that any chart over steps offers. The zero value shows everything, linearly.

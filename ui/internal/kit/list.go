@@ -10,6 +10,7 @@ import (
 // List scrolls over rows, of which it draws only those in view. Its owner keeps
 // the selection by identity and says at which index it is now; when new data has
 // moved it, the list scrolls along, so that it stays on the same row of the screen.
+// Bubbles' list is too slow for a long run (see BenchmarkLongList).
 type List struct {
 	top, cursor   int
 	count, height int

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"evoscope/keymap"
-	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
 )
 
 // Handler acts on the keys of some scopes.
@@ -120,8 +120,8 @@ func (s *Screen) Do(action keymap.Action) bool {
 	return true
 }
 
-// Draw returns exactly height lines of a width. A small screen shows one pane at a time.
-func (s *Screen) Draw(width, height int) []text.Line {
+// Draw returns the panes at exactly a size, of at least one cell. A small screen shows one pane at a time.
+func (s *Screen) Draw(t *theme.Theme, width, height int) string {
 	const narrowest, lowest = 80, 18
 	area := Rect{Width: width, Height: height}
 	if s.Layout == nil || s.enlarged || width < narrowest || height < lowest {
@@ -130,20 +130,13 @@ func (s *Screen) Draw(width, height int) []text.Line {
 	} else {
 		s.places = s.Layout(area)
 	}
-	order := make([]int, len(s.Panes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return s.places[a].X - s.places[b].X })
-	lines := make([]text.Line, height)
-	for _, i := range order {
-		if place := s.places[i]; place.Width > 0 {
-			for y, line := range Box(s.Panes[i], place.Width, place.Height, i == s.focus) {
-				lines[place.Y+y] = append(lines[place.Y+y], line...)
-			}
+	var tiles []tile
+	for i, place := range s.places {
+		if place.Width > 0 && place.Height > 0 {
+			tiles = append(tiles, tile{place, Box(t, s.Panes[i], place.Width, place.Height, i == s.focus)})
 		}
 	}
-	return lines
+	return join(tiles)
 }
 
 // at returns the pane at a position, and the position within its content.

@@ -1,147 +1,121 @@
-// Package syntax colours comments, strings, numbers and keywords.
-//
-// It stands in for chroma, which adds 10 ms to the start of every command and
-// takes 1.6 s for a program of 360 KB, where this takes 5 ms (see BenchmarkHighlight).
-// It knows two families of language, which is what evolved programs are written
-// in: those like Python and those like C.
+// Package syntax finds the language of some code, and colours it with chroma.
 package syntax
 
 import (
+	"cmp"
+	"context"
 	"strings"
+	"sync"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
 
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
 
-// Language is the rules of one family.
+// Language is how some code is coloured. The zero value is plain text.
 type Language struct {
 	// Extension is that of a file in the language.
-	Extension   string
-	lineComment string
-	blocks      [][2]string // what opens and closes text that may span lines
-	keywords    map[string]bool
+	Extension string
+	lexer     chroma.Lexer
 }
 
-func words(list string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
+// meant settles the names that chroma lacks, or gives to a rarer language.
+var meant = map[string]string{"cu": "cpp", "cuh": "cpp", "cuda": "cpp", "hip": "cpp", "metal": "cpp", "v": "verilog", "m": "matlab"}
+
+// found remembers each name's lexer: a name that is no alias is tried on every pattern of every language.
+var found sync.Map
+
+func lexerNamed(name string) chroma.Lexer {
+	known, seen := found.Load(name)
+	if !seen {
+		known = lexers.Get(cmp.Or(meant[name], name))
+		found.Store(name, known)
 	}
-	return set
+	lexer, _ := known.(chroma.Lexer)
+	return lexer
 }
-
-var (
-	python = Language{".py", "#", [][2]string{{`"""`, `"""`}, {"'''", "'''"}}, words(`and as assert async await break class continue
-		def del elif else except False finally for from function global if import in is lambda None nonlocal not or pass raise return
-		True try while with yield`)}
-	braced = Language{".cpp", "//", [][2]string{{"/*", "*/"}}, words(`auto bool break case catch char class const constexpr continue default
-		do double else enum extern false float fn for func function if impl import in inline int kernel let long loop match mod mut
-		namespace new nullptr package private pub public range return short static struct switch template this throw trait true try type
-		typedef typename uint unsigned use using var void while`)}
-)
 
 // For returns the language of a file extension or a fence's tag or, failing that, of some code.
-// OpenEvolve says "python" of any language, so that tag is not believed.
+// Prompts say "python" of any language, so that tag is not believed.
 func For(hint, code string) Language {
-	language := python
-	switch name := strings.ToLower(strings.TrimPrefix(hint, ".")); {
-	case hint == ".py":
-	case strings.Contains(" c cc cpp c++ cxx h hpp cu cuda metal rs rust go java js javascript ts typescript cs swift kt scala ", " "+name+" "):
-		language = braced
-	case strings.Contains(" txt text md markdown json ", " "+name+" "):
-		language = Language{}
-	default:
-		start := code[:min(len(code), 8<<10)]
-		if strings.Count(start, ";\n")+strings.Count(start, "{\n") > 2*strings.Count(start, ":\n")+1 {
-			language = braced
-		}
+	name := strings.ToLower(strings.TrimPrefix(hint, "."))
+	extension := hint
+	if hint == "" || hint == "python" {
+		name = guess(code[:min(len(code), 8<<10)])
 	}
-	if strings.HasPrefix(hint, ".") {
-		language.Extension = hint
+	if !strings.HasPrefix(hint, ".") {
+		extension = "." + name
 	}
-	return language
+	if name == "txt" || name == "text" {
+		return Language{Extension: extension}
+	}
+	return Language{extension, lexerNamed(name)}
 }
 
-// Highlighter colours one line after another.
-type Highlighter struct {
-	Language
-	closing string // what ends the text that the last line left open
+// guess tells apart the usual languages. chroma's analysers know little more than a #! line.
+func guess(code string) (extension string) {
+	switch {
+	case strings.Count(code, ";\n")+strings.Count(code, "{\n") <= 2*strings.Count(code, ":\n")+1:
+		return "py"
+	case strings.Contains(code, "fn ") && strings.Contains(code, "let "):
+		return "rs"
+	}
+	return "cpp"
 }
 
-// Line returns the next line in colour. Its spans add up to exactly the line.
-func (h *Highlighter) Line(line string) text.Line {
-	if h.keywords == nil {
-		return text.New(theme.Plain, line)
-	}
-	var out text.Line
-	plain := 0
-	for at := 0; at < len(line); {
-		n, style := h.token(line[at:])
-		if style != theme.Plain {
-			if plain < at {
-				out = out.Add(theme.Plain, line[plain:at])
-			}
-			out, plain = out.Add(style, line[at:at+n]), at+n
-		}
-		at += n
-	}
-	return out.Add(theme.Plain, line[plain:])
-}
+// Plain reports whether there is nothing to colour.
+func (l Language) Plain() bool { return l.lexer == nil }
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= '0' && c <= '9' || c >= 0x80
-}
+// longestLine bounds the work on one line; a longer one stays plain.
+const longestLine = 2000
 
-// token returns the length and style of what a text begins with.
-func (h *Highlighter) token(s string) (int, theme.Style) {
-	switch c := s[0]; {
-	case h.closing != "":
-		return h.block(s, 0)
-	case c == ' ':
-		return 1, theme.Plain
-	case isWordByte(c):
-		n, number := 1, c >= '0' && c <= '9'
-		for n < len(s) && (isWordByte(s[n]) || number && s[n] == '.') {
-			n++
+// Colour returns some lines in colour, each adding up to exactly its text or else nil. It takes
+// a fraction of a millisecond a line (see BenchmarkColour), so it belongs in the background, and stops with the context.
+func (l Language) Colour(ctx context.Context, lines []string) (coloured []text.Line) {
+	coloured = make([]text.Line, len(lines))
+	defer func() { _ = recover() }() // chroma's iterators report errors by panicking; the rest stays plain
+	var code strings.Builder
+	for _, line := range lines {
+		if len(line) <= longestLine {
+			code.WriteString(line)
 		}
-		if number {
-			return n, theme.Number
-		} else if h.keywords[s[:n]] {
-			return n, theme.Keyword
-		}
-		return n, theme.Plain
-	case strings.HasPrefix(s, h.lineComment):
-		return len(s), theme.Comment
+		code.WriteByte('\n')
 	}
-	for _, block := range h.blocks {
-		if strings.HasPrefix(s, block[0]) {
-			h.closing = block[1]
-			return h.block(s, len(block[0]))
-		}
+	next, err := l.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code.String())
+	if err != nil {
+		return coloured
 	}
-	if quote := s[0]; quote == '"' || quote == '\'' {
-		for n := 1; n < len(s); n++ {
-			switch s[n] {
-			case '\\':
-				n++
-			case quote:
-				return n + 1, theme.Literal
+	var line text.Line
+	at, length := 0, 0
+	for token := next(); token != chroma.EOF && ctx.Err() == nil; token = next() {
+		for piece := range strings.Lines(token.Value) {
+			content, ends := strings.CutSuffix(piece, "\n")
+			line = line.Add(styleOf(token.Type), content)
+			length += len(content)
+			if ends && at < len(lines) {
+				if length == len(lines[at]) {
+					coloured[at] = line
+				}
+				line, length = nil, 0
+				at++
 			}
 		}
 	}
-	return 1, theme.Plain
+	return coloured
 }
 
-func (h *Highlighter) block(s string, from int) (int, theme.Style) {
-	style := theme.Literal
-	if h.closing == "*/" {
-		style = theme.Comment
+func styleOf(kind chroma.TokenType) theme.Style {
+	switch {
+	case kind.InCategory(chroma.Keyword), kind == chroma.OperatorWord, kind == chroma.CommentPreproc, kind == chroma.GenericHeading:
+		return theme.Keyword
+	case kind.InCategory(chroma.Comment):
+		return theme.Comment
+	case kind.InSubCategory(chroma.LiteralNumber):
+		return theme.Number
+	case kind.InCategory(chroma.Literal):
+		return theme.Literal
 	}
-	i := strings.Index(s[from:], h.closing)
-	if i < 0 {
-		return len(s), style
-	}
-	n := from + i + len(h.closing)
-	h.closing = ""
-	return n, style
+	return theme.Plain
 }

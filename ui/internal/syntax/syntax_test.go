@@ -9,40 +9,39 @@ import (
 )
 
 func TestColours(t *testing.T) {
-	for _, c := range []struct {
-		hint, code string
-		want       map[theme.Style][]string
-	}{
-		{"python", "def f(x1):\n  '''a # b\n  c'''\n  return \"\\\"#\" + 1.5  # why", map[theme.Style][]string{
-			theme.Keyword: {"def", "return"}, theme.Literal: {"'''a # b", "  c'''", `"\"#"`}, theme.Number: {"1.5"}, theme.Comment: {"# why"},
-		}},
-		{"python", "int a;\n/* x\ny */ f();\ng();\n#include", map[theme.Style][]string{theme.Keyword: {"int"}, theme.Comment: {"/* x", "y */"}}},
-		{".txt", "if 1 # no", map[theme.Style][]string{}},
+	for _, c := range []struct{ hint, code, keyword, comment string }{
+		{"python", "def f(x):\n  '''a # b\n  c'''\n  return 1.5  # why", "def", "# why"},
+		{"python", "int a;\n/* x\ny */ f();\ng();", "int", "/* xy */"},
+		{"", "fn f() {\n let a = 1; // one\n g();\n}", "let", "// one"},
+		{".cu", "__global__ void f() {} // kernel", "void", "// kernel"},
+		{".v", "module m; // gate\nendmodule", "endmodule", "// gate"},
+		{".R", "f <- function(x) x # same", "function", "# same"},
+		{".py", "a = '\xff'\r\nb = 1\rc\nif a: pass # end", "pass", "# end"},
 	} {
-		h, got := Highlighter{Language: For(c.hint, c.code)}, map[theme.Style][]string{}
-		for line := range strings.SplitSeq(c.code, "\n") {
-			coloured := h.Line(line)
-			for _, span := range coloured {
-				got[span.Style] = append(got[span.Style], span.Text)
+		lines := strings.Split(c.code, "\n")
+		got := map[theme.Style]string{}
+		for i, line := range For(c.hint, c.code).Colour(t.Context(), lines) {
+			whole := ""
+			for _, span := range line {
+				got[span.Style] += span.Text
+				whole += span.Text
 			}
-			if coloured.String() != line {
-				t.Errorf("%q became %q", line, coloured)
-			}
-		}
-		for _, style := range []theme.Style{theme.Keyword, theme.Literal, theme.Number, theme.Comment} {
-			if !slices.Equal(got[style], c.want[style]) {
-				t.Errorf("%q: style %d is on %q, want %q", c.code, style, got[style], c.want[style])
+			if line != nil && whole != lines[i] {
+				t.Errorf("%q became %q", lines[i], whole)
 			}
 		}
+		if !strings.Contains(got[theme.Keyword], c.keyword) || got[theme.Comment] != c.comment {
+			t.Errorf("%q has keywords %q and comments %q", c.code, got[theme.Keyword], got[theme.Comment])
+		}
+	}
+	if !For(".txt", "if 1 # no").Plain() || !For(".no-such-language", "").Plain() {
+		t.Error("plain text is coloured")
 	}
 }
 
-func BenchmarkHighlight(b *testing.B) {
-	const line = `    for i in range(n): total += weigh(items[i], 0.25, mode="fast")  # why`
+func BenchmarkColour(b *testing.B) {
+	lines := slices.Repeat([]string{`    for i in range(n): total += weigh(items[i], 0.25, mode="fast")  # why`}, 1000)
 	for b.Loop() {
-		h := Highlighter{Language: python}
-		for range 360 << 10 / len(line) {
-			h.Line(line)
-		}
+		For(".py", "").Colour(b.Context(), lines)
 	}
 }

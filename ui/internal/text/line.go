@@ -1,5 +1,6 @@
 // Package text lays out styled text in cells. All that reaches the screen goes
 // through Render, which spells out control characters: text from files stays text.
+// Lip Gloss styles the result; by itself it passes them on (see TestLipGlossPassesControlCharactersOn).
 package text
 
 import (

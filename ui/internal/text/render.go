@@ -16,29 +16,23 @@ var toASCII = strings.NewReplacer(
 
 // Render returns lines as the terminal takes them. With a nil theme it gives plain text.
 func Render(lines []Line, t *theme.Theme) string {
-	const reset = "\x1b[0m"
 	var out strings.Builder
 	out.Grow(len(lines) * 256)
 	for i, line := range lines {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		current := ""
-		for _, span := range line {
-			if span.Text == "" {
-				continue
+		for len(line) > 0 {
+			style, count := line[0].Style, 1
+			for count < len(line) && line[count].Style == style {
+				count++
 			}
-			if code := codeOf(t, span.Style); code != current {
-				if current != "" {
-					out.WriteString(reset)
-				}
-				out.WriteString(code)
-				current = code
+			content := line[:count].String()
+			if t != nil && style != theme.Plain && content != "" {
+				content = t.Lipgloss(style).Render(content)
 			}
-			out.WriteString(Clean(span.Text))
-		}
-		if current != "" {
-			out.WriteString(reset)
+			out.WriteString(content)
+			line = line[count:]
 		}
 	}
 	if t != nil && t.ASCII {
@@ -49,10 +43,3 @@ func Render(lines []Line, t *theme.Theme) string {
 
 // ASCII replaces the glyphs of the screens.
 func ASCII(s string) string { return toASCII.Replace(s) }
-
-func codeOf(t *theme.Theme, style theme.Style) string {
-	if t == nil || style == theme.Plain {
-		return ""
-	}
-	return t.Code(style)
-}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
 	"evoscope/ui/internal/theme"
@@ -58,4 +59,11 @@ func FuzzFit(f *testing.F) {
 			t.Errorf("wrapping %q made no progress", line)
 		}
 	})
+}
+
+// This is why text is cleaned, measured and cut here before Lip Gloss styles it.
+func TestLipGlossPassesControlCharactersOn(t *testing.T) {
+	if got := lipgloss.NewStyle().MaxWidth(10).Render("a\x1b[2J\a"); !strings.Contains(got, "\x1b[2J") {
+		t.Errorf("Lip Gloss now makes it %q", got)
+	}
 }

@@ -69,3 +69,6 @@ func (s Style) Under(background Style) Style {
 	}
 	return s | background
 }
+
+// In returns the style with another foreground.
+func (s Style) In(foreground Style) Style { return s&^foregroundMask | foreground }

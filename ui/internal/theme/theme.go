@@ -2,7 +2,6 @@ package theme
 
 import (
 	"io"
-	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
@@ -45,14 +44,13 @@ type Theme struct {
 	ASCII bool
 
 	profile  termenv.Profile
-	light    bool
 	renderer *lipgloss.Renderer
-	codes    map[Style]string
+	styles   map[Style]*lipgloss.Style
 }
 
 // New returns a theme for a terminal's colours. termenv.Ascii means none.
 func New(profile termenv.Profile, ascii bool) *Theme {
-	t := &Theme{ASCII: ascii, profile: profile, renderer: lipgloss.NewRenderer(io.Discard), codes: map[Style]string{}}
+	t := &Theme{ASCII: ascii, profile: profile, renderer: lipgloss.NewRenderer(io.Discard), styles: map[Style]*lipgloss.Style{}}
 	// Without colour there are still bold and reverse, which the Ascii profile would drop.
 	t.renderer.SetColorProfile(min(profile, termenv.ANSI))
 	t.renderer.SetHasDarkBackground(true)
@@ -61,39 +59,43 @@ func New(profile termenv.Profile, ascii bool) *Theme {
 
 // SetLight switches between the palettes for light and dark backgrounds.
 func (t *Theme) SetLight(light bool) {
-	t.light = light
-	clear(t.codes)
+	t.renderer.SetHasDarkBackground(!light)
+	clear(t.styles)
 }
 
 // Coloured reports whether the terminal shows colour.
 func (t *Theme) Coloured() bool { return t.profile != termenv.Ascii }
 
-func (t *Theme) pick(s shades) lipgloss.Color {
-	switch {
-	case t.profile == termenv.Ascii:
-		return ""
-	case t.profile == termenv.ANSI:
-		return lipgloss.Color(s.basic)
-	case t.light:
-		return lipgloss.Color(s.light)
+func (t *Theme) pick(s shades) lipgloss.TerminalColor {
+	if !t.Coloured() {
+		return lipgloss.NoColor{}
 	}
-	return lipgloss.Color(s.dark)
+	return lipgloss.CompleteAdaptiveColor{
+		Dark:  lipgloss.CompleteColor{TrueColor: s.dark, ANSI256: s.dark, ANSI: s.basic},
+		Light: lipgloss.CompleteColor{TrueColor: s.light, ANSI256: s.light, ANSI: s.basic},
+	}
 }
 
-// Code returns the escape code that starts a style, or "". Lip Gloss takes
-// microseconds to render one, and a frame has thousands, so each is asked for once.
-func (t *Theme) Code(s Style) string {
-	code, ok := t.codes[s]
-	if !ok {
-		code, _, _ = strings.Cut(t.style(s).Render("x"), "x")
-		t.codes[s] = code
+// Lipgloss returns how a style is drawn on this terminal.
+func (t *Theme) Lipgloss(s Style) lipgloss.Style {
+	if t.styles[s] == nil {
+		t.styles[s] = new(t.style(s))
 	}
-	return code
+	return *t.styles[s]
+}
+
+// Sides returns the style that puts a border in a colour to the left and right of some lines.
+func (t *Theme) Sides(colour Style) lipgloss.Style {
+	border := lipgloss.RoundedBorder()
+	if t.ASCII {
+		border = lipgloss.ASCIIBorder()
+	}
+	return t.renderer.NewStyle().Border(border, false, true).BorderForeground(t.pick(palette[colour]))
 }
 
 func (t *Theme) style(s Style) lipgloss.Style {
 	foreground, background := s&foregroundMask, s&backgroundMask
-	style := t.renderer.NewStyle().Bold(s&Bold != 0).Underline(s&Underline != 0)
+	style := t.renderer.NewStyle().Inline(true).Bold(s&Bold != 0).Underline(s&Underline != 0)
 	fewColours := t.profile >= termenv.ANSI
 	switch {
 	case fewColours && (background == OnSelected || background == OnMatch):
