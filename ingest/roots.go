@@ -15,7 +15,7 @@ import (
 )
 
 var errUnknownKind = errors.New(`not a file that evoscope reads: expected one JSON object of metrics a line, such as ` +
-	`{"step": 1, "loss": 0.5}, an OpenEvolve trace or log, or an AlphaApollo problem`)
+	`{"step": 1, "loss": 0.5}, or another file of ` + Readable())
 
 // realPath resolves a path as far as it exists.
 func realPath(path string) string {

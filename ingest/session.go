@@ -12,11 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"evoscope/ingest/alphaapollo"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
-	"evoscope/ingest/metrics"
-	"evoscope/ingest/openevolve"
 	"evoscope/model"
 	"evoscope/model/crash"
 )
@@ -33,11 +30,6 @@ type Options struct {
 	StepKey string
 	// Stdin is read for the path "-".
 	Stdin io.Reader
-}
-
-// producers are asked in this order, the least particular last.
-func producers(o Options) []source.Producer {
-	return []source.Producer{alphaapollo.New(), openevolve.New(), metrics.New(o.StepKey)}
 }
 
 // Session reads some paths. Text is loaded through it until Close.
@@ -81,7 +73,9 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 	const inFlight = 16 // bounds the memory of chunks that wait for the model
 	batches := make(chan model.Batch, inFlight)
 	ctx, s.cancel = context.WithCancel(ctx)
+	descriptions := describe(s.producers)
 	s.send = func(b model.Batch) {
+		b.Producer = descriptions[b.Run.Kind]
 		select {
 		case batches <- b:
 		case <-ctx.Done():

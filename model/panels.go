@@ -10,7 +10,7 @@ import (
 	"evoscope/model/series"
 )
 
-// BestSoFar is the name of an OpenEvolve run's headline panel.
+// BestSoFar is the name of a lineage's headline panel.
 const BestSoFar = "best so far"
 
 // StepName returns what a run's steps are called.
@@ -26,7 +26,7 @@ func (r *Run) StepName() string {
 	return r.Log.StepKey
 }
 
-// Panels returns the run's curves, the headline first. For an OpenEvolve run they
+// Panels returns the run's curves, the headline first. For a lineage they
 // are those of one start, or of the current one if that is nil.
 func (r *Run) Panels(start *lineage.Start) []*curves.Panel {
 	if r.Log != nil {

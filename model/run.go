@@ -11,7 +11,7 @@ import (
 	"evoscope/model/rounds"
 )
 
-// Run is one experiment. Of Lineage, Log and Study, the one that fits its kind is set.
+// Run is one experiment. Of Lineage, Log and Study, the one that fits its shape is set.
 type Run struct {
 	Key
 	Lineage *lineage.Run
@@ -20,8 +20,9 @@ type Run struct {
 	// Written is when one of its files last changed.
 	Written time.Time
 
-	files   map[string]*fileWarnings
-	version uint64
+	producer *Producer
+	files    map[string]*fileWarnings
+	version  uint64
 
 	skipped     map[string]string // reasons, by path
 	skippedList []Skipped         // nil after a change
@@ -36,19 +37,30 @@ type Run struct {
 	derivedAt  [2]uint64
 }
 
-func newRun(key Key, ranking lineage.Ranking) *Run {
-	r := &Run{Key: key}
-	switch key.Kind {
-	case OpenEvolve:
-		r.Lineage = lineage.NewRun()
+func newRun(key Key, producer *Producer, ranking lineage.Ranking) *Run {
+	r := &Run{Key: key, producer: producer}
+	switch r.Shape() {
+	case LineageShape:
+		r.Lineage = lineage.NewRunWith(r.Producer().Rules)
 		r.Lineage.Rank(ranking)
-	case Metrics:
+	case CurvesShape:
 		r.Log = new(curves.Log)
-	case AlphaApollo:
+	case RoundsShape:
 		r.Study = new(rounds.Study)
 	}
 	return r
 }
+
+// Producer describes the framework that wrote the run.
+func (r *Run) Producer() *Producer {
+	if r.producer == nil {
+		r.producer = DefaultProducer(r.Kind)
+	}
+	return r.producer
+}
+
+// Shape returns the form of the run's data.
+func (r *Run) Shape() Shape { return r.Producer().Shape }
 
 // Version changes whenever the run does.
 func (r *Run) Version() uint64 {
@@ -87,14 +99,11 @@ func (r *Run) nameFromPath() string {
 		path = r.Path
 	}
 	name, parent := filepath.Base(path), filepath.Base(filepath.Dir(path))
+	if rename := r.Producer().RunName; rename != nil {
+		name = rename(parent, name)
+	}
 	for _, extension := range []string{".gz", ".jsonl", ".ndjson", ".json", ".log"} {
 		name = strings.TrimSuffix(name, extension)
-	}
-	switch {
-	case r.Kind == AlphaApollo && name == filepath.Base(path):
-		return parent + "/" + name // the tag, then the model
-	case name == "openevolve_output":
-		return parent
 	}
 	return name
 }
@@ -106,6 +115,8 @@ func (r *Run) Config() jsontree.Value {
 		return r.Log.Header.Get("config")
 	case r.Study != nil:
 		return r.Study.Config()
+	case r.Lineage != nil:
+		return r.Lineage.Current().Settings()
 	}
 	return jsontree.Value{}
 }

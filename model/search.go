@@ -13,7 +13,7 @@ import (
 	"evoscope/model/rounds"
 )
 
-// Subject is something that has text: a program of an OpenEvolve run, or an attempt.
+// Subject is something that has text: a program, or an attempt.
 type Subject struct {
 	Lineage *lineage.Run
 	Program *lineage.Program

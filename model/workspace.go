@@ -12,15 +12,8 @@ import (
 	"evoscope/model/lineage"
 )
 
-// Kind is the kind of a run.
+// Kind names the framework, or the family of formats, that wrote a run.
 type Kind string
-
-// The kinds of run.
-const (
-	OpenEvolve  Kind = "openevolve"
-	Metrics     Kind = "metrics"
-	AlphaApollo Kind = "alphaapollo"
-)
 
 // Key identifies a run.
 type Key struct {
@@ -32,6 +25,8 @@ type Key struct {
 type Batch struct {
 	// Run is the zero Key for a change to the workspace's own Warnings.
 	Run Key
+	// Producer describes the run. If it is nil, the DefaultProducer of its kind does.
+	Producer *Producer
 	// Apply makes the change. It runs on the goroutine that owns the workspace.
 	Apply func(*Run)
 	// Gone says that nothing of the run is on disk any longer.
@@ -52,7 +47,7 @@ type Workspace struct {
 	// Runs are in order of path.
 	Runs     []*Run
 	Progress Progress
-	// Ranking is given to each OpenEvolve run as it appears.
+	// Ranking is given to each lineage as it appears.
 	Ranking lineage.Ranking
 
 	own     Run // holds the warnings that belong to no run
@@ -98,7 +93,7 @@ func (w *Workspace) Apply(b Batch) {
 		b.Apply(&w.own)
 	default:
 		if !found {
-			w.Runs = slices.Insert(w.Runs, i, newRun(b.Run, w.Ranking))
+			w.Runs = slices.Insert(w.Runs, i, newRun(b.Run, b.Producer, w.Ranking))
 		}
 		run := w.Runs[i]
 		b.Apply(run)
@@ -125,7 +120,7 @@ func (w *Workspace) Settle() {
 // State says whether a run is still being written.
 type State string
 
-// The states of a run. Only OpenEvolve says when it has finished.
+// The states of a run. Not every producer says when it has finished.
 const (
 	Live     State = "live"
 	Idle     State = "idle"

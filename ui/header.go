@@ -12,25 +12,10 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-// status says whether a run is still being written.
-func (a *app) status(run *model.Run) kit.Fact {
-	age := format.Age(a.env.Now().Sub(run.Written))
-	switch run.State(a.env.Now()) {
-	case model.Live:
-		return kit.Fact{Line: text.New(theme.Good, "● live"), Long: text.New(theme.Good, "● live").Add(theme.Muted, ", "+age+" ago")}
-	case model.Finished:
-		return kit.Fact{Line: text.New(theme.Muted, "■ finished")}
-	}
-	if run.Written.IsZero() {
-		return kit.Fact{Line: text.New(theme.Muted, "○ idle")}
-	}
-	return kit.Fact{Line: text.New(theme.Muted, "○ idle"), Long: text.New(theme.Muted, "○ idle for "+age)}
-}
-
 // age returns all that the passing of time alone can change on the screen.
 func (a *app) age() string {
 	if run := a.workspace.Run(a.current); run != nil {
-		return a.status(run).Long.String()
+		return statusFact(a.env.Report(run, a.selection())).Long.String()
 	}
 	var states strings.Builder
 	for _, run := range a.workspace.Runs {
@@ -47,7 +32,7 @@ func (a *app) aged() bool {
 func (a *app) titleRow(header kit.Header) text.Line {
 	name, facts := text.New(theme.Bold, strings.Join(a.Paths, " ")), header.Facts
 	if run := a.workspace.Run(a.current); run != nil {
-		name, facts = text.New(theme.Bold, run.Name()), append([]kit.Fact{a.status(run)}, facts...)
+		name, facts = text.New(theme.Bold, run.Name()), append([]kit.Fact{statusFact(a.env.Report(run, a.selection()))}, facts...)
 		if label := a.list.Label(run); label != "" {
 			name = name.Add(theme.Muted, " "+label)
 		}

@@ -113,7 +113,7 @@ func (h host) export(choice kit.ExportChoice, file string) error {
 	if _, err := os.Lstat(file); err == nil {
 		return errors.New(file + " exists already")
 	}
-	args := slices.Concat([]string{"export"}, choice.Args, []string{"-o", file})
+	args := slices.Concat([]string{"export"}, choice.Args, h.selection().Flags(), []string{"-o", file})
 	if run := h.workspace.Run(h.current); len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {
 		args = append(args, "--skip-bad") // its last line may be half written
 	}

@@ -24,6 +24,8 @@ func New() source.Producer { return &producer{} }
 
 type producer struct{ cache transcriptCache }
 
+func (*producer) Describe() *model.Producer { return model.DefaultProducer(model.AlphaApollo) }
+
 var (
 	problemName = regexp.MustCompile(`^problem\d+_.*output\.json$`)
 	passName    = regexp.MustCompile(`^test_(\d{1,9})$`)

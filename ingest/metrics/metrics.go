@@ -20,6 +20,8 @@ func New(stepKey string) source.Producer { return producer{stepKey} }
 
 type producer struct{ stepKey string }
 
+func (producer) Describe() *model.Producer { return model.DefaultProducer(model.Metrics) }
+
 func (producer) Enclosing(string) string { return "" }
 
 func (p producer) Claim(e *source.Entry) (model.Key, source.Source) {

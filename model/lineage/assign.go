@@ -22,10 +22,36 @@ func (r *Run) assignStarts(arrivals map[*Program]*launch) {
 	r.Starts, r.All = nil, &Start{run: r, launches: slices.Clone(r.launches)}
 	r.All.reserve(len(r.order))
 	a.survey(arrivals)
+	if r.rules.OpensStart == nil {
+		a.makeOneStart()
+	} else {
+		a.divide()
+	}
+	a.finish()
+}
 
+// makeOneStart is for a producer whose folder never holds a second launch from a seed.
+func (a *assignment) makeOneStart() {
+	if len(a.roots) == 0 && len(a.run.launches) == 0 {
+		return
+	}
+	s := a.open(nil, 0)
+	for _, root := range a.roots {
+		root.Start = s
+		if s.Seed == nil && !root.Migrant && (!root.Stub() || root.Generation == 0) {
+			s.Seed = root
+		}
+	}
+	for _, l := range a.run.launches {
+		l.start = s
+	}
+}
+
+func (a *assignment) divide() {
+	r := a.run
 	// Recorded seeds are certain, and all claim their own logs before any log claims a fragment.
 	for _, root := range a.roots {
-		if !root.Stub() {
+		if !root.Stub() && r.rules.OpensStart(root) {
 			root.Start = a.open(root, root.Time)
 			if f := root.logFact(); f != nil && r.launchOf(f.Source).start == nil {
 				r.launchOf(f.Source).start = root.Start
@@ -63,7 +89,6 @@ func (r *Run) assignStarts(arrivals map[*Program]*launch) {
 			l.start = a.startAt(l.Began + l.zone)
 		}
 	}
-	a.finish()
 }
 
 // survey finds the roots, and which logs name a program under which.
@@ -87,8 +112,11 @@ func (a *assignment) survey(arrivals map[*Program]*launch) {
 // isStubSeed reports whether a stub began a start. A log that began afresh but
 // lost its seed's line still names that seed first.
 func (a *assignment) isStubSeed(root *Program) bool {
-	return !root.Migrant && (root.Generation == 0 || root.Generation == Unknown &&
-		slices.ContainsFunc(a.namedBy[root], func(l *launch) bool { return l.Fresh && l.opening != nil && l.opening.Parent == root.ID }))
+	if a.run.rules.OpensStart(root) {
+		return true
+	}
+	namesItFirst := func(l *launch) bool { return l.Fresh && l.opening != nil && l.opening.Parent == root.ID }
+	return !root.Migrant && root.Generation == Unknown && slices.ContainsFunc(a.namedBy[root], namesItFirst)
 }
 
 func (a *assignment) open(seed *Program, began float64) *Start {

@@ -112,7 +112,7 @@ func (r *Run) Cause(p *Program) string {
 }
 
 // echo is the logged failure of an iteration that left a program all the same,
-// as when OpenEvolve stores a crashed child and then finds no cell for it. The
+// as when a producer stores a crashed child and then finds no cell for it. The
 // program stands for that iteration, which must not count twice.
 type echo struct {
 	launch  *launch

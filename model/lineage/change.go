@@ -18,6 +18,8 @@ type Change struct {
 	// Applied tells which of them matched. It is nil if that cannot be known:
 	// the parent's code is missing, or replaying them does not give the child's.
 	Applied []bool
+
+	producerDecides bool // there is no rule by which to tell what became of a response
 }
 
 // Change loads the step that made a program. Any goroutine may call it.
@@ -27,7 +29,8 @@ func (r *Run) Change(p *Program) Change {
 		c.ParentCode = r.Code(parent)
 	}
 	c.Code = r.Code(p)
-	c.Edits = c.Exchange.Edits()
+	c.Edits = r.rules.Edits(c.Exchange)
+	c.producerDecides = r.rules.Replay == nil
 	if len(c.Edits) > 0 && c.Comparable() {
 		if replayed, applied := diff.Apply(c.ParentCode.Text, c.Edits); replayed == c.Code.Text {
 			c.Applied = applied
@@ -58,7 +61,7 @@ func (c *Change) Verdict() string {
 		noun = "edit"
 	}
 	switch {
-	case c.Response == "":
+	case c.Response == "" || c.producerDecides:
 		return ""
 	case len(c.Edits) == 0:
 		return "full rewrite"
@@ -72,7 +75,7 @@ func (c *Change) Verdict() string {
 type Gist struct {
 	// Reason is the model's own, or "".
 	Reason string
-	// Answered is true if the response is on record. If not, Changes may be: OpenEvolve's own summary.
+	// Answered is true if the response is on record. If not, Changes may be: the producer's own summary.
 	Answered bool
 	Changes  string
 	// Added and Removed count lines, if Compared.

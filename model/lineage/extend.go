@@ -52,7 +52,7 @@ func (r *Run) extend() bool {
 // refresh resolves a dirty program, and reports whether the change stays local.
 func (r *Run) refresh(p *Program, score func(*Program)) bool {
 	was, placed := *p, p.position != Unknown
-	p.resolve(r.programs)
+	r.resolve(p)
 	parent := r.programs[p.parentID()]
 	if parent == nil || p.misreplayed && !r.forked || was.misreplayed && !p.misreplayed {
 		return false
@@ -63,7 +63,7 @@ func (r *Run) refresh(p *Program, score func(*Program)) bool {
 	p.Parent = parent
 	r.checkDuplicates(p)
 	r.timeFromLog(p)
-	r.doubt(p)
+	r.dropUnsureCode(p)
 	score(p)
 	if !placed {
 		return !r.stubs.originals[p.ID] && !r.stubs.dependOn(p)
@@ -118,13 +118,13 @@ func outcomeOf(p *Program) Outcome {
 	switch {
 	case p.Parent == nil || p.Migrant || p.Stub():
 		return NoOutcome
-	case p.Metrics != nil && !p.Scored():
+	case p.Metrics != nil && !p.Scored(), p.statedFailure:
 		return EvaluationFailed
 	case p.code != 0 && p.code == p.Parent.code:
 		return SameCode
 	case p.Gain > 0:
 		return Improved
-	case p.Metrics.errorText() != "":
+	case p.failed:
 		return EvaluationFailed
 	case p.Gain < 0:
 		return Worse

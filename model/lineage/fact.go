@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"strings"
-
-	"evoscope/model/diff"
 )
 
 // Origin is a set of the kinds of source that describe a program.
@@ -45,27 +43,6 @@ var digestSeed = maphash.MakeSeed()
 // DigestOf returns the digest of some code.
 func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, code) | 1) }
 
-// ReplayDigest is the digest of what replay returns, without building that: a
-// trace needs one for every record as it is read.
-func (e Exchange) ReplayDigest(parent, language string) Digest {
-	edits := e.Edits()
-	if len(edits) == 0 {
-		return DigestOf(e.replay(parent, language))
-	}
-	last := edits[len(edits)-1]
-	code, _ := diff.Apply(parent, edits[:len(edits)-1])
-	at := last.Index(code)
-	if at < 0 {
-		return DigestOf(code)
-	}
-	var hash maphash.Hash
-	hash.SetSeed(digestSeed)
-	hash.WriteString(code[:at])
-	hash.WriteString(last.Replace)
-	hash.WriteString(code[at+len(last.Search):])
-	return Digest(hash.Sum64() | 1)
-}
-
 // Unknown stands for an iteration, generation or island that was not recorded.
 const Unknown = -1
 
@@ -82,7 +59,12 @@ type Fact struct {
 	Offset                        int64
 	Length, Line                  int32
 	Iteration, Generation, Island int32
+	// Seconds is how long the iteration took, or 0.
+	Seconds float32
+	// Detail is nil if the source states no more.
+	Detail *Detail
 
+	// Migrant says that the program is a copy of its parent, and no iteration's work.
 	Migrant bool
 	// What the record holds.
 	HasCode, HasParentCode, HasResponse bool
@@ -100,13 +82,6 @@ func compareFacts(a, b *Fact) int {
 		return cmp.Compare(a.Time, b.Time)
 	}
 	return cmp.Or(strings.Compare(a.Source.Path, b.Source.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Offset, b.Offset), strings.Compare(a.ID, b.ID))
-}
-
-// mayBeCopy reports whether a record lacks all that an iteration adds. OpenEvolve fills
-// an empty island with a copy of the best program, and does not mark that as a migrant.
-func (f *Fact) mayBeCopy() bool {
-	return f.Source.Origin == FromCheckpoint && f.Parent != "" && f.HasCode && f.Generation != Unknown &&
-		!f.Migrant && !f.HasResponse && f.ParentMetrics == nil
 }
 
 // metricsOfParent returns what a fact says about its parent's metrics. A migrant

@@ -18,11 +18,13 @@ func (s *Start) Failed() (count int) {
 	return count
 }
 
-// barren returns the number of iterations that gave no program.
-func (s *Start) barren() int { return s.Failed() - len(s.echoes()) }
+// failedWithoutProgram returns the number of failed iterations that gave no program.
+func (s *Start) failedWithoutProgram() int { return s.Failed() - len(s.echoes()) }
 
 // Iterations returns how many iterations are on record, failed ones included.
-func (s *Start) Iterations() int { return int(s.latest().transitions) + s.barren() }
+func (s *Start) Iterations() int {
+	return int(s.latest().transitions) + s.failedWithoutProgram() + s.Rejected()
+}
 
 // Bred reports whether any iteration gave a program.
 func (s *Start) Bred() bool { return len(s.Programs) > s.tally[NoOutcome] }
@@ -41,7 +43,10 @@ func (s *Start) Breakdown() []Share {
 	for o := Improved; o < outcomes; o++ {
 		shares = append(shares, Share{o.String(), s.tally[o], o})
 	}
-	return append(shares, Share{Name: "no usable response", Count: s.barren()})
+	if rejected := s.Rejected(); rejected > 0 {
+		shares = append(shares, Share{Name: "rejected", Count: rejected})
+	}
+	return append(shares, Share{Name: "no usable response", Count: s.failedWithoutProgram()})
 }
 
 // Logged reports whether a log covers the start. Without one, failed iterations are not known.

@@ -7,35 +7,6 @@ import (
 	"time"
 )
 
-// Failure is an iteration that gave no program.
-type Failure struct {
-	Time      float64
-	Cause     string
-	Iteration int32
-	Line      int32
-}
-
-// Migration is a copy's arrival on an island.
-type Migration struct {
-	Time float64
-	// Prefix is the start of the copy's id.
-	Prefix            string
-	Iteration, Island int
-}
-
-// Journal is what a stretch of a log says, other than its programs.
-// Times are the wall clock, read as UTC.
-type Journal struct {
-	// Began is the time of the log's first line.
-	Began      float64
-	Failures   []Failure
-	Migrations []Migration
-	// Crashes gives the evaluator's error for a program's id.
-	Crashes map[string]string
-	// Fresh is true if the launch began from a seed, and Finished if it ran to its end.
-	Fresh, Finished bool
-}
-
 // launch is one log file: one time that the experiment was started or resumed.
 type launch struct {
 	Journal
@@ -80,9 +51,16 @@ func (l *launch) sawProgram(f *Fact) (opens bool) {
 	return opens
 }
 
+// sawIteration notes an iteration that gave no program.
+func (l *launch) sawIteration(f Failure) {
+	l.last = max(l.last, f.Time)
+	l.iteration = max(l.iteration, int(f.Iteration))
+	l.worked = true
+}
+
 func (l *launch) sawFailure(f Failure, kind int32) {
 	index := int32(len(l.Failures))
-	l.last, l.iteration, l.worked = max(l.last, f.Time), max(l.iteration, int(f.Iteration)), true
+	l.sawIteration(f)
 	l.Failures, l.kinds = append(l.Failures, f), append(l.kinds, kind)
 	if _, again := l.failedAt[f.Iteration]; !again {
 		if l.failedAt[f.Iteration] = index; l.bornAt[f.Iteration] {
@@ -114,11 +92,13 @@ func (r *Run) launchOf(source *Source) *launch {
 func (r *Run) Log(source *Source, j Journal) {
 	l := r.launchOf(source)
 	r.changed = true
-	if j.Fresh && !l.Fresh || j.Began != l.Began || len(j.Failures) > 0 && l.start == nil {
+	if j.Fresh && !l.Fresh || j.Began != l.Began || len(j.Failures)+len(j.Rejections) > 0 && l.start == nil {
 		r.stale = true
 	}
-	l.Began, l.Fresh, l.Finished = j.Began, l.Fresh || j.Fresh, l.Finished || j.Finished
-	l.Migrations = append(l.Migrations, j.Migrations...)
+	l.extend(j)
+	for _, f := range j.Rejections {
+		l.sawIteration(f)
+	}
 	for _, f := range j.Failures {
 		l.sawFailure(f, r.causes.kind(r.causes.intern(f.Cause)))
 	}
@@ -161,7 +141,7 @@ func (r *Run) anchorClock(p *Program) (changed bool) {
 		return false
 	}
 	l := r.launchOf(f.Source)
-	if l.anchor != nil && l.anchor.Line < f.Line {
+	if l.TrueTimes || l.anchor != nil && l.anchor.Line < f.Line {
 		return false
 	}
 	zone := math.Round((p.Time-f.Time)/quarterHour) * quarterHour
@@ -173,7 +153,7 @@ func (r *Run) anchorClock(p *Program) (changed bool) {
 // guessClocks gives each log without an anchor the zone of the nearest with one, or else this machine's.
 func (r *Run) guessClocks() {
 	for _, l := range r.launches {
-		if l.anchor != nil {
+		if l.anchor != nil || l.TrueTimes {
 			continue
 		}
 		wall := time.Unix(int64(l.Began), 0).UTC()

@@ -17,7 +17,9 @@ type mark struct {
 	migrant           bool
 	unseen            bool // a stub that is neither a seed nor a copy
 
-	reached     int32 // the highest iteration so far
+	origins     Origin // of all programs so far
+	lastSaved   int32  // the latest program that more than a log describes, or Unknown
+	reached     int32  // the highest iteration so far
 	transitions int32
 	// lastGood and lastFailed are the latest transitions whose evaluation did not and did fail, or Unknown.
 	lastGood, lastFailed int32
@@ -34,7 +36,11 @@ func (s *Start) markOf(p *Program) mark {
 	m, index := s.latest(), int32(len(s.Programs))
 	m.time, m.merit, m.iteration, m.island = p.Time, math.NaN(), int32(p.Iteration), int32(p.Island)
 	m.migrant, m.unseen, m.reached = p.Migrant, p.Stub() && !p.Migrant && !p.Seed(), max(m.reached, m.iteration)
-	if p.Scored() {
+	m.origins |= p.Origin
+	if p.Origin&^FromLog != 0 {
+		m.lastSaved = index
+	}
+	if p.ranked() {
 		m.merit = p.Score * s.run.ranking.sign()
 	}
 	switch {
@@ -88,7 +94,7 @@ func withoutLast(programs []*Program, p *Program) []*Program {
 
 func (s *Start) latest() mark {
 	if len(s.marks) == 0 {
-		return mark{lastGood: Unknown, lastFailed: Unknown}
+		return mark{lastGood: Unknown, lastFailed: Unknown, lastSaved: Unknown}
 	}
 	return s.marks[len(s.marks)-1]
 }

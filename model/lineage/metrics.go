@@ -86,30 +86,6 @@ func leafAt(v *jsontree.Value, key, path string) (*jsontree.Value, bool) {
 	return nil, false
 }
 
-// crashed reports whether these are what OpenEvolve records in place of a
-// result when the evaluator fails or runs out of time. An "error" of any number
-// but zero is a measurement.
-func (ms Metrics) crashed() (failed bool) {
-	for _, m := range ms {
-		switch m.Name {
-		case "error":
-			failed = m.Number == 0
-		case "timeout", "stage1_passed":
-		default:
-			return false
-		}
-	}
-	return failed
-}
-
-// errorText returns the message that an evaluator gave under "error", if any.
-func (ms Metrics) errorText() string {
-	if m, ok := ms.find("error"); ok && m.Other != nil && m.Other.Kind == jsontree.String {
-		return m.Other.Text
-	}
-	return ""
-}
-
 // sameResult compares two evaluations. If rounded, it compares only what a log
 // keeps: the names, and the numbers at four decimals.
 func sameResult(a, b Metrics, rounded bool) bool {

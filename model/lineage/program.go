@@ -59,10 +59,13 @@ type Program struct {
 	// NewBest is true if it beat an earlier best of its start.
 	NewBest bool
 
-	dirty     bool
-	crashed   bool // its metrics only stand in for a result
-	looped    bool // the records make it its own ancestor
-	witnessed bool // it has no metrics of its own but a log's, so a child's record decides
+	dirty           bool
+	failed          bool // its evaluation did, by its metrics or by a source's word
+	statedFailure   bool
+	crashed         bool // its metrics only stand in for a result
+	unranked        bool // it can never be best
+	looped          bool // the records make it its own ancestor
+	lacksOwnMetrics bool // but for a log's, so a child's record decides
 
 	guessed     bool // its code is known only by replaying its response
 	misreplayed bool // replaying its response does not give the code that it is known to have
@@ -88,6 +91,9 @@ func (p *Program) Seed() bool { return p.Start != nil && p.Start.Seed == p }
 
 // Scored reports whether it has a finite score.
 func (p *Program) Scored() bool { return finite(p.Score) }
+
+// ranked reports whether it may be best.
+func (p *Program) ranked() bool { return p.Scored() && !p.unranked }
 
 // Transition reports whether an iteration made this program from its parent.
 func (p *Program) Transition() bool { return p.Outcome != NoOutcome }
@@ -138,16 +144,13 @@ func (p *Program) Ancestry() []*Program {
 
 // Failure says in a few words why the evaluation failed, or "" if it did not.
 func (p *Program) Failure() string {
-	timeout, _ := p.Metrics.find("timeout")
-	switch text := p.Metrics.errorText(); {
+	switch {
 	case p.Outcome != EvaluationFailed && (p.Scored() || p.Metrics == nil):
 		return ""
-	case timeout.Field != nil && (timeout.Number == 1 || timeout.Other != nil && timeout.Other.Text == "true"):
-		return "timeout"
-	case text != "":
-		return firstLine(text)
-	case p.crashed:
-		return "evaluation crashed"
+	case p.statedFailure:
+		return firstLine(p.Detail().Failure)
+	case p.failed:
+		return firstLine(p.Start.run.rules.Judge(p.Metrics, "").Failure)
 	case math.IsInf(p.Score, 0):
 		return "infinite score"
 	}
@@ -174,117 +177,4 @@ func comparePrograms(a, b *Program) int {
 		return -1
 	}
 	return 1
-}
-
-// addFact files a fact by trust. A source may restate a record, which replaces it.
-func (p *Program) addFact(f *Fact) (replaced *Fact) {
-	for link := &p.facts; *link != nil; link = &(*link).next {
-		if old := *link; old.Source == f.Source && old.Line == f.Line && old.Offset == f.Offset {
-			*link, replaced = old.next, old
-			break
-		}
-	}
-	link := &p.facts
-	for *link != nil && compareFacts(*link, f) < 0 {
-		link = &(*link).next
-	}
-	f.next, *link = *link, f
-	return replaced
-}
-
-// witness takes note of a child's fact, and reports whether it is now the one to believe.
-func (p *Program) witness(f *Fact) (changed bool) {
-	if len(f.metricsOfParent()) > 0 && (p.metricsChild == nil || compareFacts(f, p.metricsChild) <= 0) {
-		p.metricsChild, changed = f, p.witnessed
-	}
-	old := p.codeChild
-	if f.codeOfParent() != 0 && (old == nil || f.recordsParentCode() && !old.recordsParentCode() ||
-		f.recordsParentCode() == old.recordsParentCode() && compareFacts(f, old) <= 0) {
-		p.codeChild, changed = f, changed || f.codeOfParent() != p.code
-	}
-	return changed
-}
-
-func (p *Program) parentID() string {
-	for f := p.facts; f != nil; f = f.next {
-		if f.Parent != "" {
-			return f.Parent
-		}
-	}
-	return ""
-}
-
-// resolve sets each field from the most trusted fact that has it. Times from
-// logs, generations that follow from the parent's, and scores come later.
-func (p *Program) resolve(programs map[string]*Program) {
-	p.Time, p.Metrics, p.code = 0, nil, 0
-	p.Iteration, p.Generation, p.Island = Unknown, Unknown, Unknown
-	p.Origin, p.Migrant, p.Rounded = 0, false, false
-	var logged Metrics
-	var replayed Digest
-	for f := p.facts; f != nil; f = f.next {
-		p.Origin |= f.Source.Origin
-		p.Migrant = p.Migrant || f.Migrant
-		p.Iteration, p.Generation, p.Island = known(p.Iteration, f.Iteration), known(p.Generation, f.Generation), known(p.Island, f.Island)
-		if f.Source.Origin == FromLog {
-			if logged == nil {
-				logged = f.Metrics
-			}
-			continue
-		}
-		p.Time = cmp.Or(p.Time, f.Time)
-		if len(p.Metrics) == 0 && f.Metrics != nil {
-			p.Metrics = f.Metrics
-		}
-		if f.HasCode {
-			p.code = cmp.Or(p.code, f.Code)
-		} else {
-			replayed = cmp.Or(replayed, f.Code)
-		}
-	}
-	p.witnessed = len(p.Metrics) == 0
-	switch {
-	case !p.witnessed:
-	case p.metricsChild != nil:
-		p.Metrics = p.metricsChild.metricsOfParent()
-	case logged != nil:
-		p.Metrics, p.Rounded = logged, true
-	}
-	if p.codeChild != nil {
-		p.code = cmp.Or(p.code, p.codeChild.codeOfParent())
-	}
-	p.guessed, p.code = p.code == 0, cmp.Or(p.code, replayed)
-	p.misreplayed = replayed != 0 && replayed != p.code
-	if f := p.facts; p.Origin == FromCheckpoint && f.mayBeCopy() && programs[f.Parent].isOriginalOf(f) {
-		p.Migrant = true
-	}
-	if p.Migrant {
-		p.Iteration = Unknown
-	}
-	p.turn, p.crashed, p.cause = int32(p.Iteration), p.Metrics.crashed(), 0
-}
-
-// isOriginalOf reports whether a child's fact only repeats one of p's own.
-func (p *Program) isOriginalOf(child *Fact) bool {
-	for f := p.facts; f != nil; f = f.next {
-		if f.Code == child.Code && f.Generation == child.Generation && sameResult(f.Metrics, child.Metrics, false) {
-			return true
-		}
-	}
-	return false
-}
-
-// doubt forgets code that only a replay gave, in a run that is seen to apply edits
-// differently. Its children would otherwise pass for unchanged, and their gains for noise.
-func (r *Run) doubt(p *Program) {
-	if r.forked && p.guessed {
-		p.code = 0
-	}
-}
-
-func known(have int, offered int32) int {
-	if have != Unknown {
-		return have
-	}
-	return int(offered)
 }

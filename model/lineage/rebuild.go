@@ -22,7 +22,7 @@ func (r *Run) rebuild() {
 		l.anchor, l.start = nil, nil
 	}
 	for _, p := range r.order {
-		p.resolve(r.programs)
+		r.resolve(p)
 		r.forked = r.forked || p.misreplayed
 		if id := p.parentID(); p.Parent == nil || p.Parent.ID != id || p.dirty {
 			p.Parent = r.programs[id]
@@ -38,7 +38,7 @@ func (r *Run) rebuild() {
 	score := r.scorer()
 	for _, p := range r.order {
 		r.timeFromLog(p)
-		r.doubt(p)
+		r.dropUnsureCode(p)
 		score(p)
 	}
 	arrivals := r.describeStubs()

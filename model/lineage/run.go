@@ -1,5 +1,5 @@
-// Package lineage joins what OpenEvolve's checkpoints, trace and logs say into
-// one family tree, and derives scores, gains and starts from it.
+// Package lineage joins what the sources of an evolution run say into one family
+// tree, and derives scores, gains and starts from it by the producer's Rules.
 //
 // Readers Add facts, in any order, and Settle brings everything derived up to
 // date. One goroutine owns a Run; only the methods that say so may be called
@@ -11,12 +11,14 @@ import (
 	"sync"
 )
 
-// Run is one OpenEvolve output folder.
+// Run is one output folder.
 type Run struct {
 	// Starts are the launches from a fresh seed, as they began.
 	Starts []*Start
 	// All holds the programs of every start together.
 	All *Start
+
+	rules Rules
 
 	// mu guards the facts and links that other goroutines follow to load text.
 	mu       sync.RWMutex
@@ -25,7 +27,7 @@ type Run struct {
 	dirty    []*Program
 	stale    bool // a change reaches further than the dirty programs
 	changed  bool
-	forked   bool // a replay disagrees with known code
+	forked   bool // a replay disagrees with known code, so the producer's rules for edits are others
 	version  uint64
 	rebuilds int // how often Settle could not take the quick way
 	shuffles int // how often programs of checkpoints may have changed their order
@@ -50,10 +52,19 @@ type Oddity struct {
 	Message string
 }
 
-// NewRun returns an empty run.
-func NewRun() *Run {
-	r := &Run{programs: map[string]*Program{}, basis: newBasis(), checkpoints: map[string]*Checkpoint{}, oddities: map[string]Oddity{}}
-	r.copied = map[*Program]bool{}
+// NewRun returns an empty run with the default rules.
+func NewRun() *Run { return NewRunWith(DefaultRules()) }
+
+// NewRunWith returns an empty run with a producer's rules.
+func NewRunWith(rules Rules) *Run {
+	r := &Run{
+		rules:       rules.filled(),
+		programs:    map[string]*Program{},
+		basis:       newBasis(),
+		checkpoints: map[string]*Checkpoint{},
+		copied:      map[*Program]bool{},
+		oddities:    map[string]Oddity{},
+	}
 	r.All = &Start{run: r}
 	return r
 }
@@ -98,16 +109,18 @@ func (r *Run) add(f *Fact) (replaced *Fact) {
 	replaced = p.addFact(f)
 	r.touch(p)
 	if f.Parent != "" {
-		if parent := r.programs[f.Parent]; parent.witness(f) {
+		if parent := r.programs[f.Parent]; parent.learnFromChild(f) {
 			r.touch(parent)
 		}
 	}
-	if f.mayBeCopy() {
+	if r.rules.MayBeCopy(f) {
 		r.copied[r.programs[f.Parent]] = true
 	}
 	r.stale = r.stale || r.copied[p]
-	if own, parents := r.basis.note(f.Metrics), r.basis.note(f.ParentMetrics); own || parents {
-		r.stale = true
+	for _, metrics := range []Metrics{f.Metrics, f.ParentMetrics} {
+		if r.basis.note(metrics, &r.rules) {
+			r.stale = true
+		}
 	}
 	if f.Source.Origin == FromLog {
 		// A program in two places of the logs may move from one launch to another.

@@ -9,10 +9,8 @@ import (
 	"evoscope/model/jsontree"
 )
 
-// MeanScore is the ScoreMetric of a run that has no combined_score.
+// MeanScore is the ScoreMetric where no program has the producer's own score.
 const MeanScore = "mean"
-
-const combinedScore = "combined_score"
 
 // Ranking chooses what makes a program good. The zero value is the run's own score, higher first.
 type Ranking struct {
@@ -40,14 +38,14 @@ func newBasis() basis {
 }
 
 // note learns from one evaluation, and reports whether scores may change as a result.
-func (b *basis) note(ms Metrics) (changed bool) {
+func (b *basis) note(ms Metrics, rules *Rules) (changed bool) {
 	for _, m := range ms {
 		switch {
 		case m.Other == nil:
-			if b.fields[m.Field] || ms.crashed() {
+			if b.fields[m.Field] || rules.Judge(ms, "").NoResult {
 				continue
 			}
-			changed = changed || (m.Name == combinedScore || m.Name == MeanScore) && !b.numeric[m.Name]
+			changed = changed || (m.Name == rules.Score || m.Name == MeanScore) && !b.numeric[m.Name]
 			b.fields[m.Field], b.numeric[m.Name] = true, true
 		case m.Other.Kind == jsontree.Bool && !b.boolean[m.Name]:
 			b.boolean[m.Name], changed = true, true
@@ -76,15 +74,15 @@ func (r *Run) ScoreMetric() string {
 	switch {
 	case r.ranking.Metric != "":
 		return r.ranking.Metric
-	case r.basis.numeric[combinedScore]:
-		return combinedScore
+	case r.basis.numeric[r.rules.Score]:
+		return r.rules.Score
 	}
 	return MeanScore
 }
 
 func (r *Run) usesMean() bool {
 	if r.ranking.Metric == "" {
-		return !r.basis.numeric[combinedScore]
+		return !r.basis.numeric[r.rules.Score]
 	}
 	return r.ranking.Metric == MeanScore && !r.basis.numeric[MeanScore]
 }
@@ -176,8 +174,8 @@ const roundingReach = 1e-3
 
 // beats reports whether p takes the lead from best, which came earlier and may be nil.
 func (r *Run) beats(p, best *Program) bool {
-	if best == nil || !best.Scored() || !p.Scored() {
-		return p.Scored()
+	if best == nil || !best.ranked() || !p.ranked() {
+		return p.ranked()
 	}
 	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach {
 		return gap > 0 != r.ranking.Minimize

@@ -86,6 +86,12 @@ func (s *Start) Index(p *Program) int {
 	return int(p.index)
 }
 
+// Origins returns the kinds of source that describe any of its programs.
+func (s *Start) Origins() Origin { return s.latest().origins }
+
+// OnlyLoggedSoFar reports whether only a log has come as far as this program.
+func (p *Program) OnlyLoggedSoFar() bool { return p.index > p.Start.latest().lastSaved }
+
 // Place returns the iteration at which to chart a program: its own, or for a
 // migrant or stub, the one that its start had reached.
 func (p *Program) Place() int {

@@ -3,7 +3,6 @@ package lineage
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 // stubs are the programs that are only named, and what the quick way to settle
@@ -97,9 +96,9 @@ func (r *Run) linkMigrants() {
 	above := r.roots()
 	for _, stub := range s.all {
 		var original *Program
-		// Older versions name a copy <original>_migrant_<island>.
-		if i := strings.LastIndex(stub.ID, "_migrant_"); i > 0 {
-			s.originals[stub.ID[:i]], original = true, r.programs[stub.ID[:i]]
+		if id := r.rules.OriginalOf(stub.ID); id != "" {
+			s.originals[id] = true
+			original = r.programs[id]
 		}
 		if original == nil && (stub.Generation != 0 || stub.Migrant || !launched[stub]) {
 			original = candidates.only(stub)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"evoscope/model/diff"
 	"evoscope/model/jsontree"
 )
 
@@ -26,16 +25,25 @@ type Artifact struct {
 // Exchange is what the model was told and what it answered. "" is not recorded.
 type Exchange struct {
 	Template, System, Prompt, Response string
-	// Changes is OpenEvolve's own summary of the edit.
+	// Changes is the producer's own summary of the edit.
 	Changes string
+	// Title and Description are the model's own name and reason for the edit, where the producer asks for them.
+	Title, Description string
+	// Thinking is what the model wrote before its response.
+	Thinking string
 }
+
+// Component is one named part of a program that is made of several texts.
+type Component struct{ Name, Text string }
 
 // Record is one source's whole record of a program.
 type Record struct {
 	Exchange
 	Code, ParentCode string
-	Artifacts        []Artifact
-	ArtifactFolder   string
+	// Components are the parts of Code, if it has named parts.
+	Components     []Component
+	Artifacts      []Artifact
+	ArtifactFolder string
 	// Raw is the record as written. Mask it before it is shown.
 	Raw jsontree.Value
 	// Size is its length on disk.
@@ -68,8 +76,9 @@ type Code struct {
 // Texts is all the long text about a program, joined from its records.
 type Texts struct {
 	Exchange
-	Artifacts []Artifact
-	Raw       jsontree.Value
+	Components []Component
+	Artifacts  []Artifact
+	Raw        jsontree.Value
 	// Err says why no record could be read.
 	Err error
 }
@@ -105,8 +114,10 @@ func (r *Run) Texts(p *Program) Texts {
 			t.Err = cmp.Or(t.Err, err)
 			continue
 		}
-		t.Template, t.Changes = cmp.Or(t.Template, record.Template), cmp.Or(t.Changes, record.Changes)
-		t.System, t.Prompt, t.Response = cmp.Or(t.System, record.System), cmp.Or(t.Prompt, record.Prompt), cmp.Or(t.Response, record.Response)
+		t.fillFrom(record.Exchange)
+		if t.Components == nil {
+			t.Components = record.Components
+		}
 		if t.Raw.Kind == jsontree.Null {
 			t.Raw = record.Raw
 		}
@@ -122,6 +133,18 @@ func (r *Run) Texts(p *Program) Texts {
 		t.Changes = "" // copied from the original
 	}
 	return t
+}
+
+// fillFrom takes the texts that are still missing.
+func (e *Exchange) fillFrom(other Exchange) {
+	e.Template = cmp.Or(e.Template, other.Template)
+	e.System = cmp.Or(e.System, other.System)
+	e.Prompt = cmp.Or(e.Prompt, other.Prompt)
+	e.Response = cmp.Or(e.Response, other.Response)
+	e.Changes = cmp.Or(e.Changes, other.Changes)
+	e.Title = cmp.Or(e.Title, other.Title)
+	e.Description = cmp.Or(e.Description, other.Description)
+	e.Thinking = cmp.Or(e.Thinking, other.Thinking)
 }
 
 func (t *Texts) addArtifacts(more []Artifact) {
@@ -150,19 +173,19 @@ func (r *Run) Code(p *Program) Code {
 			continue
 		}
 		record := r.firstRecord(trail.facts, func(f *Fact) bool { return f.HasResponse }, &failure)
-		if record == nil {
+		if record == nil || r.rules.Replay == nil {
 			break
 		}
 		pending = append(pending, record.Exchange)
-		code = record.parentCode()
+		code = r.parentCodeIn(record)
 	}
 	if code.From == NotRecorded {
 		return Code{Err: failure}
 	}
 	for _, exchange := range slices.Backward(pending) {
 		if code.From = Replayed; exchange.Response != "" {
-			_, language, _ := diff.PromptCode(exchange.Prompt)
-			code.Text = exchange.replay(code.Text, language)
+			_, language, _ := r.rules.Quoted(exchange.Prompt)
+			code.Text = r.rules.Replay(exchange, code.Text, language)
 		}
 	}
 	if len(pending) > 1 {
@@ -184,7 +207,7 @@ func (r *Run) knownCode(p *Program, t trail) Code {
 		case t.codeChild.Migrant && record.Code != "":
 			return Code{Text: record.Code, From: Recorded}
 		case !t.codeChild.Migrant:
-			return record.parentCode()
+			return r.parentCodeIn(record)
 		}
 	}
 	if text, ok := r.texts.replayed(p); ok {
@@ -206,30 +229,12 @@ func (r *Run) firstRecord(facts []*Fact, wanted func(*Fact) bool, failure *error
 	return nil
 }
 
-func (record *Record) parentCode() Code {
+func (r *Run) parentCodeIn(record *Record) Code {
 	if record.ParentCode != "" {
 		return Code{Text: record.ParentCode, From: Recorded}
 	}
-	if code, _, ok := diff.PromptCode(record.Prompt); ok {
+	if code, _, found := r.rules.Quoted(record.Prompt); found {
 		return Code{Text: code, From: Quoted}
 	}
 	return Code{}
-}
-
-// Edits returns the response's SEARCH/REPLACE blocks; a full rewrite has none.
-func (e Exchange) Edits() []diff.Edit {
-	if e.Template == "full_rewrite_user" {
-		return nil
-	}
-	return diff.Edits(e.Response)
-}
-
-// replay returns the code that OpenEvolve makes of the response and the parent's
-// code. language is the tag of the prompt's fences, or "".
-func (e Exchange) replay(parent, language string) string {
-	if edits := e.Edits(); len(edits) > 0 {
-		code, _ := diff.Apply(parent, edits)
-		return code
-	}
-	return diff.Rewrite(e.Response, cmp.Or(language, "python"))
 }

@@ -28,7 +28,7 @@ func (s shelf) facts(source *Source, descriptions ...string) (facts []Fact) {
 		f := fact(source, description)
 		record := s[f.ID]
 		f.HasCode, f.HasResponse = f.HasCode || record.Code != "", record.Response != ""
-		if parent := record.parentCode(); parent.From != NotRecorded {
+		if parent := NewRun().parentCodeIn(&record); parent.From != NotRecorded {
 			f.ParentCode = DigestOf(parent.Text)
 		}
 		facts = append(facts, f)

@@ -16,7 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evoscope/model/lineage"
+	"evoscope/ingest"
+	"evoscope/model"
 	"evoscope/ui/internal/text"
 )
 
@@ -43,13 +44,11 @@ type app struct {
 	stdout, stderr io.Writer
 	out            *bufio.Writer // stdout, buffered
 
-	start    startFlag
-	ranking  lineage.Ranking
-	stepKey  string
-	poll     time.Duration
-	noFollow bool
-	ascii    bool
-	theme    string
+	selection model.Selection
+	poll      time.Duration
+	noFollow  bool
+	ascii     bool
+	theme     string
 
 	began   bool // the arguments were accepted, so an error is no longer one of usage
 	cleanup []func()
@@ -115,15 +114,16 @@ func (a *app) rootCommand(version string) *cobra.Command {
 		Short: "Explore evolution and RL experiments in the terminal",
 		Long: `Explore evolution and RL experiments in the terminal, live as they are written.
 
-PATH is an OpenEvolve output folder, a JSONL metric log, an AlphaApollo run, or a
-folder of many runs. The default is the current folder, and - is standard input.
+PATH is a run's folder, one of its files, or a folder of many runs. The default is
+the current folder, and - is standard input.
+It reads ` + ingest.Readable() + `.
 On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 		Example: `  evoscope demo                          try it on a simulated run
-  evoscope openevolve_output             follow a run and browse its lineage
+  evoscope out/                         follow a run and browse its lineage
   evoscope multirun/                     compare the runs of a sweep
   ssh host tail -n +1 -f run.jsonl | evoscope -
-  evoscope show openevolve_output best --part prompt
-  evoscope export transitions openevolve_output --new-best -o gains.jsonl`,
+  evoscope show out best --part prompt
+  evoscope export transitions out --new-best -o gains.jsonl`,
 		Version:       versionOf(version),
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
@@ -148,10 +148,10 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	}
 	root.SetVersionTemplate("evoscope {{.Version}}\n")
 	flags := root.PersistentFlags()
-	flags.Var(&a.start, "start", "which start of an OpenEvolve folder (default: the latest active)")
-	flags.StringVar(&a.ranking.Metric, "score", "", "rank programs by this `METRIC`")
-	flags.BoolVar(&a.ranking.Minimize, "minimize", false, "a lower score is better")
-	flags.StringVar(&a.stepKey, "step-key", "", "the `KEY` that holds a flat log's step")
+	flags.Var((*startFlag)(&a.selection.Start), "start", "which start, in a folder that was launched into more than once (default: the latest active)")
+	flags.StringVar(&a.selection.Ranking.Metric, "score", "", "rank programs by this `METRIC`")
+	flags.BoolVar(&a.selection.Ranking.Minimize, "minimize", false, "a lower score is better")
+	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
 	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
 	flags.BoolVar(&a.noFollow, "no-follow", false, "read once, and do not follow changes")
 	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
@@ -204,29 +204,30 @@ func (a *app) completionCommand() *cobra.Command {
 	}
 }
 
-// startFlag is --start: a number from 1, or all. The zero value is the default.
-type startFlag struct {
-	number int
-	all    bool
-}
+// startFlag is --start, as in model.Selection.
+type startFlag int
 
 func (f *startFlag) Type() string { return "N|all" }
 
 func (f *startFlag) String() string {
 	switch {
-	case f.all:
+	case *f == model.AllStarts:
 		return "all"
-	case f.number > 0:
-		return strconv.Itoa(f.number)
+	case *f > 0:
+		return strconv.Itoa(int(*f))
 	}
 	return ""
 }
 
 func (f *startFlag) Set(value string) error {
+	if value == "all" {
+		*f = model.AllStarts
+		return nil
+	}
 	number, err := strconv.Atoi(value)
-	if value != "all" && (err != nil || number < 1) {
+	if err != nil || number < 1 {
 		return errors.New("give a number from 1, or all")
 	}
-	*f = startFlag{number: number, all: value == "all"}
+	*f = startFlag(number)
 	return nil
 }

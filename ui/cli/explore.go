@@ -32,11 +32,8 @@ func (a *app) explore(ctx context.Context, paths []string, banner string) error 
 		return err
 	}
 	options := ui.Options{
-		Session: session, Paths: paths, Ranking: a.ranking, Start: a.start.number, Theme: a.theme, ASCII: a.ascii, Banner: banner,
+		Session: session, Paths: paths, Selection: a.selection, Theme: a.theme, ASCII: a.ascii, Banner: banner,
 		Export: exportQuietly, Stdin: a.stdin, Stdout: a.stdout,
-	}
-	if a.start.all {
-		options.Start = -1
 	}
 	err = ui.Run(ctx, options)
 	if mistake := new(settings.Mistake); errors.As(err, &mistake) {

@@ -43,7 +43,7 @@ func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) 
 	case len(runs) == 0 && r.What == export.Records:
 		return nil, usagef("export records needs a metric log; name one, or try 'evoscope export programs'. Found in %s:%s", paths, exportRunList(l.Runs))
 	case len(runs) == 0:
-		return nil, usagef("export %s needs an OpenEvolve or AlphaApollo run; name one, or try 'evoscope export records'. Found in %s:%s",
+		return nil, usagef("export %s needs a run with programs or attempts; name one, or try 'evoscope export records'. Found in %s:%s",
 			r.What, paths, exportRunList(l.Runs))
 	case len(runs) > 1 && r.program+r.pathTo != "":
 		return nil, usagef("--program and --path-to need one run; name one of these:%s", exportRunList(runs))

@@ -11,6 +11,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -25,7 +26,7 @@ func (a *app) lineageCommand() *cobra.Command {
 
 PROGRAM is best (the default), seed, @N for an iteration, or an id or its start.
 For AlphaApollo it is an attempt (p3-t0-b1-r2) or a problem (p3); the default is all.`,
-		Example: "  evoscope lineage openevolve_output\n  evoscope lineage openevolve_output @40 --json",
+		Example: "  evoscope lineage out\n  evoscope lineage out @40 --json",
 		Args:    needs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := a.loadOne(cmd.Context(), args[0])
@@ -108,11 +109,11 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, asJSO
 	if err != nil {
 		return err
 	}
-	if note := words.Provisional(target.Start); note != "" {
+	if note := report.ScoreOf(target.Start).Doubt(); note != "" {
 		a.say(note)
 	}
 	steps, total := run.Lineage.Story(target)
-	out := storyOutput{Run: run.Path, Start: startNumber(target.Start), ScoreMetric: run.Lineage.ScoreMetric(), TotalGain: number(total), NewBests: []newBestOutput{}}
+	out := storyOutput{Run: run.Path, Start: startNumber(target.Start.Number), ScoreMetric: run.Lineage.ScoreMetric(), TotalGain: number(total), NewBests: []newBestOutput{}}
 	rows := [][]text.Line{text.Cells(theme.Muted, "", "step", "id", "score", "gain", "share", "lines", "reason")}
 	for _, step := range steps {
 		if err := ctx.Err(); err != nil {

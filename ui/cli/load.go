@@ -29,7 +29,7 @@ func (l loaded) allWarnings() []model.Warning {
 }
 
 func (a *app) open(paths []string, follow bool) (*ingest.Session, error) {
-	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.stepKey, Stdin: a.stdin})
+	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.selection.StepKey, Stdin: a.stdin})
 	if err == nil {
 		a.cleanup = append(a.cleanup, session.Close)
 	}
@@ -42,7 +42,7 @@ func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
 	if err != nil {
 		return loaded{}, err
 	}
-	l := loaded{&model.Workspace{Ranking: a.ranking}, session}
+	l := loaded{&model.Workspace{Ranking: a.selection.Ranking}, session}
 	bar := a.newProgress("reading")
 	err = session.Load(ctx, l.Workspace, func(p model.Progress) { bar.set(p.Share) })
 	if bar.clear(); err != nil {
@@ -50,19 +50,18 @@ func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
 	}
 	if len(l.Runs) == 0 {
 		a.warn(l.Warnings())
-		return l, fmt.Errorf("no run found in %s: expected an OpenEvolve output folder, a JSONL metric log or an AlphaApollo run",
-			strings.Join(paths, ", "))
+		return l, fmt.Errorf("no run found in %s: evoscope reads %s", strings.Join(paths, ", "), ingest.Readable())
 	}
 	return l, cmp.Or(a.checkScore(l.Runs), a.checkStepKey(l.Runs))
 }
 
 // checkStepKey refuses a --step-key that no record of any log has.
 func (a *app) checkStepKey(runs []*model.Run) error {
-	keyed := slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return run.Log == nil || run.Log.StepKey != a.stepKey })
-	if a.stepKey == "" || len(keyed) == 0 || slices.ContainsFunc(keyed, func(run *model.Run) bool { return run.Log.Writes() > 0 }) {
+	keyed := slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return run.Log == nil || run.Log.StepKey != a.selection.StepKey })
+	if a.selection.StepKey == "" || len(keyed) == 0 || slices.ContainsFunc(keyed, func(run *model.Run) bool { return run.Log.Writes() > 0 }) {
 		return nil
 	}
-	return usagef("--step-key %s: no record of %s has a number there; without the flag, summary lists its fields", a.stepKey, keyed[0].Path)
+	return usagef("--step-key %s: no record of %s has a number there; without the flag, summary lists its fields", a.selection.StepKey, keyed[0].Path)
 }
 
 // checkScore refuses a --score that no run has, which would leave every program without a score.
@@ -73,11 +72,11 @@ func (a *app) checkScore(runs []*model.Run) error {
 			names = append(names, run.Lineage.MetricNames()...)
 		}
 	}
-	if metric := a.ranking.Metric; metric == "" || metric == lineage.MeanScore || len(names) == 0 || slices.Contains(names, metric) {
+	if metric := a.selection.Ranking.Metric; metric == "" || metric == lineage.MeanScore || len(names) == 0 || slices.Contains(names, metric) {
 		return nil
 	}
 	slices.Sort(names)
-	return usagef("no program has a metric %q; choose from: %s", a.ranking.Metric, strings.Join(slices.Compact(names), ", "))
+	return usagef("no program has a metric %q; choose from: %s", a.selection.Ranking.Metric, strings.Join(slices.Compact(names), ", "))
 }
 
 func (a *app) warn(warnings []model.Warning) {
@@ -123,14 +122,34 @@ func (a *app) loadOne(ctx context.Context, path string) (*model.Run, error) {
 
 // startOf returns the start that --start chooses; without the flag, all if allByDefault, else the current one.
 func (a *app) startOf(run *model.Run, allByDefault bool) (*lineage.Start, error) {
-	starts := run.Lineage.Starts
-	switch {
-	case a.start.number > len(starts):
-		return nil, usagef("--start %d: %s has %s", a.start.number, run.Path, format.Plural(len(starts), "start"))
-	case a.start.number > 0:
-		return starts[a.start.number-1], nil
-	case (a.start.all || allByDefault) && len(starts) != 1:
-		return run.Lineage.All, nil
+	selection := a.selection
+	if selection.Start == 0 && allByDefault {
+		selection.Start = model.AllStarts
 	}
-	return run.Lineage.Current(), nil
+	start, err := selection.StartOf(run)
+	if err != nil {
+		return start, usageError{err}
+	}
+	return start, nil
+}
+
+// startsOf applies --start to each lineage. One with too few starts, such as a
+// nested run, keeps its default, as long as some run has that start.
+func (a *app) startsOf(runs []*model.Run) (map[*model.Run]*lineage.Start, error) {
+	starts := map[*model.Run]*lineage.Start{}
+	var failures []error
+	for _, run := range runs {
+		if run.Shape() != model.LineageShape {
+			continue
+		}
+		start, err := a.startOf(run, false)
+		if err != nil {
+			failures = append(failures, err)
+		}
+		starts[run] = start
+	}
+	if len(failures) > 0 && len(failures) == len(starts) {
+		return nil, failures[0]
+	}
+	return starts, nil
 }

@@ -38,7 +38,7 @@ func (a *app) searchCommand() *cobra.Command {
 		Long: `Find text in a run, earliest first: one line for each text that has it.
 
 PATTERN matches as plain text and as a regular expression. It ignores case unless it has a capital.`,
-		Example: "  evoscope search openevolve_output 'anneal|restart' --in code,response",
+		Example: "  evoscope search out 'anneal|restart' --in code,response",
 		Args:    needs(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			parts, partsErr := pattern.ParseParts(in)

@@ -28,10 +28,10 @@ func (a *app) showCommand() *cobra.Command {
 
 PROGRAM is best, seed, @N for an iteration, or an id or its start. For AlphaApollo it
 is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifiers' reports.`,
-		Example: `  evoscope show openevolve_output best > best.py
-  evoscope show openevolve_output @40 --part prompt
-  evoscope show openevolve_output best --part diff --against seed
-  evoscope show openevolve_output @40 --part prompt --against @12`,
+		Example: `  evoscope show out best > best.py
+  evoscope show out @40 --part prompt
+  evoscope show out best --part diff --against seed
+  evoscope show out @40 --part prompt --against @12`,
 		Args: needs(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if part != "" && !slices.Contains(showParts, part) {
@@ -105,7 +105,7 @@ func (a *app) programFinder(run *model.Run) (func(string) (shown, error), error)
 		if err != nil {
 			return shown{}, err
 		}
-		s := shown{id: p.ID, text: func(part string) (string, error) { return a.programText(run.Lineage, p, part) }}
+		s := shown{id: p.ID, text: func(part string) (string, error) { return a.programText(run, p, part) }}
 		if p.Parent != nil {
 			s.parent = p.Parent.ID
 		}
@@ -113,21 +113,21 @@ func (a *app) programFinder(run *model.Run) (func(string) (shown, error), error)
 	}, err
 }
 
-func (a *app) programText(run *lineage.Run, p *lineage.Program, part string) (content string, err error) {
+func (a *app) programText(run *model.Run, p *lineage.Program, part string) (content string, err error) {
 	if part == "code" {
-		code := run.Code(p)
+		code := run.Lineage.Code(p)
 		if content, err = code.Text, code.Err; code.From > lineage.Recorded {
 			a.say("the code of " + p.Label() + " was not recorded; this is rebuilt from prompts and responses")
 		}
 	} else {
-		t := run.Texts(p)
+		t := run.Lineage.Texts(p)
 		content, err = map[string]string{"system": t.System, "prompt": t.Prompt, "response": t.Response, "artifacts": t.ArtifactText()}[part], t.Err
 		if part == "record" && err == nil {
-			return recordOf(run, p, t.Raw), nil
+			return recordOf(run.Lineage, p, t.Raw), nil
 		}
 	}
 	if content == "" {
-		return "", errors.New(p.Label() + ": " + words.Missing(p, part, err))
+		return "", errors.New(p.Label() + ": " + words.StandingOf(run, p).Missing(part, err))
 	}
 	return content, nil
 }

@@ -14,6 +14,8 @@ import (
 
 // Producer knows the files of one framework. One value serves a whole session.
 type Producer interface {
+	// Describe says what kind of run the producer's claims are part of. Producers that share a kind describe it alike.
+	Describe() *model.Producer
 	// Claim returns the source that reads an entry and the run that it is part
 	// of, or a nil source if the entry is not the producer's, or not yet. It is
 	// called on one goroutine. A claimed folder is not searched further.

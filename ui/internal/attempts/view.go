@@ -7,13 +7,9 @@ import (
 	"evoscope/model/pattern"
 	"evoscope/model/rounds"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/hits"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/text"
-	"evoscope/ui/internal/theme"
-	"evoscope/ui/internal/words"
 )
 
 // spot is an attempt or, with none, a branch that crashed or has no rounds.
@@ -56,7 +52,6 @@ type View struct {
 	problems  map[string]*rounds.Problem // as of version, to tell which is new
 	newest    *rounds.Problem
 	tally     rounds.Tally
-	crashes   string
 	following bool
 	wanted    string // the id that the user selected
 	selected  spot
@@ -139,7 +134,7 @@ func (v *View) Refresh() {
 
 func (v *View) index() {
 	before, newest := v.problems, v.newest
-	v.version, v.tally, v.crashes = v.study.Version(), v.study.Tally(""), words.Crashes(v.study)
+	v.version, v.tally = v.study.Version(), v.study.Tally("")
 	v.spots, v.byID, v.problems, v.newest = nil, map[string]spot{}, map[string]*rounds.Problem{}, nil
 	for _, p := range v.study.Problems {
 		if v.problems[p.File] = p; before[p.File] != p || p == newest && v.newest == nil {
@@ -166,23 +161,7 @@ func (v *View) showHit(s model.Subject, part string, query *pattern.Pattern) {
 }
 
 // Header implements kit.View.
-func (v *View) Header() kit.Header {
-	t := v.tally
-	h := kit.Header{Following: v.following, Facts: []kit.Fact{{Line: text.New(theme.Plain, words.Problems(t)), Rank: 2}}}
-	if n := len(t.Rounds); n > 0 {
-		accuracy := kit.Labelled("accuracy", theme.Bold, format.Percent(t.Rounds[n-1].Accuracy()))
-		long := text.New(theme.Muted, "accuracy "+format.Percent(t.Rounds[0].Accuracy())+" → ").Add(theme.Bold, accuracy[1].Text)
-		h.Facts = append(h.Facts, kit.Fact{Line: accuracy, Long: long},
-			kit.Fact{Line: kit.Labelled("ever solved", theme.Plain, format.Percent(t.Rounds[n-1].Solved)), Rank: 3})
-	}
-	if t.Verifier.Total() > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("verifiers right", theme.Plain, format.Percent(t.Verifier.Accuracy())), Rank: 4})
-	}
-	if v.crashes != "" {
-		h.Alerts = append(h.Alerts, text.New(theme.Bad, "✗ "+v.crashes))
-	}
-	return h
-}
+func (v *View) Header() kit.Header { return kit.Header{Following: v.following} }
 
 // Do implements kit.View.
 func (v *View) Do(action keymap.Action) bool {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"evoscope/keymap"
+	"evoscope/model"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -18,7 +20,16 @@ type Env struct {
 	Now   func() time.Time
 	// Loading is true until the first read is done.
 	Loading bool
+	// Selection is that of the command line.
+	Selection model.Selection
 	Host
+
+	reporter report.Reporter
+}
+
+// Report returns what there is to say about a run just now.
+func (e *Env) Report(run *model.Run, selection model.Selection) report.Report {
+	return e.reporter.Of(run, selection, e.Now())
 }
 
 // Host does what needs the whole screen or the terminal.
@@ -46,7 +57,7 @@ type Question struct {
 // ExportChoice is one thing that can be exported.
 type ExportChoice struct {
 	Label string
-	// Args are those of the export command, without -o.
+	// Args are those of the export command, without -o and the selection's flags.
 	Args []string
 	// File is the suggested name, without an extension.
 	File string
@@ -71,7 +82,7 @@ func Labelled(label string, style theme.Style, value string) text.Line {
 	return text.New(theme.Muted, label+" ").Add(style, value)
 }
 
-// Header is what a view says above its screens.
+// Header is what is said above a view's screens. The facts and alerts of a run come from its report.
 type Header struct {
 	Facts []Fact
 	// Alerts get a row of their own.
@@ -88,6 +99,9 @@ type View interface {
 	// Do handles the actions that apply everywhere but depend on the run: follow and export.
 	Do(action keymap.Action) bool
 }
+
+// Selector is a View in which the user can change the selection.
+type Selector interface{ Selection() model.Selection }
 
 // Deck is a row of screens, one of them shown.
 type Deck struct {

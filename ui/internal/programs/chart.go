@@ -9,6 +9,7 @@ import (
 	"evoscope/keymap"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -83,7 +84,7 @@ func (c *chartPane) plot(width, height int) *charts.Picture {
 }
 
 func (c *chartPane) Draw(width, height int, _ bool) kit.Frame {
-	frame := kit.Frame{Title: kit.Title(c.scoreName(), strings.Join(c.axes.Notes(), ", ")), Note: text.New(theme.Best, "━ ").Add(theme.Muted, "best so far")}
+	frame := kit.Frame{Title: kit.Title(report.ScoreOf(c.start).Name(), strings.Join(c.axes.Notes(), ", ")), Note: text.New(theme.Best, "━ ").Add(theme.Muted, "best so far")}
 	if c.start.Best() == nil {
 		frame.Body, frame.Note, c.picture = kit.Empty("No program has a score yet.", width, height), nil, nil
 		return frame

@@ -2,26 +2,15 @@ package programs
 
 import (
 	"slices"
-	"strconv"
 
 	"evoscope/ui/internal/kit"
 )
 
 // exports lists what the export key offers, as arguments of the export command.
 func (v *View) exports() []kit.ExportChoice {
-	var common []string
-	if r := v.lineage.Ranking(); r.Metric != "" {
-		common = append(common, "--score", r.Metric)
-	}
-	if v.lineage.Ranking().Minimize {
-		common = append(common, "--minimize")
-	}
-	if len(v.lineage.Starts) > 1 && v.start.Number > 0 {
-		common = append(common, "--start", strconv.Itoa(v.start.Number))
-	}
 	var choices []kit.ExportChoice
 	add := func(label, what, file string, flags ...string) {
-		choices = append(choices, kit.ExportChoice{Label: label, File: file, Args: slices.Concat([]string{what, v.run.Path}, flags, common)})
+		choices = append(choices, kit.ExportChoice{Label: label, File: file, Args: slices.Concat([]string{what, v.run.Path}, flags)})
 	}
 	p := v.selected
 	if v.filter.text != "" {

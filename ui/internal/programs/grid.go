@@ -9,6 +9,7 @@ import (
 
 	"evoscope/charts"
 	"evoscope/keymap"
+	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
@@ -164,7 +165,7 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 	e := g.elites()
 	frame := kit.Frame{Title: kit.Title("MAP-Elites")}
 	if len(e.cells) == 0 {
-		why := "The grid is saved with each checkpoint, and there is none yet.\nOpenEvolve writes one every checkpoint_interval iterations, by default 100."
+		why := "The grid is saved with each checkpoint, and there is none yet.\n" + g.run.Producer().Advice(model.Gap{Part: "grid"})
 		if c != nil {
 			why = filepath.Base(c.Path) + " has no feature map."
 		}

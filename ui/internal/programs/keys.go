@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evoscope/keymap"
+	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
@@ -145,7 +146,11 @@ func (v *View) nextStart() {
 		return
 	}
 	show := func(i int) {
-		v.choice, v.tracking, v.selected = StartChoice{Number: i + 1, All: i == len(starts)}, chosen, nil
+		v.choice = i + 1
+		if i == len(starts) {
+			v.choice = model.AllStarts
+		}
+		v.tracking, v.selected = chosen, nil
 		v.start, v.wanted = v.chooseStart(), ""
 		v.choose(v.lead())
 	}

@@ -23,11 +23,11 @@ type subject struct {
 	words.Standing
 }
 
-func subjectOf(p *lineage.Program) subject {
+func (v *View) subjectOf(p *lineage.Program) subject {
 	if p == nil {
 		return subject{}
 	}
-	return subject{p, p.Label(), words.StandingOf(p)}
+	return subject{p, p.Label(), words.StandingOf(v.run, p)}
 }
 
 // builder makes the inspector's documents of text, in the background.

@@ -1,4 +1,4 @@
-// Package programs is the screens of an OpenEvolve run. Its panes share one
+// Package programs is the screens of a run that evolves programs. Its panes share one
 // selection: moving in any of them moves all the others.
 package programs
 
@@ -13,12 +13,6 @@ import (
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 )
-
-// StartChoice is --start: a number from 1, or all. The zero value is the current start.
-type StartChoice struct {
-	Number int
-	All    bool
-}
 
 // tracking is who decides what is selected.
 type tracking uint8
@@ -35,7 +29,7 @@ type View struct {
 	run     *model.Run
 	lineage *lineage.Run
 
-	choice   StartChoice
+	choice   int // of a start, as in model.Selection
 	start    *lineage.Start
 	tracking tracking
 	wanted   string // the id that the user selected, which may be missing while a file is read again
@@ -64,9 +58,9 @@ type stamp struct {
 
 func (v *View) stamp() stamp { return stamp{v.lineage.Version(), v.start} }
 
-// New returns the view of an OpenEvolve run.
-func New(env *kit.Env, run *model.Run, choice StartChoice) *View {
-	v := &View{env: env, run: run, lineage: run.Lineage, choice: choice, gists: kit.Loader[lineage.Stamp, lineage.Gist]{Keep: 2048, Leisurely: true}}
+// New returns the view of a run that has a lineage.
+func New(env *kit.Env, run *model.Run) *View {
+	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, lineage.Gist]{Keep: 2048, Leisurely: true}}
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }
 	v.hits = hits.New(env, hits.Owner{
@@ -120,6 +114,24 @@ func eventsLayout(area kit.Rect) []kit.Rect {
 // Deck implements kit.View.
 func (v *View) Deck() *kit.Deck { return &v.deck }
 
+// Header implements kit.View.
+func (v *View) Header() kit.Header { return kit.Header{Following: v.isFollowing()} }
+
+// Selection implements kit.Selector.
+func (v *View) Selection() model.Selection {
+	selection := v.env.Selection
+	selection.Ranking = v.lineage.Ranking()
+	switch {
+	case v.start == nil || len(v.lineage.Starts) < 2:
+		selection.Start = 0
+	case v.start.Number == 0:
+		selection.Start = model.AllStarts
+	default:
+		selection.Start = v.start.Number
+	}
+	return selection
+}
+
 // Refresh implements kit.View.
 func (v *View) Refresh() {
 	v.lineage.Settle()
@@ -140,12 +152,12 @@ func (v *View) Refresh() {
 func (v *View) chooseStart() *lineage.Start {
 	starts, current := v.lineage.Starts, v.lineage.Current()
 	switch {
-	case v.choice.All && len(starts) > 1:
+	case v.choice == model.AllStarts && len(starts) > 1:
 		return v.lineage.All
 	case v.selected != nil:
 		return v.selected.Start
-	case v.choice.Number > 0 && v.choice.Number <= len(starts):
-		return starts[v.choice.Number-1]
+	case v.choice > 0 && v.choice <= len(starts):
+		return starts[v.choice-1]
 	case v.start != nil && !v.env.Loading && v.start.Number > current.Number && v.start.Number <= len(starts):
 		return starts[v.start.Number-1] // two launches that overlap must not take turns on the screen
 	}

@@ -7,11 +7,9 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
-	"evoscope/ui/internal/theme"
 )
 
 // View is the screens of one log. They share a cursor, which is a step.
@@ -86,24 +84,7 @@ func (v *View) Deck() *kit.Deck { return &v.deck }
 func (*View) Refresh() {}
 
 // Header implements kit.View.
-func (v *View) Header() kit.Header {
-	h := kit.Header{Following: !v.cursor.Placed}
-	log, last := v.run.Log, format.None
-	if steps := log.Steps(); steps.Len() > 0 {
-		last = format.Step(steps.At(steps.Len() - 1).Step)
-	}
-	h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(v.run.StepName(), theme.Bold, last)})
-	if panel := v.run.Headline(); panel != nil {
-		h.Facts = append(h.Facts, kit.Fact{Line: append(text.New(theme.Muted, panel.Name+" "), plots.Last(panel.Series, theme.Plain)...), Rank: 2})
-	}
-	if n := log.Corrections().Len(); n > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(n, "step")+" corrected"), Rank: 3})
-	}
-	if log.StepKey == "" {
-		h.Alerts = append(h.Alerts, text.New(theme.Muted, "no step field, so the step is the line number; --step-key names one"))
-	}
-	return h
-}
+func (v *View) Header() kit.Header { return kit.Header{Following: !v.cursor.Placed} }
 
 // Do implements kit.View.
 func (v *View) Do(action keymap.Action) bool {
@@ -114,9 +95,6 @@ func (v *View) Do(action keymap.Action) bool {
 		v.moveTo(v.index())
 	case action == keymap.Export:
 		args := []string{"records", v.run.Path}
-		if key := v.run.Log.StepKey; key != "" && key != "step" {
-			args = append(args, "--step-key", key)
-		}
 		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}})
 	default:
 		return false

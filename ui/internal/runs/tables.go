@@ -151,7 +151,7 @@ func (v *View) differenceTable(width int) *doc.Document {
 	runs := v.compared()
 	keys := v.settings.Differences(runs)
 	if len(keys) == 0 {
-		return doc.Nothing("No setting differs among the runs compared.\nA metric log's header and AlphaApollo's files record settings; OpenEvolve's do not.")
+		return doc.Nothing("No setting differs among the runs compared.\nNot every run records its settings.")
 	}
 	rows := [][]text.Line{text.Cells(theme.Bold, append([]string{""}, keys...)...)}
 	for _, run := range runs {

@@ -142,16 +142,6 @@ func Noise(noise lineage.Noise) string {
 	return "the same code scored up to " + format.Gain(noise.Spread)[1:] + " apart in " + format.Plural(noise.Repeats, "repeat")
 }
 
-// Provisional explains a score that is a mean of unknown worth, or is "".
-func Provisional(start *lineage.Start) string {
-	run := start.Run()
-	if !run.Provisional() || start.Best() == nil {
-		return ""
-	}
-	return "the score is provisional: it is the mean of " + strings.Join(run.MeanOf(start.Best()), ", ") +
-		", and no checkpoint says yet which of them are feature dimensions; choose one with --score"
-}
-
 // AttemptMark returns the glyph for an attempt's answer, and one for the verdict on it.
 // A verdict that is wrong stands out.
 func AttemptMark(a *rounds.Attempt) text.Line {
@@ -180,36 +170,12 @@ func Votes(a *rounds.Attempt) text.Line {
 	return text.New(style, a.Judgement()+votes)
 }
 
-// Crashes says which branches crashed on how many problems, or is "".
-func Crashes(study *rounds.Study) string {
-	var parts []string
-	for _, b := range study.Branches() {
-		if n := study.Tally(b.ID).Crashes; n > 0 {
-			parts = append(parts, fmt.Sprintf("b%d crashed on %d of %d", b.Number, n, len(study.Problems)))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
 // Problems counts a run's problems and, if there are several, its passes, each of which counts in every share.
 func Problems(t rounds.Tally) string {
 	if t.Passes > 1 {
 		return format.Plural(t.Problems, "problem") + " × " + format.Plural(t.Passes, "pass")
 	}
 	return format.Plural(t.Problems, "problem")
-}
-
-// LastRealGain returns the last new best that evaluator noise cannot explain, if the best itself is within noise.
-func LastRealGain(start *lineage.Start) string {
-	if best := start.Best(); best == nil || start.Number == 0 || !best.WithinNoise() {
-		return ""
-	}
-	for _, p := range slices.Backward(start.Leaders) {
-		if p.NewBest && !p.WithinNoise() {
-			return "the last gain beyond evaluator noise was " + format.Gain(start.Run().Advantage(p, p.BestBefore)) + " at " + p.Label()
-		}
-	}
-	return "no gain is beyond evaluator noise"
 }
 
 // Answer returns an attempt's answer on one line.

@@ -1,0 +1,48 @@
+package openevolve
+
+import (
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+func (*producer) Describe() *model.Producer {
+	description := model.DefaultProducer(model.OpenEvolve)
+	description.Advise = advise
+	description.Resume = func(checkpoint string) string { return "--checkpoint " + checkpoint }
+	return description
+}
+
+// advise names the setting that would fill a gap, and never one that is on already.
+func advise(gap model.Gap) string {
+	switch {
+	case gap.Part == "grid":
+		return "OpenEvolve writes one every checkpoint_interval iterations, by default 100."
+	case gap.Known&^lineage.FromLog == 0:
+		return adviseOnUnsaved(gap)
+	case gap.Part == "code":
+		return "To record it, set evolution_trace.include_code: true."
+	case gap.Part == "artifacts":
+		return "An evaluator can return them in an EvaluationResult."
+	case gap.Known&lineage.FromTrace != 0:
+		return "To record it, set evolution_trace.include_prompts: true."
+	case gap.Written&lineage.FromTrace != 0:
+		return "The trace does not have this program. To keep prompts in checkpoints, set database.log_prompts: true."
+	}
+	return "Checkpoints keep it with database.log_prompts: true, and a trace with evolution_trace.enabled: true."
+}
+
+// adviseOnUnsaved is for a program that no checkpoint or trace has.
+func adviseOnUnsaved(gap model.Gap) string {
+	traced := gap.Written&lineage.FromTrace != 0
+	switch {
+	case traced && gap.Newest:
+		return "The trace is on, and its newest records wait in a buffer, which a kill loses. " +
+			"To write each at once, set evolution_trace.buffer_size: 1."
+	case traced:
+		return "The trace leaves out a child whose parent was evicted meanwhile, and those in its buffer at a kill. " +
+			"To keep more, lower checkpoint_interval and evolution_trace.buffer_size."
+	case gap.Newest:
+		return "No checkpoint has been saved since. To keep more, lower checkpoint_interval, or set evolution_trace.enabled: true."
+	}
+	return "It was evicted or lost before a checkpoint. To keep more, lower checkpoint_interval, or set evolution_trace.enabled: true."
+}

@@ -1,0 +1,41 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"evoscope/ingest/alphaapollo"
+	"evoscope/ingest/internal/source"
+	"evoscope/ingest/metrics"
+	"evoscope/ingest/openevolve"
+	"evoscope/model"
+)
+
+// producers are asked in this order, the least particular last.
+func producers(o Options) []source.Producer {
+	return []source.Producer{
+		alphaapollo.New(),
+		openevolve.New(),
+		metrics.New(o.StepKey),
+	}
+}
+
+func describe(all []source.Producer) map[model.Kind]*model.Producer {
+	descriptions := map[model.Kind]*model.Producer{}
+	for _, producer := range all {
+		description := producer.Describe()
+		descriptions[description.Kind] = description
+	}
+	return descriptions
+}
+
+// Readable names what can be read, as in "A, B and C".
+func Readable() string {
+	var titles []string
+	for _, description := range describe(producers(Options{})) {
+		titles = append(titles, description.Title)
+	}
+	slices.Sort(titles)
+	last := len(titles) - 1
+	return strings.Join(titles[:last], ", ") + " and " + titles[last]
+}

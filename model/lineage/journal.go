@@ -1,0 +1,130 @@
+package lineage
+
+import "evoscope/model/jsontree"
+
+// Failure is an iteration that gave no program.
+type Failure struct {
+	Time      float64
+	Cause     string
+	Iteration int32
+	Line      int32
+	// Proposal, if set, has the parent and the cost of what was tried. Its Source's
+	// Store loads the text. It is not added to the run as a program.
+	Proposal *Fact
+}
+
+// Migration is a copy's arrival on an island.
+type Migration struct {
+	Time float64
+	// Prefix is the start of the copy's id.
+	Prefix            string
+	Iteration, Island int
+}
+
+// Call is the answer to one request to a model.
+type Call struct {
+	Time float64
+	// Trouble is why it brought no response, or "" if it did.
+	Trouble string
+	// Refused is true if the provider turned it away for its rate or quota.
+	Refused bool
+}
+
+// EndKind says how a launch ended.
+type EndKind uint8
+
+// The ways in which a launch ends.
+const (
+	NoEnd     EndKind = iota
+	Completed         // by its budget, its target or early stopping
+	Signalled
+	Aborted // by an error
+)
+
+// Ending is a launch's own account of its end.
+type Ending struct {
+	Kind   EndKind
+	Reason string
+}
+
+// Journal is what a stretch of a log says, other than its programs. Its lists add
+// to those of the stretches before, and its other fields replace them if set.
+// Times are the wall clock, read as UTC, unless TrueTimes is set.
+type Journal struct {
+	// Began is the time of the log's first line.
+	Began      float64
+	Failures   []Failure
+	Migrations []Migration
+	// Crashes gives the evaluator's error for a program's id.
+	Crashes map[string]string
+	// Fresh is true if the launch began from a seed, and Finished if it ran to its end.
+	Fresh, Finished bool
+
+	// TrueTimes says that times are seconds since 1970, or Untimed, and need no zone.
+	TrueTimes bool
+	// Latest is the time of the last line.
+	Latest float64
+	Ending Ending
+	// Planned is the last iteration of the launch's budget.
+	Planned int
+	// Settings is an object.
+	Settings jsontree.Value
+	// Rejections are proposals that were tried and not kept. They are iterations, but no failures.
+	Rejections []Failure
+	Calls      []Call
+	// Overhead is the dollars spent on no iteration, such as on evolving the prompt.
+	Overhead float64
+}
+
+// extend takes in what a later stretch says, but for its failures and crashes.
+func (j *Journal) extend(next Journal) {
+	j.Began = next.Began
+	j.Fresh = j.Fresh || next.Fresh
+	j.Finished = j.Finished || next.Finished || next.Ending.Kind != NoEnd
+	j.TrueTimes = j.TrueTimes || next.TrueTimes
+	j.Migrations = append(j.Migrations, next.Migrations...)
+	j.Rejections = append(j.Rejections, next.Rejections...)
+	j.Calls = append(j.Calls, next.Calls...)
+	replaceIfSet(&j.Latest, next.Latest)
+	replaceIfSet(&j.Ending, next.Ending)
+	replaceIfSet(&j.Planned, next.Planned)
+	replaceIfSet(&j.Overhead, next.Overhead)
+	if next.Settings.Kind == jsontree.Object {
+		j.Settings = next.Settings
+	}
+}
+
+func replaceIfSet[T comparable](field *T, value T) {
+	var unset T
+	if value != unset {
+		*field = value
+	}
+}
+
+// Journals returns all that each of the start's logs has said, as they began.
+// The caller must not change their lists.
+func (s *Start) Journals() []Journal {
+	journals := make([]Journal, len(s.launches))
+	for i, l := range s.launches {
+		journals[i] = l.Journal
+	}
+	return journals
+}
+
+// Settings returns those of the start's latest launch that recorded any, or null.
+func (s *Start) Settings() (settings jsontree.Value) {
+	for _, l := range s.launches {
+		if l.Settings.Kind == jsontree.Object {
+			settings = l.Settings
+		}
+	}
+	return settings
+}
+
+// Rejected returns the number of proposals that were tried and not kept.
+func (s *Start) Rejected() (count int) {
+	for _, l := range s.launches {
+		count += len(l.Rejections)
+	}
+	return count
+}

@@ -1,0 +1,47 @@
+package model
+
+import "evoscope/model/lineage"
+
+// Shape is the form of a run's data, whatever framework wrote it. Screens and commands go by it.
+type Shape uint8
+
+// The shapes, and the field of a Run that each one fills.
+const (
+	LineageShape Shape = iota + 1 // Lineage: programs and their parents
+	CurvesShape                   // Log: metrics by step
+	RoundsShape                   // Study: attempts at problems
+)
+
+// Producer is a framework's description of itself.
+type Producer struct {
+	Kind  Kind
+	Shape Shape
+	// Title is what people call it.
+	Title string
+	// Rules are for a run of the LineageShape.
+	Rules lineage.Rules
+	// RunName, if set, names a run by the last two parts of its path.
+	RunName func(parent, name string) string
+	// Advise, if set, says why something is not on record and what would record it, or returns "".
+	Advise func(Gap) string
+	// Resume, if set, says how to go on from a checkpoint.
+	Resume func(checkpoint string) string
+}
+
+// Gap is something that a user looks for and a run has not recorded.
+type Gap struct {
+	// Part is code, system, prompt, response or artifacts of a program, or the run's grid.
+	Part string
+	// Known are the kinds of source that describe the program, and Written those that its start has.
+	Known, Written lineage.Origin
+	// Newest is true if no source but the log has come as far as the program.
+	Newest bool
+}
+
+// Advice returns the producer's words on a gap, or "". Any goroutine may call it.
+func (p *Producer) Advice(gap Gap) string {
+	if p.Advise == nil {
+		return ""
+	}
+	return p.Advise(gap)
+}

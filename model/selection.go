@@ -1,0 +1,59 @@
+package model
+
+import (
+	"fmt"
+	"strconv"
+
+	"evoscope/model/lineage"
+)
+
+// AllStarts is the Selection.Start that takes every start together.
+const AllStarts = -1
+
+// Selection is how the user has chosen to read runs. Every report, plot and export takes one.
+type Selection struct {
+	Ranking lineage.Ranking
+	// Start is a start's number, 0 for the current one, or AllStarts.
+	Start int
+	// StepKey names the step field of flat logs; "" finds it.
+	StepKey string
+}
+
+// Flags returns the command-line flags that make the same selection.
+func (s Selection) Flags() []string {
+	var flags []string
+	if s.Ranking.Metric != "" {
+		flags = append(flags, "--score", s.Ranking.Metric)
+	}
+	if s.Ranking.Minimize {
+		flags = append(flags, "--minimize")
+	}
+	if s.Start == AllStarts {
+		flags = append(flags, "--start", "all")
+	} else if s.Start > 0 {
+		flags = append(flags, "--start", strconv.Itoa(s.Start))
+	}
+	if s.StepKey != "" {
+		flags = append(flags, "--step-key", s.StepKey)
+	}
+	return flags
+}
+
+// StartOf returns the chosen start of a run of the LineageShape. If the run
+// has too few, it returns the current one and an error.
+func (s Selection) StartOf(run *Run) (*lineage.Start, error) {
+	starts := run.Lineage.Starts
+	switch {
+	case s.Start > len(starts):
+		noun := "starts"
+		if len(starts) == 1 {
+			noun = "start"
+		}
+		return run.Lineage.Current(), fmt.Errorf("--start %d: %s has %d %s", s.Start, run.Path, len(starts), noun)
+	case s.Start > 0:
+		return starts[s.Start-1], nil
+	case s.Start == AllStarts && len(starts) != 1:
+		return run.Lineage.All, nil
+	}
+	return run.Lineage.Current(), nil
+}

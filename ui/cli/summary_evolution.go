@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+func evolutionSummary(e *report.Evolution, ascii bool) []text.Line {
+	var f facts
+	f.add("showing", theme.Plain, e.StartName)
+	f.add("programs", theme.Plain, countPrograms(e))
+	if e.Start > 0 {
+		f.add("iteration", theme.Plain, format.Count(e.Iteration))
+	}
+	if e.Resumed {
+		f.add("", theme.Muted, "it was resumed, so iteration numbers may repeat")
+	}
+	f.add("score", theme.Plain, e.Score.String())
+	addBest(&f, e, ascii)
+	addBreakdown(&f, e)
+	addFailures(&f, e)
+	f.add("noise", theme.Plain, words.Noise(e.Noise))
+	return text.Columns("", f)
+}
+
+func countPrograms(e *report.Evolution) string {
+	if e.Stubs == 0 {
+		return format.Count(e.Programs)
+	}
+	return format.Count(e.Programs) + ", of which " + format.Count(e.Stubs) + " known only as parents"
+}
+
+func describeBest(p *report.Program) string {
+	if strings.HasPrefix(p.ID, p.Label) {
+		return format.Score(p.Score) + " (" + p.ID + ")"
+	}
+	return fmt.Sprintf("%s at %s (%s)", format.Score(p.Score), p.Label, p.ID)
+}
+
+func addBest(f *facts, e *report.Evolution, ascii bool) {
+	if e.Best == nil {
+		f.add("best", theme.Muted, "no program has a score")
+	} else {
+		f.add("best", theme.Best, describeBest(e.Best))
+	}
+	if e.BestSoFar.Len() > 0 {
+		const width = 24
+		stairs := charts.Sparkline(plots.Stairs(e.BestSoFar, width), width, ascii)
+		f.add("progress", theme.Plain, fmt.Sprintf("%s  from %s, %s, %s since", stairs,
+			format.Score(e.FirstScore), format.Plural(e.NewBests, "new best"), format.Plural(e.SinceBest, "iteration")))
+	}
+	if len(e.Starts) > 1 && e.BestOfAll != nil {
+		f.add("best of all starts", theme.Plain, fmt.Sprintf("%s in start %d", describeBest(e.BestOfAll), e.BestOfAll.Start))
+	}
+}
+
+// counted pads a count to line up with the number of iterations.
+func counted(count int, e *report.Evolution) string {
+	return fmt.Sprintf("%*s", len(format.Count(e.Iterations)), format.Count(count))
+}
+
+func addBreakdown(f *facts, e *report.Evolution) {
+	label := "iterations"
+	for _, share := range e.Breakdown {
+		if share.Count > 0 {
+			percent := format.Percent(float64(share.Count) / float64(e.Iterations))
+			f.add(label, theme.Plain, fmt.Sprintf("%s %4s  %s", counted(share.Count, e), percent, share.Name))
+			label = ""
+		}
+	}
+	if !e.Logged {
+		f.add(label, theme.Muted, "without a log, failed iterations are not known")
+	}
+}
+
+func addFailures(f *facts, e *report.Evolution) {
+	const most, longest = 3, 100
+	label := "failures"
+	for _, cause := range e.Failures[:min(len(e.Failures), most)] {
+		f.add(label, theme.Plain, text.New(theme.Plain, counted(cause.Count, e)+" × "+cause.Text).Clip(longest).String())
+		label = ""
+	}
+	if others := len(e.Failures) - most; others > 0 {
+		f.add("", theme.Muted, "and "+format.Plural(others, "other cause"))
+	}
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"math"
+	"strings"
+
+	"evoscope/ui/internal/report"
+)
+
+type evolutionOutput struct {
+	Start            optional       `json:"start"`
+	Programs         int            `json:"programs"`
+	FailedIterations int            `json:"failed_iterations"`
+	Rejected         int            `json:"rejected"`
+	Iteration        int            `json:"iteration"`
+	ScoreMetric      string         `json:"score_metric"`
+	Provisional      bool           `json:"score_provisional"`
+	Best             *bestOutput    `json:"best"`
+	RecordedBest     *bestOutput    `json:"recorded_best"`
+	BestOfAll        *bestOutput    `json:"best_of_all_starts"`
+	Starts           []startOutput  `json:"starts"`
+	Breakdown        map[string]int `json:"breakdown"`
+	Failures         []causeOutput  `json:"failures"`
+	Noise            noiseOutput    `json:"noise"`
+}
+
+type bestOutput struct {
+	ID        string   `json:"id"`
+	Score     number   `json:"score"`
+	Iteration optional `json:"iteration"`
+	Ancestry  []string `json:"ancestry"`
+}
+
+type startOutput struct {
+	Seed     *string     `json:"seed"`
+	Programs int         `json:"programs"`
+	Best     *bestOutput `json:"best"`
+}
+
+type causeOutput struct {
+	Cause string `json:"cause"`
+	Count int    `json:"count"`
+}
+
+type noiseOutput struct {
+	Repeats int    `json:"repeats"`
+	Spread  number `json:"spread"`
+}
+
+func evolutionJSON(e *report.Evolution) *evolutionOutput {
+	out := &evolutionOutput{
+		Start:            startNumber(e.Start),
+		Programs:         e.Programs,
+		FailedIterations: e.FailedIterations,
+		Rejected:         e.Rejected,
+		Iteration:        e.Iteration,
+		ScoreMetric:      e.Score.Metric,
+		Provisional:      e.Score.Provisional,
+		Best:             bestJSON(e.Best),
+		RecordedBest:     bestJSON(e.RecordedBest),
+		BestOfAll:        bestJSON(e.BestOfAll),
+		Starts:           []startOutput{},
+		Breakdown:        map[string]int{},
+		Failures:         []causeOutput{},
+		Noise:            noiseOutput{Spread: number(math.NaN())},
+	}
+	for _, start := range e.Starts {
+		entry := startOutput{Programs: start.Programs, Best: bestJSON(start.Best)}
+		if start.Seed != nil {
+			entry.Seed = &start.Seed.ID
+		}
+		out.Starts = append(out.Starts, entry)
+	}
+	for _, share := range e.Breakdown {
+		out.Breakdown[strings.ReplaceAll(share.Name, " ", "_")] = share.Count
+	}
+	for _, cause := range e.Failures {
+		out.Failures = append(out.Failures, causeOutput{cause.Text, cause.Count})
+	}
+	if e.Noise.Repeats > 0 {
+		out.Noise = noiseOutput{e.Noise.Repeats, number(e.Noise.Spread)}
+	}
+	return out
+}
+
+func bestJSON(p *report.Program) *bestOutput {
+	if p == nil {
+		return nil
+	}
+	return &bestOutput{ID: p.ID, Score: number(p.Score), Iteration: optional(p.Iteration), Ancestry: p.Ancestry()}
+}
+
+// startNumber is null for all starts together.
+func startNumber(start int) optional {
+	if start == 0 {
+		return -1
+	}
+	return optional(start)
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"evoscope/charts"
+	"evoscope/model/curves"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+func logSummary(log *report.Log, runs int, ascii bool) []text.Line {
+	most := 16
+	if runs > 1 {
+		most = 4
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, "metric", "last", "min", "max", "count", "")}
+	for _, panel := range log.Curves[:min(len(log.Curves), most)] {
+		rows = append(rows, curveRow(panel, ascii))
+	}
+	lines := []text.Line{text.New(theme.Plain, aboutSteps(log))}
+	lines = append(lines, text.Columns("lrrrr", rows)...)
+	if hidden := len(log.Curves) - most; hidden > 0 {
+		lines = append(lines, text.New(theme.Muted, format.Plural(hidden, "more metric")+"; --json has them all"))
+	}
+	return lines
+}
+
+func aboutSteps(log *report.Log) string {
+	about := format.Plural(log.Steps, "step") + " from " + format.Plural(log.Writes, "write")
+	if log.StepKey == "" {
+		about += "; no step field, so the step is the line number"
+	} else {
+		about += fmt.Sprintf("; the step is %q", log.StepKey)
+	}
+	if log.Corrected > 0 {
+		about += "; " + format.Plural(log.Corrected, "step") + " corrected"
+	}
+	return about
+}
+
+func curveRow(panel *curves.Panel, ascii bool) []text.Line {
+	name := panel.Name
+	if panel.Low != nil {
+		name = strings.TrimSuffix(name, " (mean)") + "/mean"
+	}
+	stats := panel.Series.Stats()
+	return text.Cells(theme.Plain,
+		name,
+		plots.Last(panel.Series, theme.Plain).String(),
+		format.Short(stats.Min.Value),
+		format.Short(stats.Max.Value),
+		format.Count(stats.Count),
+		charts.Sparkline(panel.Series.Sample(64), 16, ascii),
+	)
+}
+
+type logOutput struct {
+	Steps   int                     `json:"steps"`
+	Writes  int                     `json:"writes"`
+	StepKey *string                 `json:"step_key"`
+	Metrics map[string]metricOutput `json:"metrics"`
+}
+
+type metricOutput struct {
+	Count int    `json:"count"`
+	Last  number `json:"last"`
+	Min   number `json:"min"`
+	Max   number `json:"max"`
+}
+
+func logJSON(log *report.Log) *logOutput {
+	out := &logOutput{Steps: log.Steps, Writes: log.Writes, StepKey: orNull(log.StepKey), Metrics: map[string]metricOutput{}}
+	none := number(math.NaN())
+	for _, metric := range log.Metrics {
+		if s := metric.Series.Stats(); s.Count > 0 {
+			out.Metrics[metric.Name] = metricOutput{s.Count, number(s.Last.Value), number(s.Min.Value), number(s.Max.Value)}
+		} else if metric.Series.Len() > 0 {
+			out.Metrics[metric.Name] = metricOutput{0, none, none, none}
+		}
+	}
+	return out
+}

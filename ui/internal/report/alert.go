@@ -1,0 +1,44 @@
+package report
+
+import "slices"
+
+// Severity says how much an alert matters.
+type Severity uint8
+
+// The severities, from the least.
+const (
+	Info Severity = iota
+	Warning
+	Error
+)
+
+func (s Severity) String() string { return [...]string{"info", "warning", "error"}[s] }
+
+// AlertID names a kind of alert. Scripts rely on these, so none is ever renamed.
+type AlertID string
+
+// The alerts.
+const (
+	Failing       AlertID = "failing"
+	Noise         AlertID = "noise"
+	NoScore       AlertID = "no-score"
+	Provisional   AlertID = "provisional-score"
+	RecordedBest  AlertID = "recorded-best"
+	BranchCrashed AlertID = "branch-crashed"
+)
+
+// Alert is something that holds now, and that the user should know. A run has at most one of each ID.
+type Alert struct {
+	ID       AlertID
+	Severity Severity
+	Text     string
+}
+
+func sortAlerts(alerts []Alert) {
+	slices.SortStableFunc(alerts, func(a, b Alert) int { return int(b.Severity) - int(a.Severity) })
+}
+
+// raised returns the alerts that have something to say.
+func raised(alerts ...Alert) []Alert {
+	return slices.DeleteFunc(alerts, func(a Alert) bool { return a.Text == "" })
+}

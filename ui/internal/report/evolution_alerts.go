@@ -1,0 +1,72 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+)
+
+func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {
+	return raised(
+		failing(start),
+		withinNoise(start),
+		noScore(start),
+		Alert{Provisional, Warning, e.Score.Doubt()},
+		recordedBest(start, e),
+	)
+}
+
+func failing(start *lineage.Start) Alert {
+	count, cause := start.Failing()
+	if count == 0 {
+		return Alert{}
+	}
+	return Alert{Failing, Error, fmt.Sprintf("the last %s iterations failed: %s", format.Count(count), cause)}
+}
+
+// withinNoise names the last new best that evaluator noise cannot explain, if the best itself is within noise.
+func withinNoise(start *lineage.Start) Alert {
+	if best := start.Best(); best == nil || start.Number == 0 || !best.WithinNoise() {
+		return Alert{}
+	}
+	for _, p := range slices.Backward(start.Leaders) {
+		if p.NewBest && !p.WithinNoise() {
+			gain := format.Gain(start.Run().Advantage(p, p.BestBefore))
+			return Alert{Noise, Warning, "the last gain beyond evaluator noise was " + gain + " at " + p.Label()}
+		}
+	}
+	return Alert{Noise, Warning, "no gain is beyond evaluator noise"}
+}
+
+func noScore(start *lineage.Start) Alert {
+	metric := start.Run().Ranking().Metric
+	if metric == "" || len(start.Programs) == 0 || start.Best() != nil {
+		return Alert{}
+	}
+	return Alert{NoScore, Warning, "no program has a metric " + metric}
+}
+
+// Doubt explains a score that is a mean of unknown worth, or is "".
+func (s Score) Doubt() string {
+	if !s.Provisional || len(s.MeanOf) == 0 {
+		return ""
+	}
+	return "the score is provisional (--score chooses one): it is the mean of " + strings.Join(s.MeanOf, ", ") +
+		", some of which may be feature dimensions"
+}
+
+// recordedBest keeps quiet under a ranking of the user's own, by which the run never chose.
+func recordedBest(start *lineage.Start, e *Evolution) Alert {
+	recorded := start.RecordedBest()
+	if recorded == nil || e.Score.Chosen {
+		return Alert{}
+	}
+	text := "the run's own best is " + recorded.Label() + ", "
+	if start.Run().Advantage(start.Best(), recorded) == 0 {
+		return Alert{RecordedBest, Info, text + "a tie"}
+	}
+	return Alert{RecordedBest, Warning, text + format.Score(recorded.Score)}
+}

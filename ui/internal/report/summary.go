@@ -1,0 +1,42 @@
+package report
+
+import (
+	"time"
+
+	"evoscope/model"
+	"evoscope/model/compare"
+)
+
+// Summary is the report on all the runs that are open, in full.
+type Summary struct {
+	Runs []Report
+	// Warnings belong to no run.
+	Warnings []model.Warning
+}
+
+// Summarise reports on every run, with the details that take a pass over all of it.
+func Summarise(w *model.Workspace, selection model.Selection, now time.Time) Summary {
+	summary := Summary{Warnings: w.Warnings()}
+	settings := compare.New(w.Runs)
+	var reporter Reporter
+	for _, run := range w.Runs {
+		report := reporter.Of(run, selection, now)
+		report.Label = settings.FullName(run)
+		report.Warnings = run.Warnings()
+		report.addDetails(run, selection)
+		summary.Runs = append(summary.Runs, report)
+	}
+	return summary
+}
+
+func (r *Report) addDetails(run *model.Run, selection model.Selection) {
+	switch r.Shape {
+	case model.LineageShape:
+		start, _ := selection.StartOf(run) // as in fromFiles
+		r.Evolution.addDetails(start)
+	case model.CurvesShape:
+		r.Log.addDetails(run.Log)
+	case model.RoundsShape:
+		r.Study.Settings = run.Study.Settings()
+	}
+}

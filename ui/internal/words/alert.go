@@ -1,0 +1,18 @@
+package words
+
+import (
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// Alert writes an alert with a mark for its severity, so that no meaning rests on colour.
+func Alert(alert report.Alert) text.Line {
+	switch alert.Severity {
+	case report.Error:
+		return text.New(theme.Bad|theme.Bold, "✗ "+alert.Text)
+	case report.Warning:
+		return text.New(theme.Warn, "! "+alert.Text)
+	}
+	return text.New(theme.Muted, alert.Text)
+}

@@ -1,0 +1,50 @@
+package ui
+
+import (
+	"evoscope/model"
+	"evoscope/ui/internal/attempts"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/programs"
+	"evoscope/ui/internal/records"
+)
+
+// viewOf returns the screens that fit a run's shape.
+func (a *app) viewOf(run *model.Run) kit.View {
+	if a.views[run] != nil {
+		return a.views[run]
+	}
+	for old := range a.views {
+		if a.workspace.Run(old.Key) != old {
+			delete(a.views, old)
+		}
+	}
+	switch run.Shape() {
+	case model.LineageShape:
+		a.views[run] = programs.New(&a.env, run)
+	case model.CurvesShape:
+		a.views[run] = records.New(&a.env, run)
+	case model.RoundsShape:
+		a.views[run] = attempts.New(&a.env, run)
+	}
+	return a.views[run]
+}
+
+// selection returns that of the command line, with what the user has changed in the run that is open.
+func (a *app) selection() model.Selection {
+	if selector, ok := a.views[a.workspace.Run(a.current)].(kit.Selector); ok {
+		return selector.Selection()
+	}
+	return a.env.Selection
+}
+
+// header returns what to say above a view, which may be nil.
+func (a *app) header(view kit.View) kit.Header {
+	if view == nil {
+		return kit.Header{}
+	}
+	header := view.Header()
+	if run := a.workspace.Run(a.current); run != nil {
+		addReport(&header, a.env.Report(run, a.selection()))
+	}
+	return header
+}
