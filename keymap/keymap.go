@@ -84,7 +84,12 @@ func (m *Map) Keys(action Action) []string {
 }
 
 // Key returns the first key of an action, for messages.
-func (m *Map) Key(action Action) string { return m.Keys(action)[0] }
+func (m *Map) Key(action Action) string {
+	if keys := m.Keys(action); len(keys) > 0 {
+		return keys[0]
+	}
+	return "(no key)"
+}
 
 var keyName = regexp.MustCompile(`^(alt\+)?([^\s\p{C}]|(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pgup|pgdown)|` +
 	`ctrl\+[a-hj-ln-z@\\\]^_]|space|enter|esc|tab|shift\+tab|backspace|delete|insert|f[1-9]|f1\d|f20)$`)

@@ -78,11 +78,14 @@ func Load(path string) (Settings, error) {
 	}
 	s.Theme, s.ASCII, s.Mouse = f.Theme, f.ASCII, f.Mouse
 	actions := slices.SortedFunc(maps.Keys(f.Keys), func(a, b string) int { return lineOf(data, a) - lineOf(data, b) })
+	var chosen []keymap.Action
 	for _, action := range actions {
 		if err := s.Keys.Rebind(keymap.Action(action), f.Keys[action]); err != nil {
 			return Default(), &Mistake{path, lineOf(data, action), err.Error()}
 		}
+		chosen = append(chosen, keymap.Action(action))
 	}
+	s.Keys.MakeRoom(chosen)
 	for _, action := range actions { // only now, so that two keys can be swapped
 		if err := s.Keys.Clash(keymap.Action(action)); err != nil {
 			return Default(), &Mistake{path, lineOf(data, action), err.Error()}
