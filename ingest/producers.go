@@ -20,7 +20,7 @@ func producers(o Options) []source.Producer {
 	}
 }
 
-func describe(all []source.Producer) map[model.Kind]*model.Producer {
+func descriptionsOf(all []source.Producer) map[model.Kind]*model.Producer {
 	descriptions := map[model.Kind]*model.Producer{}
 	for _, producer := range all {
 		description := producer.Describe()
@@ -32,7 +32,7 @@ func describe(all []source.Producer) map[model.Kind]*model.Producer {
 // Readable names what can be read, as in "A, B and C".
 func Readable() string {
 	var titles []string
-	for _, description := range describe(producers(Options{})) {
+	for _, description := range descriptionsOf(producers(Options{})) {
 		titles = append(titles, description.Title)
 	}
 	slices.Sort(titles)

@@ -73,7 +73,7 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 	const inFlight = 16 // bounds the memory of chunks that wait for the model
 	batches := make(chan model.Batch, inFlight)
 	ctx, s.cancel = context.WithCancel(ctx)
-	descriptions := describe(s.producers)
+	descriptions := descriptionsOf(s.producers)
 	s.send = func(b model.Batch) {
 		b.Producer = descriptions[b.Run.Kind]
 		select {

@@ -12,10 +12,7 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
-	"evoscope/ui/internal/attempts"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/programs"
-	"evoscope/ui/internal/records"
 	"evoscope/ui/internal/runs"
 	"evoscope/ui/internal/terminal"
 	"evoscope/ui/internal/text"
@@ -72,9 +69,10 @@ type (
 
 func newApp(ctx context.Context, o Options, colours *theme.Theme, keys *keymap.Map) *app {
 	a := &app{Options: o, ctx: ctx, views: map[*model.Run]kit.View{}, notices: map[string]int{}, batches: o.Session.Start(ctx)}
-	a.workspace.Ranking = o.Ranking
 	a.env = kit.Env{Theme: colours, Keys: keys, Tasks: kit.NewTasks(ctx), Now: time.Now, Loading: true, Host: host{a}}
 	a.spinner = spinner.New(spinner.WithSpinner(spinner.Line))
+	a.env.Selection = o.selection()
+	a.workspace.Ranking = a.env.Selection.Ranking
 	a.list = runs.New(&a.env, &a.workspace, a.open)
 	return a
 }
@@ -211,26 +209,6 @@ func (a *app) chooseFirstView() {
 			a.current = named[0].Key
 		}
 	}
-}
-
-func (a *app) viewOf(run *model.Run) kit.View {
-	if a.views[run] != nil {
-		return a.views[run]
-	}
-	for old := range a.views {
-		if a.workspace.Run(old.Key) != old {
-			delete(a.views, old)
-		}
-	}
-	switch run.Kind {
-	case model.OpenEvolve:
-		a.views[run] = programs.New(&a.env, run, programs.StartChoice{Number: max(a.Start, 0), All: a.Start < 0})
-	case model.Metrics:
-		a.views[run] = records.New(&a.env, run)
-	case model.AlphaApollo:
-		a.views[run] = attempts.New(&a.env, run)
-	}
-	return a.views[run]
 }
 
 func (a *app) open(run *model.Run) {

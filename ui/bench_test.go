@@ -29,7 +29,7 @@ func onScreen(b *testing.B, dir string) *user {
 	return u
 }
 
-func report(b *testing.B, times []time.Duration) {
+func reportTimes(b *testing.B, times []time.Duration) {
 	slices.Sort(times)
 	for name, share := range map[string]float64{"p50-ms": 0.5, "p99-ms": 0.99, "max-ms": 1} {
 		b.ReportMetric(times[int(share*float64(len(times)-1))].Seconds()*1e3, name)
@@ -84,7 +84,7 @@ func (u *user) tour(b *testing.B, keys []string) {
 			u.settle()
 		}
 	}
-	report(b, times)
+	reportTimes(b, times)
 }
 
 // BenchmarkKeysOnAHugeProgram has a program of 360 KB, whose text must not hold up a key.
@@ -131,7 +131,7 @@ func BenchmarkAppend(b *testing.B) {
 				u.draw()
 				times = append(times, time.Since(began))
 			}
-			report(b, times)
+			reportTimes(b, times)
 		})
 	}
 }

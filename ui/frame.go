@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"evoscope/ingest"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 )
@@ -47,10 +48,7 @@ func (a *app) render(lines ...text.Line) []string {
 func (a *app) compose() string {
 	view := a.refresh()
 	a.announceNotices()
-	var header kit.Header
-	if view != nil {
-		header = view.Header()
-	}
+	header := a.header(view)
 	a.chrome = chrome{age: a.age()}
 	top := []text.Line{a.titleRow(header)}
 	if a.height >= 8 {
@@ -95,6 +93,6 @@ func (a *app) waiting() string {
 	if warnings := a.workspace.Warnings(); len(warnings) > 0 {
 		where += "\n\n" + warnings[len(warnings)-1].String()
 	}
-	return "Waiting for a run in " + where + "\n\nAn OpenEvolve output folder, a JSONL metric log or an AlphaApollo run opens here as soon as it is written." +
+	return "Waiting for a run in " + where + "\n\nIt opens here as soon as it is written. evoscope reads " + ingest.Readable() + "." +
 		"\n\nTo look around first, run: evoscope demo"
 }

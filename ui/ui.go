@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"evoscope/ingest"
+	"evoscope/model"
 	"evoscope/model/crash"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/settings"
@@ -21,11 +23,12 @@ import (
 // Options say what to explore, and how.
 type Options struct {
 	// Session is open and not yet started. Paths are what it was opened on.
-	Session *ingest.Session
-	Paths   []string
+	Session   *ingest.Session
+	Paths     []string
+	Selection model.Selection
+	// Ranking and Start stand in for those of the Selection, where it has none.
 	Ranking lineage.Ranking
-	// Start is a start's number, 0 for the current one, or -1 for all.
-	Start int
+	Start   int
 	// Theme and ASCII override the settings file, if set.
 	Theme string
 	ASCII bool
@@ -36,6 +39,13 @@ type Options struct {
 
 	Stdin  io.Reader
 	Stdout io.Writer
+}
+
+func (o Options) selection() model.Selection {
+	selection := o.Selection
+	selection.Ranking = cmp.Or(selection.Ranking, o.Ranking)
+	selection.Start = cmp.Or(selection.Start, o.Start)
+	return selection
 }
 
 // Run shows the screens until the user quits or the context ends. It leaves the terminal as it found it.

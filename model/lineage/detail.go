@@ -7,8 +7,10 @@ import "cmp"
 type Detail struct {
 	// Failure says why the evaluation failed, or is "".
 	Failure string
-	// Unranked is true if the producer would never take the program as its best.
-	Unranked bool
+	// Unranked says why the producer would never take the program as its best, or is "".
+	Unranked string
+	// Language is the code's, such as "cpp", if the producer knows it.
+	Language string
 	// Patch is the kind of edit that was asked for, in the producer's word.
 	Patch string
 	Cost  Cost
@@ -58,7 +60,8 @@ func (p *Program) Detail() Detail {
 
 func (d *Detail) fillFrom(other *Detail) {
 	d.Failure = cmp.Or(d.Failure, other.Failure)
-	d.Unranked = d.Unranked || other.Unranked
+	d.Unranked = cmp.Or(d.Unranked, other.Unranked)
+	d.Language = cmp.Or(d.Language, other.Language)
 	d.Patch = cmp.Or(d.Patch, other.Patch)
 	if d.Links == nil {
 		d.Links = other.Links

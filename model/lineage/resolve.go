@@ -137,7 +137,7 @@ func (r *Run) judge(p *Program) {
 	for f := p.facts; f != nil; f = f.next {
 		if f.Detail != nil {
 			p.statedFailure = p.statedFailure || f.Detail.Failure != ""
-			p.unranked = p.unranked || f.Detail.Unranked
+			p.unranked = p.unranked || f.Detail.Unranked != ""
 		}
 	}
 	p.failed = p.statedFailure || judgement.Failure != ""

@@ -80,7 +80,7 @@ func TestExportRefusesNonsense(t *testing.T) {
 		"is not a comparison":  {"chat", exportEvolution, "--where", "fixed"},
 		"choose from: fixed":   {"chat", exportAttempts, "--where", "score>0"},
 		"needs a metric log":   {"records", exportEvolution},
-		"needs an OpenEvolve":  {"programs", exportSweep},
+		"needs a run with programs":  {"programs", exportSweep},
 		"has 1 start":          {"programs", exportEvolution, "--start", "2"},
 		"does not write .gz f": {"programs", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.jsonl.gz")},
 	} {

@@ -248,7 +248,7 @@ func (v *View) Do(action keymap.Action) bool {
 	case action == keymap.Follow && v.isFollowing() && v.selected != nil:
 		v.choose(v.selected)
 	case action == keymap.Follow:
-		v.tracking, v.choice.Number, v.start = following, 0, nil
+		v.tracking, v.choice, v.start = following, 0, nil
 	case action == keymap.Export && v.selected != nil:
 		v.env.Export(v.exports())
 	default:
