@@ -77,7 +77,7 @@ func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 		extents[i] = tail.Extent{Offset: span.Offset, Length: span.Length}
 	}
 	return writes, s.file.ReadAt(extents, func(i int, raw []byte) error {
-		record, err := pyjson.Parse(raw)
+		record, err := pyjson.ParsePacking(raw)
 		if err != nil || tail.Checksum(raw) != spans[i].Sum {
 			return fmt.Errorf("%s:%d: the record has changed on disk", s.file.Path, spans[i].Line)
 		}

@@ -2,8 +2,12 @@ package export_test
 
 import (
 	"flag"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime/metrics"
+	"strings"
 	"testing"
 
 	"evoscope/ingest/sim"
@@ -21,7 +25,10 @@ func benchmark(b *testing.B, workload string, n int, what export.What) {
 	if _, err := sim.Workload(workload, dir, n); err != nil {
 		b.Fatal(err)
 	}
-	sources := load(b, dir)
+	measure(b, load(b, dir), what)
+}
+
+func measure(b *testing.B, sources []export.Source, what export.What) {
 	for _, format := range formats {
 		b.Run(string(format), func(b *testing.B) {
 			heap, peak, rows := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}, uint64(0), 0
@@ -40,4 +47,35 @@ func benchmark(b *testing.B, workload string, n int, what export.What) {
 			b.ReportMetric(float64(peak)/(1<<20), "peak-heap-MiB")
 		})
 	}
+}
+
+// lines writes a file of n lines.
+func lines(tb testing.TB, name string, n int, line func(i int) string) string {
+	var content strings.Builder
+	for i := range n {
+		content.WriteString(line(i) + "\n")
+	}
+	path := filepath.Join(tb.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content.String()), 0o644); err != nil {
+		tb.Fatal(err)
+	}
+	return path
+}
+
+// sparseLog has one of many metrics at each step.
+func sparseLog(tb testing.TB, steps, names int) string {
+	return lines(tb, "sparse.jsonl", steps, func(i int) string {
+		return fmt.Sprintf(`{"step": %d, "data": {"m%d": %[1]d.5}}`, i, i*7919%names)
+	})
+}
+
+func BenchmarkSparseRecords(b *testing.B) {
+	measure(b, load(b, sparseLog(b, 100_000, 3000)), export.Records)
+}
+
+func BenchmarkHugeRecord(b *testing.B) {
+	path := lines(b, "huge.jsonl", 1, func(int) string {
+		return `{"step": 1, "data": {"weights": [` + strings.Repeat("17, ", 5_000_000) + `0]}}`
+	})
+	measure(b, load(b, path), export.Records)
 }

@@ -42,8 +42,16 @@ func listOf(name string, item column) column { return column{name, asList, []col
 // row has one cell for each column.
 type row struct {
 	cells []value
+	// sparse has the later cells of a row that fills few of its columns, in order. The rest are null.
+	sparse []placed
 	// tail, if set, stands for the last cell: a list that may be too long to hold.
 	tail iter.Seq2[value, error]
+}
+
+// placed is a cell and the index of its column.
+type placed struct {
+	column int
+	cell   value
 }
 
 // encoder writes rows in one format.

@@ -12,12 +12,13 @@ type csvEncoder struct {
 	out     io.Writer
 	columns []column
 	clean   func(string) string
+	commas  string
 	// line ends in a comma after each cell.
 	line, json []byte
 }
 
 func newCSV(out io.Writer, columns []column, clean func(string) string) (encoder, error) {
-	e := &csvEncoder{out: out, columns: columns, clean: clean}
+	e := &csvEncoder{out: out, columns: columns, clean: clean, commas: strings.Repeat(",", len(columns))}
 	e.header("", columns)
 	return e, e.endLine()
 }
@@ -36,7 +37,15 @@ func (e *csvEncoder) write(r row) error {
 	for i, cell := range r.cells {
 		e.cell(e.columns[i], cell)
 	}
-	if r.tail != nil {
+	next := len(r.cells)
+	for _, p := range r.sparse {
+		e.skip(p.column - next)
+		e.cell(e.columns[p.column], p.cell)
+		next = p.column + 1
+	}
+	if r.tail == nil {
+		e.skip(len(e.columns) - next)
+	} else {
 		e.line = append(e.line, '"')
 		err := streamList(e.columns[len(e.columns)-1], r.tail, &e.json, func(part []byte) error {
 			e.line = appendDoubled(e.line, string(part))
@@ -49,6 +58,9 @@ func (e *csvEncoder) write(r row) error {
 	}
 	return e.endLine()
 }
+
+// skip leaves some plain columns null.
+func (e *csvEncoder) skip(columns int) { e.line = append(e.line, e.commas[:columns]...) }
 
 func (e *csvEncoder) cell(c column, v value) {
 	switch {

@@ -70,6 +70,7 @@ func appendFields(out []byte, fields []column, cells []value) []byte {
 
 func appendJSON(out []byte, c column, v value) []byte {
 	switch {
+	case v.Packed():
 	case v.Kind == jsontree.Array && c.kind == asGroup:
 		return append(appendFields(append(out, '{'), c.fields, v.Items), '}')
 	case v.Kind == jsontree.Array && c.kind == asList:

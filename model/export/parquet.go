@@ -16,6 +16,9 @@ import (
 const (
 	batchSize    = 64 << 10
 	rowGroupSize = 16 << 20
+	pageMemory   = 48 << 20
+	// bufferedNull is what the library holds for each null of a page.
+	bufferedNull = 5
 	// largestRow keeps a page, which holds whole rows, within its 32-bit length.
 	largestRow = 1 << 30
 )
@@ -32,6 +35,9 @@ type parquetEncoder struct {
 	fields           []parquetField
 	leaves           [][]parquet.Value
 	batched, grouped int
+	rows             int
+	// nulls is a page of them, with which sparse columns catch up.
+	nulls []parquet.Value
 }
 
 // parquetField is a column, with the range of leaves below it.
@@ -39,6 +45,8 @@ type parquetField struct {
 	kind       kind
 	fields     []parquetField
 	first, end int
+	// rows is how many a column at the top has been given.
+	rows int
 }
 
 // levels say at which list a value repeats, how much of its path is present, and how many lists are around it.
@@ -60,8 +68,9 @@ func newParquet(out io.Writer, columns []column) encoder {
 		}
 	}
 	// Each leaf has its own buffers, and a metric log may have thousands.
-	page := min(batchSize, max(256, 8<<20/len(e.leaves)))
-	options = append(options, schema, parquet.PageBufferSize(page), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(min(page, 32<<10))))
+	page := min(batchSize, max(1<<10, pageMemory/len(e.leaves)))
+	e.nulls = make([]parquet.Value, page/bufferedNull/4)
+	options = append(options, schema, parquet.PageBufferSize(page), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(min(page/8, 32<<10))))
 	e.fields, e.writer = root.fields, parquet.NewGenericWriter[any](out, options...)
 	return e
 }
@@ -118,9 +127,21 @@ func (n namedNode) Value(base reflect.Value) reflect.Value {
 func (e *parquetEncoder) write(r row) error {
 	for i, cell := range r.cells {
 		e.put(&e.fields[i], cell, levels{})
+		e.fields[i].rows++
 	}
+	for _, p := range r.sparse {
+		f := &e.fields[p.column]
+		if err := e.catchUp(f); err != nil {
+			return err
+		}
+		e.put(f, p.cell, levels{})
+		f.rows++
+	}
+	e.rows++
 	if r.tail != nil {
-		list, n := &e.fields[len(e.fields)-1], 0
+		list := &e.fields[len(e.fields)-1]
+		list.rows++
+		n := 0
 		for item, err := range r.tail {
 			if err != nil {
 				return err
@@ -140,8 +161,44 @@ func (e *parquetEncoder) write(r row) error {
 	if err := e.drain(); err != nil || e.grouped < rowGroupSize {
 		return err
 	}
+	if err := e.level(); err != nil {
+		return err
+	}
 	e.grouped = 0
 	return e.writer.Flush()
+}
+
+// catchUp gives a column its nulls for the rows that passed it by. In one stretch
+// they cost a small part of what they would row by row.
+func (e *parquetEncoder) catchUp(f *parquetField) error {
+	const nullsInAByte = 32
+	missed := e.rows - f.rows
+	if missed == 0 {
+		return nil
+	}
+	f.rows = e.rows
+	e.batched += missed / nullsInAByte
+	for leaf := f.first; leaf < f.end; leaf++ {
+		if err := e.drainLeaf(leaf); err != nil {
+			return err
+		}
+		for left := missed; left > 0; left -= len(e.nulls) {
+			if _, err := e.writer.ColumnWriters()[leaf].WriteRowValues(e.nulls[:min(left, len(e.nulls))]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// level gives every column all the rows, as the end of a row group needs.
+func (e *parquetEncoder) level() error {
+	for i := range e.fields {
+		if err := e.catchUp(&e.fields[i]); err != nil {
+			return err
+		}
+	}
+	return e.drain()
 }
 
 func (e *parquetEncoder) put(f *parquetField, v value, at levels) {
@@ -158,13 +215,16 @@ func (e *parquetEncoder) put(f *parquetField, v value, at levels) {
 		}
 		return
 	case asList, asMetrics:
-		for i, item := range v.Items {
+		length := v.Len()
+		e.leaves[f.first] = slices.Grow(e.leaves[f.first], length)
+		for i, item := range v.Elements() {
 			if f.kind == asMetrics {
 				item = metricEntry(item)
 			}
 			e.putItem(f, item, i, at)
 		}
-		if at.definition++; len(v.Items) == 0 {
+		if length == 0 {
+			at.definition++
 			e.putNull(f, at)
 		}
 		return
@@ -217,21 +277,32 @@ func metricEntry(metric value) value {
 
 // drain hands the batch, which holds whole rows, to the library.
 func (e *parquetEncoder) drain() error {
-	if e.batched == 0 {
-		return nil
-	}
-	for i, w := range e.writer.ColumnWriters() {
-		if _, err := w.WriteRowValues(e.leaves[i]); err != nil {
+	for leaf := range e.leaves {
+		if err := e.drainLeaf(leaf); err != nil {
 			return err
 		}
-		e.leaves[i] = slices.Delete(e.leaves[i], 0, len(e.leaves[i]))
 	}
-	e.grouped, e.batched = e.grouped+e.batched, 0
+	e.grouped += e.batched
+	e.batched = 0
 	return nil
 }
 
+func (e *parquetEncoder) drainLeaf(leaf int) error {
+	values := e.leaves[leaf]
+	if len(values) == 0 {
+		return nil
+	}
+	e.leaves[leaf] = nil // so that a huge row is let go
+	if len(values) <= batchSize {
+		e.leaves[leaf] = values[:0]
+		defer clear(values)
+	}
+	_, err := e.writer.ColumnWriters()[leaf].WriteRowValues(values)
+	return err
+}
+
 func (e *parquetEncoder) close() error {
-	if err := e.drain(); err != nil {
+	if err := e.level(); err != nil {
 		return err
 	}
 	return e.writer.Close()

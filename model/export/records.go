@@ -58,30 +58,38 @@ func (j *job) writeRecords(ctx context.Context, out io.Writer) error {
 }
 
 func (j *job) writeLog(ctx context.Context, s Source, table *metricTable) error {
-	cells := j.runCells(s.Run)
-	lead := len(cells)
+	out := row{cells: j.runCells(s.Run)}
+	lead := len(out.cells)
 	for batch := range inOrder(ctx, mostLoaders, batchesOf(s.Run.Log), loadRecords) {
 		for _, r := range batch {
-			if cells = append(cells[:lead], jsontree.Float(r.step)); table == nil {
-				cells = append(cells, r.data)
+			out.cells = append(out.cells[:lead], jsontree.Float(r.step))
+			if table == nil {
+				data, _ := unquoted(r.data)
+				out.cells = append(out.cells, data)
 			} else if r.err == nil {
-				cells, r.err = table.spread(cells, r.data, s.Run.Path)
+				out.sparse, r.err = table.spread(out.sparse[:0], len(out.cells), r.data, s.Run.Path)
 			}
-			var err error
-			if r.err != nil {
-				j.report.LeftOut[Unreadable]++
-				err = j.unreadable(r.err)
-			} else {
-				j.report.NonFinite += countNonFinite(r.data)
-				err = j.write(row{cells: cells})
-			}
-			if err != nil {
+			if err := j.writeRecord(out, r.err); err != nil {
 				return err
 			}
 		}
 		j.advance(len(batch))
 	}
 	return nil
+}
+
+func (j *job) writeRecord(r row, failure error) error {
+	if failure != nil {
+		j.report.LeftOut[Unreadable]++
+		return j.unreadable(failure)
+	}
+	for _, cell := range r.cells {
+		j.report.NonFinite += countNonFinite(cell)
+	}
+	for _, p := range r.sparse {
+		j.report.NonFinite += countNonFinite(p.cell)
+	}
+	return j.write(r)
 }
 
 // entries are consecutive steps of a log.
@@ -133,7 +141,7 @@ func countNonFinite(v value) (n int) {
 	if nonFinite(v) {
 		return 1
 	}
-	for _, item := range v.Items {
+	for _, item := range v.Elements() {
 		n += countNonFinite(item)
 	}
 	return n

@@ -2,6 +2,7 @@ package export_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -39,7 +40,7 @@ func TestColumnsNeverCollide(t *testing.T) {
 
 func TestCSVCells(t *testing.T) {
 	for value, want := range map[string]string{
-		`-1.5`: `-1.5`, `"-1.5"`: `'-1.5`, `"=A1"`: `'=A1`, `"+x"`: `'+x`, `" @x"`: `' @x`, `"\tx"`: "\"'\tx\"", `"'=A1"`: `''=A1`,
+		`-1.5`: `-1.5`, `"-1.5"`: `-1.5`, `"-1.5x"`: `'-1.5x`, `"=A1"`: `'=A1`, `"+x"`: `'+x`, `" @x"`: `' @x`, `"\tx"`: "\"'\tx\"", `"'=A1"`: `''=A1`,
 		`"'''doc"`: `'''doc`, `"a;=b"`: `"a;=b"`, `""`: `""`, `null`: ``, `-Infinity`: ``, `true`: `true`, `"a\"b\nc"`: "\"a\"\"b\nc\"",
 	} {
 		out, _ := write(t, logOf(t, `{"step": 1, "data": {"=m": `+value+`}}`), export.Options{What: export.Records, Format: export.CSV})
@@ -50,7 +51,7 @@ func TestCSVCells(t *testing.T) {
 func TestParquetRecordsGetTypesThatLoseNothing(t *testing.T) {
 	out, _ := write(t, logOf(t,
 		`{"step": 1, "data": {"long": 9007199254740993, "real": 1, "flag": true, "text": "x", "mixed": 1, "wide": 9007199254740993, "list": [1, 2.5]}}`,
-		`{"step": 1.5, "data": {"long": 1, "real": 0.5, "flag": false, "text": "y", "mixed": "1", "wide": 0.5, "list": []}}`,
+		`{"step": 1.5, "data": {"long": 1, "real": 0.5, "flag": false, "text": "y", "mixed": "z", "wide": 0.5, "list": []}}`,
 	), export.Options{What: export.Records, Format: export.Parquet})
 	file, err := parquet.OpenFile(strings.NewReader(out), int64(len(out)))
 	if err != nil {
@@ -74,7 +75,7 @@ func TestParquetRecordsGetTypesThatLoseNothing(t *testing.T) {
 	}
 	equal(t, "rows", got, []string{
 		`DOUBLE:1 INT64:9007199254740993 DOUBLE:1 BOOLEAN:true BYTE_ARRAY:x BYTE_ARRAY:1 BYTE_ARRAY:9007199254740993 DOUBLE:1 DOUBLE:2.5`,
-		`DOUBLE:1.5 INT64:1 DOUBLE:0.5 BOOLEAN:false BYTE_ARRAY:y BYTE_ARRAY:"1" BYTE_ARRAY:0.5 none`,
+		`DOUBLE:1.5 INT64:1 DOUBLE:0.5 BOOLEAN:false BYTE_ARRAY:y BYTE_ARRAY:"z" BYTE_ARRAY:0.5 none`,
 	})
 }
 
@@ -90,4 +91,57 @@ func TestRecordChangedOnDisk(t *testing.T) {
 	out, report := write(t, sources, o)
 	equal(t, "rows", out, "step,a\n1,1\n3,3\n")
 	equal(t, "skipped", [2]int{skipped, report.LeftOut[export.Unreadable]}, [2]int{1, 1})
+}
+
+func TestNumbersInQuotes(t *testing.T) {
+	sources := logOf(t,
+		`{"step": 1, "data": {"loss": "-2.50", "list": ["1", 2], "commit": "1234", "hash": "12e4567"}}`,
+		`{"step": 2, "data": {"loss": "NaN", "commit": "abc9", "hash": "007"}}`,
+	)
+	out, report := write(t, sources, export.Options{What: export.Records})
+	equal(t, "JSONL", out, `{"step":1,"data":{"loss":-2.50,"list":[1,2],"commit":1234,"hash":"12e4567"}}
+{"step":2,"data":{"loss":null,"commit":"abc9","hash":"007"}}
+`)
+	equal(t, "non-finite", report.NonFinite, 1)
+	out, _ = write(t, sources, export.Options{What: export.Records, Format: export.Parquet})
+	rows := readParquet[struct {
+		Loss   *float64 `parquet:"loss"`
+		Commit *string  `parquet:"commit"`
+	}](t, out)
+	equal(t, "Parquet", show(rows[0].Loss)+" "+show(rows[0].Commit)+" "+show(rows[1].Commit), "-2.5 1234 abc9")
+}
+
+func TestSparseColumnsKeepTheirRows(t *testing.T) {
+	const steps, names = 9000, 300
+	sources := load(t, sparseLog(t, steps, names))
+	out, _ := write(t, sources, export.Options{What: export.Records, Format: export.Parquet})
+	for step, row := range readParquet[struct {
+		First *float64 `parquet:"m0"`
+		Other *float64 `parquet:"m119"`
+	}](t, out) {
+		want := [2]string{"null", "null"}
+		if place := step % names; place < 2 {
+			want[place] = fmt.Sprint(step, ".5")
+		}
+		equal(t, fmt.Sprint("step ", step), [2]string{show(row.First), show(row.Other)}, want)
+	}
+	equal(t, "rows", countRows(t, export.Parquet, out), steps)
+	out, _ = write(t, sources, export.Options{What: export.Records, Format: export.CSV})
+	equal(t, "CSV", strings.Split(out, "\n")[2], "1,,1.5"+strings.Repeat(",", names-2))
+}
+
+func TestALargeRecordIsWrittenAsASmallOneIs(t *testing.T) {
+	const data = `{"flat": [1, -2.5e3, null, NaN], "deep": [[1, -Infinity], [], [[2]]], "none": [ ], "mixed": [[1], true, "3"]}`
+	small := logOf(t, `{"step": 1, "data": `+data+`}`)
+	large := logOf(t, `{"step": 1, "data": `+data+`, "pad": "`+strings.Repeat("x", 1<<20)+`"}`)
+	writes, err := large[0].Run.Log.Store.Load(large[0].Run.Log.Entry(0).Spans)
+	if err != nil || !writes[0].Get("deep").Packed() {
+		t.Fatalf("the large record's arrays are not packed (%v)", err)
+	}
+	for _, format := range formats {
+		want, wantReport := write(t, small, export.Options{What: export.Records, Format: format})
+		got, report := write(t, large, export.Options{What: export.Records, Format: format})
+		equal(t, string(format), got, want)
+		equal(t, string(format), report, wantReport)
+	}
 }

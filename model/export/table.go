@@ -19,6 +19,7 @@ type metricKey struct {
 	path     []string
 	children map[string]*metricKey
 	seen     shape // 0 if the key has only held objects, and so has no column
+	written  shape // as seen, but with numbers in quotes as text
 	index    int
 }
 
@@ -44,7 +45,7 @@ func shapeOf(v value) shape {
 		return sawBool
 	case v.Kind == jsontree.String:
 		return sawText
-	case v.Kind == jsontree.Array && !slices.ContainsFunc(v.Items, func(item value) bool { return shapeOf(item)&(sawNull|sawInteger|sawFloat) == 0 }):
+	case v.Kind == jsontree.Array && holdsOnlyDoubles(v):
 		return sawNumbers
 	case v.Kind != jsontree.Number:
 		return sawOther
@@ -58,6 +59,25 @@ func shapeOf(v value) shape {
 		return sawLong
 	}
 	return sawInteger
+}
+
+func holdsOnlyDoubles(array value) bool {
+	for _, item := range array.Elements() {
+		if item.Kind == jsontree.Array || shapeOf(item)&(sawNull|sawInteger|sawFloat) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// isText reports whether a key holds words, of which some may happen to be digits, as ids are.
+func (k *metricKey) isText() bool { return k.seen&sawText != 0 && k.written&^sawNull == sawText }
+
+func (k *metricKey) column(name string) column {
+	if k.isText() {
+		return leaf(name, asText)
+	}
+	return k.seen.column(name)
 }
 
 // column returns the narrowest type that loses none of the values.
@@ -97,7 +117,13 @@ func (t *metricTable) learn(parent *metricKey, object value) {
 		if key.seen == 0 {
 			key.index, t.leaves = len(t.leaves), append(t.leaves, key)
 		}
-		key.seen |= shapeOf(member)
+		written := shapeOf(member)
+		key.written |= written
+		if plain, changed := unquoted(member); changed {
+			key.seen |= shapeOf(plain)
+		} else {
+			key.seen |= written
+		}
 	}
 }
 
@@ -107,7 +133,8 @@ func (t *metricTable) columns(step column) (columns []column, renamed []Renamed)
 	columns = append(columns, step)
 	for _, key := range t.leaves {
 		name := validText(strings.Join(key.path, "/"))
-		if columns = append(columns, key.seen.column(name)); owners[name] == nil {
+		columns = append(columns, key.column(name))
+		if owners[name] == nil {
 			owners[name] = key
 		}
 	}
@@ -125,31 +152,37 @@ func (t *metricTable) columns(step column) (columns []column, renamed []Renamed)
 	return columns, renamed
 }
 
-// spread appends a record's value for each column.
-func (t *metricTable) spread(cells []value, data value, file string) ([]value, error) {
-	lead := len(cells)
-	cells = append(cells, make([]value, len(t.leaves))...)
-	if !t.root.fill(cells[lead:], data) {
+// spread appends a record's values, in the order of their columns, which begin at first.
+func (t *metricTable) spread(cells []placed, first int, data value, file string) ([]placed, error) {
+	if !t.root.fill(&cells, first, data) {
 		return cells, fmt.Errorf("%s changed on disk during the export", file)
 	}
-	return cells, nil
+	slices.SortFunc(cells, func(a, b placed) int { return a.column - b.column })
+	return slices.CompactFunc(cells, func(a, b placed) bool { return a.column == b.column }), nil
 }
 
 // fill reports false for a value that has no column: its record could not be read when they were chosen.
-func (k *metricKey) fill(cells []value, object value) bool {
+func (k *metricKey) fill(cells *[]placed, first int, object value) bool {
 	for _, member := range object.Items {
-		switch key := k.children[member.Key]; {
-		case key == nil:
+		key := k.children[member.Key]
+		if key == nil {
 			return false
-		case hasMembers(member):
-			if !key.fill(cells, member) {
+		}
+		if hasMembers(member) {
+			if !key.fill(cells, first, member) {
 				return false
 			}
-		case key.seen&shapeOf(member) == 0:
-			return false
-		default:
-			cells[key.index] = member
+			continue
 		}
+		expected := key.written
+		if !key.isText() {
+			member, _ = unquoted(member)
+			expected = key.seen
+		}
+		if expected&shapeOf(member) == 0 {
+			return false
+		}
+		*cells = append(*cells, placed{first + key.index, member})
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -56,7 +57,10 @@ func (v Value) encode(out []byte, how encoding, depth int) []byte {
 }
 
 func (v Value) encodeItems(out []byte, how encoding, depth int) []byte {
-	for i, item := range v.Items {
+	out = slices.Grow(out, len(v.Text))
+	empty := true
+	for i, item := range v.Elements() {
+		empty = false
 		if i > 0 {
 			out = append(out, ',')
 		}
@@ -73,7 +77,7 @@ func (v Value) encodeItems(out []byte, how encoding, depth int) []byte {
 		}
 		out = item.encode(out, how, depth+1)
 	}
-	if how.indent && len(v.Items) > 0 {
+	if how.indent && !empty {
 		out = newline(out, depth)
 	}
 	return out
@@ -87,8 +91,14 @@ func newline(out []byte, depth int) []byte {
 	return out
 }
 
-// AppendString appends text as a JSON string. All control characters are
-// escaped, also those that JSON allows, since the output may go to a terminal.
+// MustEscape reports whether a terminal would obey a character that JSON allows
+// in a string, or reorder the text around it.
+func MustEscape(r rune) bool {
+	return r >= 0x7f && r <= 0x9f || r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+}
+
+// AppendString appends text as a JSON string. What MustEscape names is escaped
+// too, since the output may go to a terminal.
 func AppendString(out []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	out = append(out, '"')
@@ -99,7 +109,7 @@ func AppendString(out []byte, text string) []byte {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if r > 0x9f && size > 1 {
+		if size > 1 && !MustEscape(r) {
 			i += size
 			continue
 		}
@@ -116,7 +126,7 @@ func AppendString(out []byte, text string) []byte {
 		case utf8.RuneError:
 			out = utf8.AppendRune(out, r)
 		default:
-			out = append(out, '\\', 'u', '0', '0', hex[r>>4], hex[r&15])
+			out = append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		}
 		i += size
 		plain = i

@@ -30,7 +30,7 @@ type Value struct {
 	// Text is a string's content, or a number or boolean as written. Python
 	// also writes the numbers NaN, Infinity and -Infinity.
 	Text string
-	// Items are an array's elements or an object's members.
+	// Items are an array's elements or an object's members; but see Packed.
 	Items []Value
 }
 

@@ -215,3 +215,45 @@ func TestExportInterrupted(t *testing.T) {
 		interrupt(ctx, &app{stdout: stuck, stderr: io.Discard}, "chat", exportEvolution)
 	})
 }
+
+func TestDirectionOverridesAreEscaped(t *testing.T) {
+	trace := fileWith(t, "trace.jsonl", strings.ReplaceAll(twoStarts, "Swap b", `Swap \u202eb`))
+	for _, args := range [][]string{
+		{"export", "transitions", trace}, {"export", "trajectories", trace, "--format", "csv"},
+		{"lineage", trace, "--json", "--start", "1"}, {"show", trace, "aa1", "--part", "record"},
+	} {
+		if o := command("", args...); strings.Contains(o.stdout, "\u202e") || !strings.Contains(o.stdout, `\u202e`) {
+			t.Errorf("evoscope %q printed:\n%q", args, o.stdout)
+		}
+	}
+}
+
+func TestExportFailsWithoutAnUnreadableRun(t *testing.T) {
+	dir, _ := exportFolder(t, exportLine)
+	// Permissions do not stop root, but nobody can open a link to itself.
+	if err := os.Symlink("other.jsonl", filepath.Join(dir, "other.jsonl")); err != nil {
+		t.Skip(err)
+	}
+	failed := runExport("records", dir).expect(t, exitFailed, "other.jsonl: cannot be read", "1 file or folder that cannot be read", "--skip-bad")
+	skipped := runExport("records", dir, "--skip-bad").expect(t, 0, "wrote 1 record; skipped 1 file or folder that cannot be read")
+	if failed.stdout != "" || strings.Contains(failed.stderr+skipped.stderr, "damaged") {
+		t.Errorf("got %+v and %+v", failed, skipped)
+	}
+}
+
+func TestExportForTraining(t *testing.T) {
+	right := runExport("chat", exportAttempts, "--include-roots", "--where", "correct").expect(t, 0, "with no parent")
+	wrong := runExport("chat", exportAttempts, "--where", "!correct lost").expect(t, 0)
+	if strings.Contains(right.stdout, `"correct":false}`) || strings.Contains(wrong.stdout, `"correct":true}`) || wrong.stdout == "" {
+		t.Errorf("--where correct chose:\n%s%s", right.stderr, wrong.stderr)
+	}
+	runExport("pairs", exportEvolution, "--pair-by", "parent").expect(t, 0, "answered a different prompt")
+	runExport("transitions", exportEvolution).expect(t, 0, "the reward is null for", "--failure-reward")
+
+	file := filepath.Join(t.TempDir(), "rows.h5")
+	runExport("transitions", exportEvolution, "-o", file).expect(t, 0, "distinct")
+	written, _ := os.ReadFile(file)
+	if piped := runExport("transitions", exportEvolution, "--format", "hdf5"); piped.stdout != string(written) || !strings.HasPrefix(piped.stdout, "\x89HDF") {
+		t.Errorf("a pipe got %d bytes, and the file %d", len(piped.stdout), len(written))
+	}
+}

@@ -89,9 +89,8 @@ func printJSON[T any](a *app, value T) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// JSON allows these control characters in strings, but a terminal would obey them.
 	for _, r := range buf.String() {
-		if r >= 0x7f && r <= 0x9f {
+		if jsontree.MustEscape(r) {
 			fmt.Fprintf(a.out, `\u%04x`, r)
 		} else {
 			_, _ = a.out.WriteRune(r) // the writer keeps its error for the final flush

@@ -33,13 +33,14 @@ var (
 // Scanner reads one value after another from a buffer. After an error it yields
 // nothing more, so callers check Err once, at the end.
 type Scanner struct {
-	buf    []byte
-	pos    int
-	depth  int
-	opened bool // nothing has been read since the last opening bracket
-	budget int  // if positive, one more than the values that Value may yet build
-	err    error
-	errAt  int
+	buf     []byte
+	pos     int
+	depth   int
+	opened  bool // nothing has been read since the last opening bracket
+	budget  int  // if positive, one more than the values that Value may yet build
+	packing bool // Value packs arrays of numbers
+	err     error
+	errAt   int
 }
 
 // Reset starts on a new buffer.

@@ -46,6 +46,11 @@ func (s *Scanner) Value() jsontree.Value {
 	case jsontree.String:
 		v.Text = s.Text()
 	case jsontree.Array:
+		if s.packing {
+			if text, ok := s.pack(); ok {
+				return jsontree.Value{Kind: jsontree.Array, Text: text}
+			}
+		}
 		for range s.Items {
 			v.Items = append(v.Items, s.Value())
 		}

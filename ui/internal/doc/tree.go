@@ -16,6 +16,23 @@ func (d *Document) AddTree(v jsontree.Value, remark func(path string) text.Line)
 	d.addMembers(v, "", 0, remark)
 }
 
+// listed returns the items that have rows, and the number of all. Only a packed array, which may hold millions, is cut.
+func listed(v jsontree.Value) (items []jsontree.Value, all int) {
+	const mostBytes = 16 << 10
+	if !v.Packed() {
+		return v.Items, len(v.Items)
+	}
+	size := 0
+	for _, item := range v.Elements() {
+		if size < mostBytes {
+			items = append(items, item)
+			size += len(item.Text) + 1
+		}
+		all++
+	}
+	return items, all
+}
+
 func (d *Document) addMembers(parent jsontree.Value, prefix string, depth int, remark func(string) text.Line) {
 	const inline, deepest = 8, 12
 	for i, v := range parent.Items {
@@ -28,12 +45,19 @@ func (d *Document) addMembers(parent jsontree.Value, prefix string, depth int, r
 			after = remark(path)
 		}
 		at := len(d.Rows)
-		flat := !slices.ContainsFunc(v.Items, func(item jsontree.Value) bool { return len(item.Items) > 0 })
+		items, length := listed(v)
+		if v.Packed() {
+			v = jsontree.Value{Kind: v.Kind, Key: v.Key, Items: items}
+		}
+		flat := !slices.ContainsFunc(items, func(item jsontree.Value) bool { return item.Len() > 0 })
 		switch all := lines(v.Text); {
 		case v.Kind == jsontree.Object && len(v.Items) > 0 || v.Kind == jsontree.Array && (len(v.Items) > inline || !flat):
 			heading := text.New(theme.Bold, v.Key)
 			if v.Kind == jsontree.Array {
-				heading = heading.Add(theme.Muted, "  "+format.Plural(len(v.Items), "item"))
+				heading = heading.Add(theme.Muted, "  "+format.Plural(length, "item"))
+			}
+			if len(items) < length {
+				heading = heading.Add(theme.Muted, ", the first "+format.Count(len(items))+" listed; a saved copy has all")
 			}
 			d.Section(heading.Then("  ", after), path, v.Kind == jsontree.Array && len(v.Items) > inline, func() {
 				d.addMembers(v, path+"/", depth+1, remark)

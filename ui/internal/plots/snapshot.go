@@ -61,7 +61,7 @@ func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line 
 		if f := v.Float(); f-f == 0 {
 			numbers = append(numbers, f)
 		}
-		for _, item := range v.Items {
+		for _, item := range v.Elements() {
 			gather(item)
 		}
 	}
@@ -75,7 +75,10 @@ func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line 
 func table(v jsontree.Value, height int, exact bool) []text.Line {
 	const widest = 64
 	cells := func(row jsontree.Value, style theme.Style) (out []text.Line) {
-		for _, item := range row.Items[:min(len(row.Items), widest)] {
+		for i, item := range row.Elements() {
+			if i == widest {
+				break
+			}
 			content := item.String()
 			if f := item.Float(); !exact && f-f == 0 && len(content) > 8 {
 				content = format.Short(f)
@@ -84,18 +87,22 @@ func table(v jsontree.Value, height int, exact bool) []text.Line {
 		}
 		return out
 	}
-	data := v.Get("data").Items
-	shown := len(data)
+	data := v.Get("data")
+	length := data.Len()
+	shown := length
 	if shown > height-1 {
 		shown = max(height-2, 0)
 	}
 	rows := [][]text.Line{cells(v.Get("columns"), theme.Muted)}
-	for _, row := range data[:shown] {
+	for i, row := range data.Elements() {
+		if i == shown {
+			break
+		}
 		rows = append(rows, cells(row, theme.Plain))
 	}
 	lines := text.Columns(strings.Repeat("r", widest), rows)
-	if shown < len(data) {
-		lines = append(lines, text.New(theme.Muted, fmt.Sprintf("… %s; Records has them all", format.Plural(len(data)-shown, "more row"))))
+	if shown < length {
+		lines = append(lines, text.New(theme.Muted, fmt.Sprintf("… %s; Records has them all", format.Plural(length-shown, "more row"))))
 	}
 	return lines
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"evoscope/model/jsontree"
 )
 
 const tab = "    "
@@ -19,7 +21,7 @@ func isNarrow(r rune) bool {
 
 // isHarmful reports whether a terminal would act on a rune, or reorder text for it.
 func isHarmful(r rune) bool {
-	return r < ' ' || r >= 0x7f && r <= 0x9f || r >= 0x2028 && r <= 0x202e || r >= 0x2066 && r <= 0x2069
+	return r < ' ' || jsontree.MustEscape(r)
 }
 
 // Clean makes text safe to print on one line: control characters are spelled
