@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"evoscope/model/jsontree"
 )
 
 // Severity says what a warning means for the data.
@@ -79,6 +81,7 @@ func (r *Run) warningsOf(file string) *fileWarnings {
 
 // Warn records a warning. Those for one file must come in order of line.
 func (r *Run) Warn(w Warning) {
+	w.Message = jsontree.MaskText(w.Message)
 	f := r.warningsOf(w.File)
 	list := &f.listed
 	if w.Severity == Notice {
@@ -101,6 +104,10 @@ func (r *Run) Warn(w Warning) {
 
 // SetFileState records what is wrong with a file for now, or with nil, that nothing is.
 func (r *Run) SetFileState(file string, w *Warning) {
+	if w != nil {
+		w = new(*w)
+		w.Message = jsontree.MaskText(w.Message)
+	}
 	if w != nil || r.files[file] != nil {
 		r.warningsOf(file).state = w
 	}

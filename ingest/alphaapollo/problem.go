@@ -148,7 +148,7 @@ func addBranches(problem *rounds.Problem, results jsontree.Value, steps []step, 
 	}
 	for _, result := range results.Items {
 		if b := branch(result.Get("branch_id").Text); result.Get("success").Text == "false" {
-			b.Error = cmp.Or(hide(plain(result.Get("error")), secrets), "no error was recorded")
+			b.Error = cmp.Or(jsontree.MaskText(hide(plain(result.Get("error")), secrets)), "no error was recorded")
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return a.Round - b.Round })

@@ -79,3 +79,41 @@ func BenchmarkHugeRecord(b *testing.B) {
 	})
 	measure(b, load(b, path), export.Records)
 }
+
+// chain is a trace with responses and no prompts, so that each program's code follows from all before it.
+func chain(tb testing.TB, depth int, seedCode string) string {
+	return lines(tb, "trace.jsonl", depth, func(i int) string {
+		parentCode := ""
+		if i == 0 {
+			parentCode = seedCode
+		}
+		return fmt.Sprintf(`{"iteration": %[2]d, "timestamp": %[2]d, "parent_id": "p%[1]d", "child_id": "p%[2]d", "parent_code": %[3]q, `+
+			`"child_metrics": {"combined_score": %[2]d}, "llm_response": "<<<<<<< SEARCH\nx = %[1]d\n=======\nx = %[2]d\n>>>>>>> REPLACE"}`, i, i+1, parentCode)
+	})
+}
+
+func BenchmarkDeepChain(b *testing.B) {
+	for name, seedCode := range map[string]string{"unknown": "", "rebuilt": "x = 0\n"} {
+		path := chain(b, 10_000, seedCode)
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() { // loaded anew, since a run keeps its replays
+				if _, err := export.Write(b.Context(), io.Discard, load(b, path), export.Options{What: export.Programs, Format: export.JSONL}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// Allocations stand for the work, since a test may not depend on the clock.
+func TestDeepChainTakesLinearWork(t *testing.T) {
+	for seedCode, last := range map[string]string{"": "null", "x = 0\n": "x = 1000\n"} {
+		path := chain(t, 1000, seedCode)
+		var out string
+		allocations := testing.AllocsPerRun(1, func() { out, _ = write(t, load(t, path), export.Options{What: export.Programs}) })
+		equal(t, "the last code", show(decode[state](t, out)[1000].Code), last)
+		if allocations > 200_000 {
+			t.Errorf("1,000 programs took %.0f allocations", allocations)
+		}
+	}
+}

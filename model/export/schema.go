@@ -62,12 +62,14 @@ type program struct {
 	start, iteration, generation, island int
 	sources                              []string
 	migrant, parentInferred              bool
+	cost                                 lineage.Cost
 }
 
 var programColumns = []column{
 	leaf("id", asText), leaf("parent_id", asText), leaf("iteration", asInteger), leaf("generation", asInteger), leaf("island", asInteger),
 	leaf("score", asFloat), leaf("metrics", asMetrics), leaf("code", asText), leaf("code_source", asText), listOf("sources", leaf("", asText)),
 	leaf("start", asInteger), leaf("migrant", asBool), leaf("parent_inferred", asBool),
+	leaf("model", asText), leaf("seconds", asFloat), leaf("dollars", asFloat), leaf("correct", asBool),
 }
 
 func (p program) cells() []value {
@@ -75,10 +77,18 @@ func (p program) cells() []value {
 	for i, name := range p.sources {
 		sources[i] = text(name)
 	}
+	var seconds, dollars value
+	if p.cost.Seconds > 0 {
+		seconds = float(p.cost.Seconds)
+	}
+	if p.cost.Priced {
+		dollars = float(p.cost.Dollars)
+	}
 	return []value{
 		text(p.id), text(p.parentID), count(p.iteration), count(p.generation), count(p.island),
 		float(p.score), p.metrics, p.codeCell(), p.sourceCell(), tuple(sources...),
 		count(p.start), boolean(p.migrant), boolean(p.parentInferred),
+		text(p.cost.Model), seconds, dollars, p.correct,
 	}
 }
 

@@ -2,25 +2,51 @@ package lineage
 
 import "sync"
 
-// textCache keeps the records last loaded, up to a budget, and the last code
-// that took a long replay, from which its child's is one step.
+// textCache keeps the records last loaded, and the outcomes of the last long
+// replays, from which a descendant's code is a few steps.
 type textCache struct {
 	mu      sync.Mutex
-	records map[*Fact]*Record
-	queue   []*Fact
-	size    int
-
-	program *Program
-	code    string
+	records recent[*Fact, *Record]
+	replays recent[*Program, Code]
 	epoch   int // changes when the facts behind a replay may have
 }
 
 const cacheBudget = 8 << 20
 
+// recent holds what was last put in it, up to cacheBudget.
+type recent[K comparable, V any] struct {
+	values map[K]V
+	queue  []sized[K]
+	size   int
+}
+
+type sized[K comparable] struct {
+	key  K
+	size int
+}
+
+func (r *recent[K, V]) put(key K, value V, size int) {
+	const fewest = 4 // however large they are
+	if _, held := r.values[key]; held {
+		return
+	}
+	if r.values == nil {
+		r.values = map[K]V{}
+	}
+	r.values[key] = value
+	r.queue = append(r.queue, sized[K]{key, size})
+	r.size += size
+	for r.size > cacheBudget && len(r.queue) > fewest {
+		r.size -= r.queue[0].size
+		delete(r.values, r.queue[0].key)
+		r.queue = r.queue[1:]
+	}
+}
+
 func (r *Run) load(f *Fact) (*Record, error) {
 	c := &r.texts
 	c.mu.Lock()
-	record := c.records[f]
+	record := c.records.values[f]
 	c.mu.Unlock()
 	if record != nil {
 		return record, nil
@@ -31,17 +57,7 @@ func (r *Run) load(f *Fact) (*Record, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.records == nil {
-		c.records = map[*Fact]*Record{}
-	}
-	if c.records[f] == nil {
-		c.records[f], c.queue, c.size = record, append(c.queue, f), c.size+record.Size
-	}
-	for c.size > cacheBudget && len(c.queue) > 4 {
-		c.size -= c.records[c.queue[0]].Size
-		delete(c.records, c.queue[0])
-		c.queue = c.queue[1:]
-	}
+	c.records.put(f, record, record.Size)
 	return record, nil
 }
 
@@ -51,29 +67,32 @@ func (c *textCache) now() (epoch int) {
 	return c.epoch
 }
 
-// keep remembers a replay, unless the run has changed since it began.
-func (c *textCache) keep(p *Program, code string, epoch int) {
+// keep remembers what a replay gave, even if that is no code, unless the run has changed since it began.
+func (c *textCache) keep(p *Program, code Code, epoch int) {
+	const entrySize = 128
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if epoch == c.epoch {
-		c.program, c.code = p, code
+		c.replays.put(p, code, entrySize+len(code.Text))
 	}
 }
 
 func (c *textCache) forgetReplay() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.program, c.code, c.epoch = nil, "", c.epoch+1
+	c.replays = recent[*Program, Code]{}
+	c.epoch++
 }
 
-func (c *textCache) replayed(p *Program) (string, bool) {
+func (c *textCache) replayed(p *Program) (Code, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.code, c.program == p
+	code, known := c.replays.values[p]
+	return code, known
 }
 
 func (c *textCache) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.records, c.queue, c.size = nil, nil, 0
+	c.records = recent[*Fact, *Record]{}
 }

@@ -90,6 +90,7 @@ func (r *Run) launchOf(source *Source) *launch {
 
 // Log records the next stretch of a log.
 func (r *Run) Log(source *Source, j Journal) {
+	j = j.masked()
 	l := r.launchOf(source)
 	r.changed = true
 	if j.Fresh && !l.Fresh || j.Began != l.Began || len(j.Failures)+len(j.Rejections) > 0 && l.start == nil {

@@ -91,6 +91,7 @@ func (r *Run) Add(facts []Fact) {
 	restated := false
 	for i := range facts {
 		f := &facts[i]
+		f.mask()
 		if f.ID = r.named(f.ID).ID; f.Parent != "" { // share the strings
 			f.Parent = r.named(f.Parent).ID
 		}

@@ -150,52 +150,77 @@ func (e *Exchange) fillFrom(other Exchange) {
 func (t *Texts) addArtifacts(more []Artifact) {
 	for _, a := range more {
 		if !slices.ContainsFunc(t.Artifacts, func(have Artifact) bool { return have.Name == a.Name }) {
-			t.Artifacts = append(t.Artifacts, a)
+			t.Artifacts = append(t.Artifacts, a.masked())
 		}
 	}
 }
 
 // Code loads a program's code, or rebuilds it. Any goroutine may call it.
 func (r *Run) Code(p *Program) Code {
-	// Climb until some code is known, then replay the responses back down.
-	var pending []Exchange
-	var code Code
-	var failure error
 	epoch := r.texts.now()
-	for at := p; at != nil && code.From == NotRecorded; {
-		trail := r.trailOf(at)
-		if code = r.knownCode(at, trail); code.From != NotRecorded {
-			break
+	code, pending := r.climb(p)
+	// Without this, the programs of a long chain would each climb all of it.
+	worthKeeping := len(pending) > 1 && code.Err == nil
+	for _, step := range slices.Backward(pending) {
+		if code.From != NotRecorded {
+			code = r.replay(step.record, code.Text)
 		}
-		failure = cmp.Or(failure, code.Err)
-		if at = trail.parent; trail.migrant {
-			pending = append(pending, Exchange{})
-			continue
+		if worthKeeping {
+			r.texts.keep(step.program, code, epoch)
 		}
-		record := r.firstRecord(trail.facts, func(f *Fact) bool { return f.HasResponse }, &failure)
-		if record == nil || r.rules.Replay == nil {
-			break
-		}
-		pending = append(pending, record.Exchange)
-		code = r.parentCodeIn(record)
-	}
-	if code.From == NotRecorded {
-		return Code{Err: failure}
-	}
-	for _, exchange := range slices.Backward(pending) {
-		if code.From = Replayed; exchange.Response != "" {
-			_, language, _ := r.rules.Quoted(exchange.Prompt)
-			code.Text = r.rules.Replay(exchange, code.Text, language)
-		}
-	}
-	if len(pending) > 1 {
-		r.texts.keep(p, code.Text, epoch)
 	}
 	return code
 }
 
+// pendingStep is a program whose code follows from its parent's. A migrant has no record.
+type pendingStep struct {
+	program *Program
+	record  *Record
+}
+
+// climb goes up from a program until some code is known, or nothing leads further. It returns the steps that it passed.
+func (r *Run) climb(p *Program) (code Code, pending []pendingStep) {
+	var failure error
+	for p != nil {
+		trail := r.trailOf(p)
+		if code = r.knownCode(trail); code.From != NotRecorded {
+			return code, pending
+		}
+		failure = cmp.Or(failure, code.Err)
+		if kept, found := r.texts.replayed(p); found {
+			if kept.From != NotRecorded {
+				return kept, pending
+			}
+			break
+		}
+		step := pendingStep{program: p}
+		p = trail.parent
+		if trail.migrant {
+			pending = append(pending, step)
+			continue
+		}
+		step.record = r.firstRecord(trail.facts, func(f *Fact) bool { return f.HasResponse }, &failure)
+		if step.record == nil || r.rules.Replay == nil {
+			break
+		}
+		pending = append(pending, step)
+		if code = r.parentCodeIn(step.record); code.From != NotRecorded {
+			return code, pending
+		}
+	}
+	return Code{Err: failure}, pending
+}
+
+func (r *Run) replay(record *Record, parent string) Code {
+	if record == nil || record.Response == "" {
+		return Code{Text: parent, From: Replayed}
+	}
+	_, language, _ := r.rules.Quoted(record.Prompt)
+	return Code{Text: r.rules.Replay(record.Exchange, parent, language), From: Replayed}
+}
+
 // knownCode returns code that takes no replay: the program's own or what a child says it was.
-func (r *Run) knownCode(p *Program, t trail) Code {
+func (r *Run) knownCode(t trail) Code {
 	var failure error
 	if record := r.firstRecord(t.facts, func(f *Fact) bool { return f.HasCode }, &failure); record != nil {
 		return Code{Text: record.Code, From: Recorded}
@@ -209,9 +234,6 @@ func (r *Run) knownCode(p *Program, t trail) Code {
 		case !t.codeChild.Migrant:
 			return r.parentCodeIn(record)
 		}
-	}
-	if text, ok := r.texts.replayed(p); ok {
-		return Code{Text: text, From: Replayed}
 	}
 	return Code{Err: failure}
 }

@@ -47,11 +47,11 @@ func (a *app) exportCommand() *cobra.Command {
 
 Filters choose programs, and all that are given must hold. A trajectory ends at
 each chosen program that has no chosen descendant, and keeps every step on the way.`,
-		Example: `  evoscope export transitions openevolve_output --new-best -o gains.jsonl
-  evoscope export chat openevolve_output --min-gain 0.01 -o chat.parquet
-  evoscope export pairs openevolve_output --pair-by parent --failure-reward -1
-  evoscope export transitions openevolve_output --best-path --layout rllib
-  evoscope export transitions openevolve_output -o d4rl.hdf5
+		Example: `  evoscope export transitions out --new-best -o gains.jsonl
+  evoscope export chat out --min-gain 0.01 -o chat.parquet
+  evoscope export pairs out --pair-by parent --failure-reward -1
+  evoscope export transitions out --best-path --layout rllib
+  evoscope export transitions out -o d4rl.hdf5
   evoscope export records multirun/ -o sweep.csv`,
 		Args: needs(2, -1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -19,7 +19,7 @@ func attemptWords() []string { return append(slices.Clone(exportFindings), "corr
 // attemptCondition reads one of attemptWords, which ! negates.
 func attemptCondition(run *model.Run, term string) (func(*rounds.Attempt) bool, error) {
 	word, negated := strings.CutPrefix(term, "!")
-	if err := exportChoice("for the AlphaApollo run "+run.Path+", --where", word, attemptWords()); err != nil {
+	if err := exportChoice("for the "+run.Producer().Title+" run "+run.Path+", --where", word, attemptWords()); err != nil {
 		return nil, err
 	}
 	holds := func(a *rounds.Attempt) bool { return a.Correct }

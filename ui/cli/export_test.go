@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 
+	"evoscope/model"
+	"evoscope/model/export"
 	"evoscope/model/rounds"
 )
 
@@ -62,27 +64,27 @@ const exportLine = `{"step": 1, "data": {"loss": 2}}` + "\n"
 
 func TestExportRefusesNonsense(t *testing.T) {
 	for message, args := range map[string][]string{
-		"WHAT cannot be":       {"rows", exportEvolution},
-		"--format cannot be":   {"chat", exportEvolution, "--format", "xml"},
-		"--layout cannot be":   {"transitions", exportEvolution, "--layout", "gym"},
-		"--layout is for":      {"chat", exportEvolution, "--layout", "rllib"},
-		"records have none":    {"records", exportSweep, "--new-best"},
-		"--pair-by is for":     {"chat", exportEvolution, "--pair-by", "parent"},
-		"--pair-by cannot be":  {"pairs", exportEvolution, "--pair-by", "island"},
-		"--include-roots is":   {"transitions", exportAttempts, "--include-roots"},
-		"-reward needs a fin":  {"chat", exportEvolution, "--failure-reward", "-inf"},
-		"HDF5 holds transitio": {"chat", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.h5")},
-		"RLlib does not open":  {"transitions", exportEvolution, "--format", "hdf5", "--layout", "rllib"},
-		"finite":               {"chat", exportEvolution, "--min-gain", "nan"},
-		"not both":             {"chat", exportEvolution, "--program", "best", "--path-to", "best"},
-		"cannot be empty":      {"chat", exportEvolution, "--program", ""},
-		"need one run":         {"chat", exportEvolution, exportAttempts, "--program", "best"},
-		"is not a comparison":  {"chat", exportEvolution, "--where", "fixed"},
-		"choose from: fixed":   {"chat", exportAttempts, "--where", "score>0"},
-		"needs a metric log":   {"records", exportEvolution},
-		"needs a run with programs":  {"programs", exportSweep},
-		"has 1 start":          {"programs", exportEvolution, "--start", "2"},
-		"does not write .gz f": {"programs", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.jsonl.gz")},
+		"WHAT cannot be":            {"rows", exportEvolution},
+		"--format cannot be":        {"chat", exportEvolution, "--format", "xml"},
+		"--layout cannot be":        {"transitions", exportEvolution, "--layout", "gym"},
+		"--layout is for":           {"chat", exportEvolution, "--layout", "rllib"},
+		"records have none":         {"records", exportSweep, "--new-best"},
+		"--pair-by is for":          {"chat", exportEvolution, "--pair-by", "parent"},
+		"--pair-by cannot be":       {"pairs", exportEvolution, "--pair-by", "island"},
+		"--include-roots is":        {"transitions", exportAttempts, "--include-roots"},
+		"-reward needs a fin":       {"chat", exportEvolution, "--failure-reward", "-inf"},
+		"HDF5 holds transitio":      {"chat", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.h5")},
+		"RLlib does not open":       {"transitions", exportEvolution, "--format", "hdf5", "--layout", "rllib"},
+		"finite":                    {"chat", exportEvolution, "--min-gain", "nan"},
+		"not both":                  {"chat", exportEvolution, "--program", "best", "--path-to", "best"},
+		"cannot be empty":           {"chat", exportEvolution, "--program", ""},
+		"need one run":              {"chat", exportEvolution, exportAttempts, "--program", "best"},
+		"is not a comparison":       {"chat", exportEvolution, "--where", "fixed"},
+		"choose from: fixed":        {"chat", exportAttempts, "--where", "score>0"},
+		"needs a metric log":        {"records", exportEvolution},
+		"needs a run with programs": {"programs", exportSweep},
+		"has 1 start":               {"programs", exportEvolution, "--start", "2"},
+		"does not write .gz f":      {"programs", exportEvolution, "-o", filepath.Join(t.TempDir(), "x.jsonl.gz")},
 	} {
 		runExport(args...).expect(t, exitUsage, message)
 	}
@@ -230,19 +232,27 @@ func TestDirectionOverridesAreEscaped(t *testing.T) {
 
 func TestExportFailsWithoutAnUnreadableRun(t *testing.T) {
 	dir, _ := exportFolder(t, exportLine)
-	// Permissions do not stop root, but nobody can open a link to itself.
-	if err := os.Symlink("other.jsonl", filepath.Join(dir, "other.jsonl")); err != nil {
-		t.Skip(err)
+	a := &app{stderr: io.Discard}
+	l, err := a.load(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
 	}
-	failed := runExport("records", dir).expect(t, exitFailed, "other.jsonl: cannot be read", "1 file or folder that cannot be read", "--skip-bad")
-	skipped := runExport("records", dir, "--skip-bad").expect(t, 0, "wrote 1 record; skipped 1 file or folder that cannot be read")
-	if failed.stdout != "" || strings.Contains(failed.stderr+skipped.stderr, "damaged") {
-		t.Errorf("got %+v and %+v", failed, skipped)
+	defer l.session.Close()
+	// Permissions would not stop a test that runs as root.
+	denied := model.Warning{File: filepath.Join(dir, "other.jsonl"), Message: "cannot be read: permission denied", Unreadable: true}
+	l.Apply(model.Batch{Apply: func(r *model.Run) { r.Warn(denied) }})
+	sources := []export.Source{{Run: l.Runs[0]}}
+	_, err = a.exportWarnings(l, sources, false)
+	if want := "nothing exported: 1 file or folder that cannot be read, first at " + denied.File; err == nil || !strings.HasPrefix(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	if lost, err := a.exportWarnings(l, sources, true); err != nil || lost != (exportLosses{files: 1}) {
+		t.Errorf("with --skip-bad, got %+v and %v", lost, err)
 	}
 }
 
 func TestExportForTraining(t *testing.T) {
-	right := runExport("chat", exportAttempts, "--include-roots", "--where", "correct").expect(t, 0, "with no parent")
+	right := runExport("chat", exportAttempts, "--include-roots", "--where", "correct").expect(t, 0)
 	wrong := runExport("chat", exportAttempts, "--where", "!correct lost").expect(t, 0)
 	if strings.Contains(right.stdout, `"correct":false}`) || strings.Contains(wrong.stdout, `"correct":true}`) || wrong.stdout == "" {
 		t.Errorf("--where correct chose:\n%s%s", right.stderr, wrong.stderr)

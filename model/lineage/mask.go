@@ -1,0 +1,74 @@
+package lineage
+
+import (
+	"slices"
+
+	"evoscope/model/jsontree"
+)
+
+// Secrets are masked as text enters a run, whichever producer sent it, so that no
+// screen or command can forget to. Later would be too late: a key that has been
+// cut or wrapped is no longer recognised. Code, prompts and responses stay as written.
+
+// mask hides the secrets in a fact. What facts may share is replaced, not changed.
+func (f *Fact) mask() {
+	f.Metrics = f.Metrics.masked()
+	f.ParentMetrics = f.ParentMetrics.masked()
+	if f.Detail == nil {
+		return
+	}
+	if failure := jsontree.MaskText(f.Detail.Failure); failure != f.Detail.Failure {
+		detail := *f.Detail
+		detail.Failure = failure
+		f.Detail = &detail
+	}
+}
+
+func (ms Metrics) masked() Metrics {
+	cloned := false
+	for i, m := range ms {
+		if m.Other == nil {
+			continue
+		}
+		value := m.Value().Masked()
+		if value.Equal(*m.Other) {
+			continue
+		}
+		if !cloned {
+			ms = slices.Clone(ms)
+			cloned = true
+		}
+		ms[i].Field = &Field{Name: m.Name, Other: new(value)}
+	}
+	return ms
+}
+
+func (j Journal) masked() Journal {
+	j.Failures = maskedFailures(j.Failures)
+	j.Rejections = maskedFailures(j.Rejections)
+	j.Ending.Reason = jsontree.MaskText(j.Ending.Reason)
+	j.Settings = j.Settings.Masked()
+	j.Calls = slices.Clone(j.Calls)
+	for i, call := range j.Calls {
+		j.Calls[i].Trouble = jsontree.MaskText(call.Trouble)
+	}
+	crashes := make(map[string]string, len(j.Crashes))
+	for id, cause := range j.Crashes {
+		crashes[id] = jsontree.MaskText(cause)
+	}
+	j.Crashes = crashes
+	return j
+}
+
+func maskedFailures(failures []Failure) []Failure {
+	failures = slices.Clone(failures)
+	for i, f := range failures {
+		failures[i].Cause = jsontree.MaskText(f.Cause)
+	}
+	return failures
+}
+
+func (a Artifact) masked() Artifact {
+	a.Text = jsontree.Value{Kind: jsontree.String, Key: a.Name, Text: a.Text}.Masked().Text
+	return a
+}
