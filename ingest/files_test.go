@@ -130,7 +130,7 @@ func TestOddPrograms(t *testing.T) {
 	equal(t, r.Code(r.Program("7")).Text, "x\t\x1b[2J")
 	for _, want := range []string{
 		"empty.json:1: the file is not whole", "holed.json:1: the file is not whole", `noid.json:1: expected a program`,
-		`typed.json:1: "generation" is not a whole number`, "format: jsonl",
+		`typed.json:1: "generation" is not a whole number`, "the HDF5 file is not whole",
 	} {
 		if !strings.Contains(warnings(w), want) {
 			t.Errorf("no %q in:\n%s", want, warnings(w))

@@ -4,11 +4,9 @@ package openevolve
 
 import (
 	"bytes"
-	"context"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"evoscope/ingest/internal/source"
@@ -54,8 +52,8 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		open = func(r *run) source.Source { return r.newLog(e.File) }
 	case slices.ContainsFunc(e.Head().Records, func(o tail.Outline) bool { return o.Has("child_id", "parent_id") }):
 		open = func(r *run) source.Source { return r.newTrace(e.File) }
-	case bytes.HasPrefix(e.Head().Text, []byte("\x89HDF")) && strings.Contains(e.Name(), "trace"):
-		open = func(*run) source.Source { return &hdf5Trace{path: e.Path} }
+	case isHDF5Trace(e):
+		open = func(r *run) source.Source { return r.newHDF5Trace(e.File) }
 	}
 	if open == nil {
 		return model.Key{}, nil
@@ -65,25 +63,4 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		p.runs[path] = &run{path: path, files: map[programFile]*fileState{}}
 	}
 	return model.Key{Path: path, Kind: model.OpenEvolve}, open(p.runs[path])
-}
-
-// hdf5Trace only says that it was skipped: there is no pure-Go reader.
-type hdf5Trace struct {
-	path string
-	told bool
-}
-
-func (t *hdf5Trace) Read(_ context.Context, out tail.Sink) bool {
-	const message = "an HDF5 trace cannot be read, and was skipped; set `format: jsonl` under evolution_trace"
-	if !t.told {
-		t.told = true
-		out.Apply(func(r *model.Run) {
-			r.SetFileState(t.path, &model.Warning{File: t.path, Message: message, Severity: model.Odd})
-		})
-	}
-	return false
-}
-
-func (t *hdf5Trace) Retract(out tail.Sink) {
-	out.Apply(func(r *model.Run) { r.ForgetWarnings(t.path) })
 }

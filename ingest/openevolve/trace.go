@@ -115,19 +115,25 @@ func (p *traceParser) Send(out tail.Sink, firstLine int) {
 // Load implements lineage.Store.
 func (t *trace) Load(f *lineage.Fact) (record *lineage.Record, err error) {
 	err = t.file.ReadAt([]tail.Extent{{Offset: f.Offset, Length: f.Length}}, func(_ int, raw []byte) error {
-		v, err := pyjson.Parse(raw)
-		if err != nil || v.Get("child_id").Text != f.ID {
-			return fmt.Errorf("%s:%d: the record has changed on disk", t.file.Path, f.Line)
-		}
-		record = &lineage.Record{
-			Exchange: exchangeOf(v.Get("prompt")), Code: text(v.Get("child_code")), ParentCode: text(v.Get("parent_code")),
-			Artifacts: artifactsOf(v.Get("artifacts")), Raw: v, Size: len(raw),
-		}
-		record.Response = cmp.Or(text(v.Get("llm_response")), record.Response)
-		record.Changes = cmp.Or(text(v.Get("metadata", "changes")), text(v.Get("child_changes_description")))
-		return nil
+		record, err = traceRecord(raw, f)
+		return err
 	})
 	return record, err
+}
+
+// traceRecord decodes a line, which must still be the fact's.
+func traceRecord(line []byte, f *lineage.Fact) (*lineage.Record, error) {
+	v, err := pyjson.Parse(line)
+	if err != nil || v.Get("child_id").Text != f.ID {
+		return nil, fmt.Errorf("%s:%d: the record has changed on disk", f.Source.Path, f.Line)
+	}
+	record := &lineage.Record{
+		Exchange: exchangeOf(v.Get("prompt")), Code: text(v.Get("child_code")), ParentCode: text(v.Get("parent_code")),
+		Artifacts: artifactsOf(v.Get("artifacts")), Raw: v, Size: len(line),
+	}
+	record.Response = cmp.Or(text(v.Get("llm_response")), record.Response)
+	record.Changes = cmp.Or(text(v.Get("metadata", "changes")), text(v.Get("child_changes_description")))
+	return record, nil
 }
 
 func text(v jsontree.Value) string {
