@@ -38,6 +38,14 @@ func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
 	return model.Key{}, nil
 }
 
+func (s *Session) entryOf(n *node) *source.Entry {
+	entry := source.NewEntry(n.path, n.root.path, n.file)
+	if len(s.namedInside) > 0 && !n.isDir {
+		entry.NamedInside = s.namedInside[realPath(n.path)]
+	}
+	return entry
+}
+
 // offer asks the producers whether a node is theirs.
 func (s *Session) offer(n *node, info fs.FileInfo) {
 	const folderWeight = 4 << 20 // for the progress bar: about the bytes read in the time that a checkpoint takes
@@ -47,7 +55,7 @@ func (s *Session) offer(n *node, info fs.FileInfo) {
 			n.file = tail.NewFile(n.path)
 		}
 	}
-	entry := source.NewEntry(n.path, n.root.path, n.file)
+	entry := s.entryOf(n)
 	key, claimed := s.claimant(entry)
 	if claimed != nil {
 		entry.Skipped = ""
@@ -95,7 +103,7 @@ func (s *Session) reconsider(c *claim) {
 	if n.claim != c || n.isDir || c.aside || !n.file.Resampled() {
 		return
 	}
-	entry := source.NewEntry(n.path, n.root.path, n.file)
+	entry := s.entryOf(n)
 	if key, claimed := s.claimant(entry); key != c.key && (claimed != nil || entry.Head().Final) {
 		s.release(n)
 		s.visit(n, true)

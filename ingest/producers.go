@@ -8,6 +8,8 @@ import (
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/metrics"
 	"evoscope/ingest/openevolve"
+	"evoscope/ingest/tables"
+	"evoscope/ingest/tensorboard"
 	"evoscope/model"
 )
 
@@ -16,6 +18,8 @@ func producers(o Options) []source.Producer {
 	return []source.Producer{
 		alphaapollo.New(),
 		openevolve.New(),
+		tensorboard.New(),
+		tables.New(o.StepKey, o.Follow),
 		metrics.New(o.StepKey),
 	}
 }

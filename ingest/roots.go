@@ -46,6 +46,9 @@ func (s *Session) addRoots(paths []string) error {
 			return outer != root && outer.isDir && root.ended == nil && source.Contains(outer.real, root.real)
 		}) {
 			delete(s.nodes, root.path)
+			if !root.isDir {
+				s.namedInside[root.real] = true
+			}
 		} else {
 			s.roots = append(s.roots, root)
 			s.searched.add(root)
@@ -91,6 +94,8 @@ func (s *Session) checkFile(path string) error {
 	switch head := entry.Head(); {
 	case head.Err != nil:
 		return errors.New(tail.Unreadable(path, head.Err).String())
+	case entry.Skipped != "":
+		return fmt.Errorf("%s: %s", path, entry.Skipped)
 	case s.options.Follow && !hasBegun(head):
 		return nil
 	case len(bytes.TrimSpace(head.Text)) == 0:

@@ -56,10 +56,10 @@ func TestLinkToAFolderOutsideIsReadOnce(t *testing.T) {
 func TestNamedPathsThatAreRefused(t *testing.T) {
 	dir := t.TempDir()
 	for path, want := range map[string]string{
-		filepath.Join(dir, "missing"):                               "missing: no such file or folder",
-		write(t, filepath.Join(dir, "a.csv"), "step,loss\n1,2\n"):   "expected one JSON object of metrics a line",
-		write(t, filepath.Join(dir, "empty.jsonl"), ""):             "empty.jsonl: the file is empty",
-		write(t, filepath.Join(dir, "cut.jsonl"), `{"step": 1, "l`): "cut.jsonl:1: the first record is cut or damaged",
+		filepath.Join(dir, "missing"):                                   "missing: no such file or folder",
+		write(t, filepath.Join(dir, "a.txt"), "Dear all,\nit works.\n"): "expected one JSON object of metrics a line",
+		write(t, filepath.Join(dir, "empty.jsonl"), ""):                 "empty.jsonl: the file is empty",
+		write(t, filepath.Join(dir, "cut.jsonl"), `{"step": 1, "l`):     "cut.jsonl:1: the first record is cut or damaged",
 	} {
 		if _, err := Open([]string{path}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -34,20 +34,21 @@ type Options struct {
 
 // Session reads some paths. Text is loaded through it until Close.
 type Session struct {
-	options    Options
-	producers  []source.Producer
-	roots      []*node
-	named      []string // the real path of each PATH, or of the run around it
-	nodes      map[string]*node
-	claims     map[model.Key]int
-	searched   searched
-	companions map[string][]*claim // by the path of a file that wakes them
-	jobs       map[string]*job
-	rota       rota
-	due        []*claim
-	watcher    *watcher
-	system     eventSystem
-	wake       chan struct{}
+	options     Options
+	producers   []source.Producer
+	roots       []*node
+	named       []string        // the real path of each PATH, or of the run around it
+	namedInside map[string]bool // the real paths of files that were named as well as a folder around them
+	nodes       map[string]*node
+	claims      map[model.Key]int
+	searched    searched
+	companions  map[string][]*claim // by the path of a file that wakes them
+	jobs        map[string]*job
+	rota        rota
+	due         []*claim
+	watcher     *watcher
+	system      eventSystem
+	wake        chan struct{}
 
 	send    func(model.Batch)
 	cancel  context.CancelFunc
@@ -59,7 +60,7 @@ func Open(paths []string, o Options) (*Session, error) {
 	s := &Session{
 		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {}, system: realEvents,
 		nodes: map[string]*node{}, claims: map[model.Key]int{}, searched: newSearched(),
-		companions: map[string][]*claim{}, jobs: map[string]*job{},
+		companions: map[string][]*claim{}, jobs: map[string]*job{}, namedInside: map[string]bool{},
 	}
 	if err := s.addRoots(paths); err != nil {
 		s.Close()

@@ -83,6 +83,9 @@ func (r *Run) Name() string {
 		if name := r.Log.Header.Get("name"); name.Kind == jsontree.String && name.Text != "" {
 			return name.Text
 		}
+		if r.Log.Name != "" {
+			return r.Log.Name
+		}
 	}
 	if r.pathName == "" {
 		r.pathName = r.nameFromPath()

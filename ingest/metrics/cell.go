@@ -1,15 +1,13 @@
 package metrics
 
 import (
-	"hash/maphash"
 	"math"
 
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/ingest/internal/training"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 )
-
-var contentSeed = maphash.MakeSeed()
 
 func (p *parser) value(s *pyjson.Scanner, key int32) {
 	if key == stepKey {
@@ -21,6 +19,10 @@ func (p *parser) value(s *pyjson.Scanner, key int32) {
 	case jsontree.Number:
 		cell.Value = s.Number()
 	case jsontree.Object:
+		if p.keys[key+2].settings {
+			p.parseSettings(s)
+			return
+		}
 		p.chunk.Cells = append(p.chunk.Cells, curves.Cell{Key: key, Kind: curves.Object})
 		p.object(s, key)
 		return
@@ -34,10 +36,19 @@ func (p *parser) value(s *pyjson.Scanner, key int32) {
 		if s.Skip(); kind == jsontree.Array {
 			cell.Kind, cell.Value = array(s.Since(from))
 		} else {
-			cell.Kind, cell.Value = curves.Text, hash(s.Since(from))
+			cell.Kind, cell.Value = curves.Text, training.Hash(s.Since(from))
 		}
 	}
 	p.chunk.Cells = append(p.chunk.Cells, cell)
+}
+
+// parseSettings keeps the first of the settings that a flat log repeats in each record.
+func (p *parser) parseSettings(s *pyjson.Scanner) {
+	if p.settings.Kind != jsontree.Null {
+		s.Skip()
+	} else if settings := s.Kept(); s.Err() == nil {
+		p.settings = settings.Masked()
+	}
 }
 
 func (p *parser) text(raw []byte, key int32) (curves.CellKind, float64) {
@@ -45,11 +56,11 @@ func (p *parser) text(raw []byte, key int32) (curves.CellKind, float64) {
 		return curves.Number, number
 	}
 	if p.keys[key+2].clock {
-		if seconds, ok := parseClock(string(raw)); ok {
+		if seconds, ok := training.ParseClock(string(raw)); ok {
 			return curves.Clock, seconds
 		}
 	}
-	return curves.Text, hash(raw)
+	return curves.Text, training.Hash(raw)
 }
 
 // array treats one number in brackets as that number, and [null] as a gap.
@@ -63,8 +74,5 @@ func array(raw []byte) (curves.CellKind, float64) {
 			return curves.Number, math.NaN()
 		}
 	}
-	return curves.Array, hash(raw)
+	return curves.Array, training.Hash(raw)
 }
-
-// hash stands for content that is not kept, so that a later write can be seen to change it.
-func hash(raw []byte) float64 { return float64(maphash.Bytes(contentSeed, raw) >> 11) }

@@ -1,15 +1,20 @@
 // Package metrics reads logs of one JSON record a line: EvoRL's and verl's
-// {"step", "data"} records, and flat logs with the step among the metrics.
+// {"step", "data"} records, and flat logs with the step among the metrics. It also
+// reads the same records from Hugging Face's trainer_state.json.
 package metrics
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
@@ -25,23 +30,80 @@ func (producer) Describe() *model.Producer { return model.DefaultProducer(model.
 func (producer) Enclosing(string) string { return "" }
 
 func (p producer) Claim(e *source.Entry) (model.Key, source.Source) {
-	if e.IsDir || !isLog(e, p.stepKey) {
+	if e.IsDir {
 		return model.Key{}, nil
 	}
-	return model.Key{Path: e.Path, Kind: model.Metrics}, &log{file: e.File, stepKey: p.stepKey}
+	if isTrainerState(e.Head()) {
+		return claimTrainerState(e)
+	}
+	d := dialectOf(e.Head(), p.stepKey)
+	if !isLog(e, d) {
+		e.Skipped = cmp.Or(whyUnread(e), e.Skipped)
+		return model.Key{}, nil
+	}
+	l := &log{Beside: training.NewBeside(training.FolderOf(e.File)), file: e.File, stepKey: p.stepKey, standing: standingOf(e)}
+	return model.Key{Path: e.Path, Kind: model.Metrics}, l
 }
+
+// standingOf places a log among the files of its folder.
+func standingOf(e *source.Entry) source.Standing {
+	records := e.Head().Records
+	if e.Named() || isHeader(records[0]) { // a header makes it a run of its own
+		return source.Standing{}
+	}
+	folder := filepath.Dir(e.Path)
+	own := source.Standing{Job: folder, Family: e.Path, Rank: training.RankMainLog, Owns: true}
+	switch name := strings.TrimSuffix(e.Name(), ".gz"); {
+	case name == "result.json" && records[0].Has("training_iteration"):
+		own.Rank = training.RankRayResults
+	case name == "scalars.json", name == trainerLogName:
+	case name == "metrics.jsonl", name == "metrics.json":
+		own.Owns = training.HasSettings(folder)
+	default:
+		return source.Standing{Job: folder, Rank: training.RankSideFile}
+	}
+	return own
+}
+
+// trainerLogName is the log that LLaMA-Factory keeps beside its trainer's state.
+const trainerLogName = "trainer_log.jsonl"
 
 // log follows one metric log.
 type log struct {
-	file    *tail.File
-	stepKey string
-	dialect dialect
-	records int // read so far
+	*training.Beside
+	file      *tail.File
+	stepKey   string
+	standing  source.Standing
+	dialect   dialect
+	stepper   *training.Stepper
+	records   int // read so far
+	hasHeader bool
 }
 
-func (l *log) Read(ctx context.Context, out tail.Sink) bool { return l.file.Read(ctx, out, format{l}) }
+func (l *log) Standing() source.Standing {
+	standing := l.standing
+	if filepath.Base(l.file.Path) != trainerLogName {
+		return standing
+	}
+	if info, err := l.file.Stat(); err == nil {
+		standing.Rank = training.RankBesideTrainer(standing.Job, info.ModTime(), standing.Rank)
+	}
+	return standing
+}
 
-func (l *log) Retract(out tail.Sink) { l.file.Rewind(out, format{l}) }
+func (l *log) Read(ctx context.Context, out tail.Sink) bool {
+	changed := l.file.Read(ctx, out, format{l})
+	if !l.hasHeader {
+		l.ReadSettings(out)
+	}
+	return changed
+}
+
+func (l *log) Retract(out tail.Sink) {
+	l.file.Rewind(out, format{l})
+	l.dialect = dialect{} // so that a later Read sets the log up again
+	l.ForgetSettings()
+}
 
 // format is the log as package tail sees it.
 type format struct{ *log }
@@ -52,6 +114,7 @@ func (f format) NewChunk() tail.Chunk {
 
 // Adapt lets the first records decide the dialect, which a young log, or one started again, may change.
 func (f format) Adapt(head *tail.Head) bool {
+	f.hasHeader = len(head.Records) > 0 && isHeader(head.Records[0])
 	before := f.dialect
 	f.dialect = dialectOf(head, f.stepKey)
 	return f.dialect != before
@@ -61,14 +124,19 @@ func (format) Whole(line []byte) (int, string) { return tail.WholeJSON(line) }
 
 func (f format) Retract(out tail.Sink) {
 	f.records = 0
-	empty := &curves.Log{StepKey: f.dialect.stepKey, Store: store{f.file, f.dialect}}
-	out.Apply(func(r *model.Run) { r.Log = empty })
+	f.stepper = training.NewStepper(f.dialect.stepKey)
+	empty := &curves.Log{StepKey: f.dialect.stepKey, Store: store{f.file, f.dialect, f.stepper.Names}}
+	if !f.dialect.wrapped {
+		empty.Repeats = curves.Resumed
+	}
+	training.Replace(out, empty)
 }
 
 // store reads records back.
 type store struct {
 	file    *tail.File
 	dialect dialect
+	names   *training.Names
 }
 
 func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
@@ -84,9 +152,14 @@ func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 		if s.dialect.wrapped {
 			record = record.Get("data").Named("")
 		} else if s.dialect.stepKey != "" {
-			record.Items = slices.DeleteFunc(record.Items, func(v jsontree.Value) bool { return v.Key == s.dialect.stepKey })
+			record = without(record, s.dialect.stepKey)
 		}
-		writes[i] = record.Masked()
+		writes[i] = s.names.Rename(record.Masked(), spans[i])
 		return nil
 	})
+}
+
+func without(record jsontree.Value, key string) jsontree.Value {
+	record.Items = slices.DeleteFunc(record.Items, func(v jsontree.Value) bool { return v.Key == key })
+	return record
 }

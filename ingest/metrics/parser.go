@@ -1,23 +1,19 @@
 package metrics
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"math"
-	"strings"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 )
 
-var (
-	errNoData  = errors.New(`the record has no "data" object`)
-	errBadStep = errors.New("the step is not a finite number below 2^53")
-	errTooMany = fmt.Errorf("the record would take the log past %d distinct names, and was not read", curves.MaxNames)
-)
+var errNoData = errors.New(`the record has no "data" object`)
 
 // What leads to the two values of a record, as Python writes it.
 var stepLead, dataLead = []byte(`"step": `), []byte(`, "data": `)
@@ -37,6 +33,7 @@ type guess struct {
 type keyState struct {
 	first, next guess // within its object, and after it
 	clock       bool  // its strings may be times
+	settings    bool  // its object is settings, and not metrics
 }
 
 type keyName struct {
@@ -47,12 +44,13 @@ type keyName struct {
 // parser turns the records of one chunk into cells, with no allocation for a value.
 type parser struct {
 	dialect
-	log     *log // for Send alone
-	chunk   *curves.Chunk
-	keys    []keyState // by key, offset by two
-	byName  map[keyName]int32
-	headers []header
-	noStep  error
+	log      *log // for Send alone
+	chunk    *curves.Chunk
+	keys     []keyState // by key, offset by two
+	byName   map[keyName]int32
+	headers  []header
+	settings jsontree.Value
+	noStep   error
 
 	firstCell int // of the record being read
 	step      float64
@@ -87,7 +85,7 @@ func (p *parser) Parse(s *pyjson.Scanner, at tail.Place) error {
 		err = p.stepErr
 	}
 	if p.overfull() {
-		err = errTooMany
+		err = training.ErrTooMany
 	}
 	if err != nil || s.Err() != nil {
 		p.chunk.Cells = p.chunk.Cells[:p.firstCell]
@@ -151,10 +149,10 @@ func (p *parser) parseWrapped(s *pyjson.Scanner) error {
 
 func (p *parser) parseStep(s *pyjson.Scanner) {
 	var ok bool
-	if p.step, ok = s.Numeric(); ok && math.Abs(p.step) < 1<<53 {
+	if p.step, ok = s.Numeric(); ok && math.Abs(p.step) < training.MaxStep {
 		p.stepErr = nil
 	} else {
-		p.stepErr = errBadStep
+		p.stepErr = training.ErrBadStep
 	}
 }
 
@@ -204,7 +202,7 @@ func (p *parser) intern(parent int32, name []byte) int32 {
 		key = int32(len(p.chunk.Keys))
 		p.byName[keyName{parent, text}] = key
 		p.chunk.Keys = append(p.chunk.Keys, curves.Key{Parent: parent, Name: text})
-		p.keys = append(p.keys, keyState{clock: strings.Contains(text, "time") || strings.Contains(text, "date")})
+		p.keys = append(p.keys, keyState{clock: training.MayBeClock(text), settings: !p.wrapped && parent == rootKey && text == "config"})
 	}
 	return key
 }
@@ -221,17 +219,23 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 		}
 	}
 	p.log.records += len(chunk.Writes)
+	if !p.wrapped {
+		p.log.stepper.Adjust(chunk)
+	}
+	reading, settings := cmp.Or(training.Numbered(p.repeating), p.log.stepper.Reading), p.settings
 	out.Apply(func(r *model.Run) {
+		r.Log.Reading = reading
+		if settings.Kind == jsontree.Object && r.Log.Settings(curves.InRecords).Kind == jsontree.Null {
+			r.Log.Configure(curves.InRecords, settings)
+		}
 		for _, h := range headers {
-			if r.Log.Header.Kind == jsontree.Null {
-				r.Log.Header = h.value
+			if !r.Log.HasOwnHeader() {
+				r.Log.SetHeader(h.value)
 			} else if !r.Log.Header.Equal(h.value) {
 				const message = "a second, different header: the file may hold two runs, whose steps are merged"
 				r.Warn(model.Warning{File: path, Line: firstLine + h.line, Message: message, Severity: model.Odd})
 			}
 		}
-		for _, line := range r.Log.Add(chunk) {
-			r.Warn(model.Warning{File: path, Line: line, Message: errTooMany.Error()})
-		}
+		training.Add(r, chunk, path)
 	})
 }

@@ -2,9 +2,7 @@ package curves
 
 import (
 	"math"
-	"slices"
 	"sort"
-	"strings"
 
 	"evoscope/model/series"
 )
@@ -20,6 +18,9 @@ type Axis struct {
 // Axes returns the metrics that can stand in for the step: those that only rise.
 func (l *Log) Axes() []Axis {
 	var axes []Axis
+	if axis, ok := l.Axis(wallTimeName); ok && l.wallTimes.Len() > 0 {
+		axes = append(axes, axis)
+	}
 	var walk func(object *node)
 	walk = func(object *node) {
 		for _, n := range object.ordered {
@@ -35,6 +36,9 @@ func (l *Log) Axes() []Axis {
 
 // Axis returns the axis with this name, if the log has it.
 func (l *Log) Axis(name string) (Axis, bool) {
+	if name == wallTimeName && onlyRises(&l.wallTimes) {
+		return Axis{Name: name, Time: true, values: &l.wallTimes}, true
+	}
 	if m := l.byName[name]; m != nil {
 		return m.nodes[0].axis()
 	}
@@ -56,29 +60,29 @@ func (n *node) find(name string) *node {
 	return n.children[name]
 }
 
-var clockNames = []string{"time", "timestamp", "wall_time", "walltime", "runtime", "elapsed", "elapsed_time", "time_total_s"}
-
 func (n *node) axis() (Axis, bool) {
 	var axis Axis
 	switch {
 	case n.others != nil && n.otherKind == Clock:
 		axis = Axis{Time: true, values: n.others}
 	case n.isNumber() && n.metric.nodes[0] == n:
-		leaf := n.key[strings.LastIndexByte(n.key, '/')+1:]
-		axis = Axis{Time: slices.Contains(clockNames, strings.TrimPrefix(leaf, "_")), values: n.metric.Series}
+		axis = Axis{Time: n.isClock, values: n.metric.Series}
 	default:
 		return axis, false
 	}
-	stats := axis.values.Stats()
-	if stats.Falls || stats.Count < axis.values.Len() || stats.Last.Value <= stats.First.Value {
+	if !onlyRises(axis.values) {
 		return Axis{}, false
 	}
 	axis.Name = n.name()
 	return axis, true
 }
 
+func onlyRises(values *series.Series) bool {
+	stats := values.Stats()
+	return !stats.Falls && stats.Count == values.Len() && stats.Last.Value > stats.First.Value
+}
+
 func (a Axis) origin() float64 {
-	const year2001 = 1e9
 	if first := a.values.At(0).Value; a.Time && first > year2001 {
 		return first
 	}

@@ -52,6 +52,7 @@ func (l *Log) holdBack(w lateWrite, nodes []*node, cells []Cell) {
 
 // Settle stores what Add has held back. Call it before reading the log.
 func (l *Log) Settle() {
+	l.dropVacated()
 	b := l.backlog
 	if b == nil {
 		return

@@ -21,6 +21,14 @@ type Log struct {
 	Header jsontree.Value
 	// Store reads records back from disk.
 	Store Store
+	// Repeats says how to read steps that go back. Set it before the first Add.
+	Repeats Repeats
+	// PlannedStep is the step at which the run means to end, or 0 if the log does not say.
+	PlannedStep float64
+	// Name is what to call the run where its file's name says nothing, or "".
+	Name string
+	// Reading says how the steps were made, if they are not simply StepKey's values.
+	Reading string
 
 	metrics []*Metric
 	byName  map[string]*Metric
@@ -37,6 +45,16 @@ type Log struct {
 
 	panels      []*Panel
 	panelsStale bool
+	varieties   []variety // of the panels, when they were sorted
+	sortedAt    int       // the number of writes then
+
+	reached   float64
+	abandoned int
+	vacated   []float64 // steps that may have lost their last value
+
+	wallTimes  series.Series
+	settings   [BesideLog + 1]jsontree.Value
+	configured bool // the Header is made from settings
 }
 
 // Metric is the curve of one name. {"a/b": 1} and {"a": {"b": 1}} share one.
@@ -131,9 +149,16 @@ func (l *Log) Add(c *Chunk) (refused []int) {
 }
 
 func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
+	l.prepare(c, nodes, w.Step, cells)
 	entry := write{span: w.Span, previous: -1, late: l.written > 0 && w.Step < l.highest}
 	if !entry.late {
 		l.highest = w.Step
+	}
+	if l.written == 0 || w.Step > l.reached {
+		l.reached = w.Step
+	}
+	if l.Repeats == ResumedByKey { // each key has steps of its own
+		entry.late = false
 	}
 	if l.written == 0 || w.Step < l.lowest {
 		l.lowest = w.Step
@@ -147,8 +172,7 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 	for _, cell := range cells {
 		n := nodes[cell.Key]
 		if n == nil {
-			n = l.child(l.parentOf(c, nodes, cell.Key), c.Keys[cell.Key].Name)
-			nodes[cell.Key] = n
+			n = l.resolve(c, nodes, cell.Key)
 		}
 		switch {
 		case entry.held:
@@ -166,6 +190,27 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 		l.corrections.Set(w.Step, 0)
 	}
 	l.appendWrite(entry)
+}
+
+// prepare deals with what a write's step says about a resume.
+func (l *Log) prepare(c *Chunk, nodes []*node, step float64, cells []Cell) {
+	for _, cell := range cells {
+		n := nodes[cell.Key]
+		if n == nil {
+			n = l.resolve(c, nodes, cell.Key)
+		}
+		if l.Repeats == ResumedByKey {
+			l.advanceKey(n, step)
+		} else if cell.Kind == Number && !n.isBookkeeping {
+			l.followCourse(n, step, len(cells))
+			return
+		}
+	}
+}
+
+func (l *Log) resolve(c *Chunk, nodes []*node, key int32) *node {
+	nodes[key] = l.child(l.parentOf(c, nodes, key), c.Keys[key].Name)
+	return nodes[key]
 }
 
 // parentOf returns the node that holds a key, if known. An object's cell comes before its members'.

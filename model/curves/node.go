@@ -15,6 +15,10 @@ type node struct {
 	onlyNull  bool           // so it was left out of the panels
 	others    *series.Series // steps at which it is an array, a text or a clock
 	otherKind CellKind
+
+	isBookkeeping bool
+	isClock       bool
+	course        course
 }
 
 func (l *Log) child(parent *node, key string) *node {
@@ -24,7 +28,8 @@ func (l *Log) child(parent *node, key string) *node {
 	if parent.children == nil {
 		parent.children = map[string]*node{}
 	}
-	n := &node{key: key, index: int32(len(l.nodes)), parent: parent}
+	n := &node{key: key, index: int32(len(l.nodes)), parent: parent, isClock: isClockName(key)}
+	n.isBookkeeping = importanceOfName(key).tier == bookkeepingTier
 	parent.children[key], parent.ordered = n, append(parent.ordered, n)
 	l.nodes = append(l.nodes, n)
 	return n

@@ -1,10 +1,7 @@
 package curves
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"evoscope/model/series"
 )
@@ -33,12 +30,27 @@ type Panel struct {
 
 // Panels returns what there is to chart, in the order of SortPanels.
 func (l *Log) Panels() []*Panel {
-	if l.panelsStale {
+	if l.panelsStale || l.sortedAt != l.written && l.varietyHasChanged() {
 		l.panels, l.panelsStale = nil, false
 		l.collectPanels(&l.root, map[string]bool{})
 		SortPanels(l.panels)
+		l.varieties = l.varieties[:0]
+		for _, p := range l.panels {
+			l.varieties = append(l.varieties, varietyOf(p))
+		}
 	}
+	l.sortedAt = l.written
 	return l.panels
+}
+
+// varietyHasChanged reports whether a curve has begun to move, or proved constant, since the panels were sorted.
+func (l *Log) varietyHasChanged() bool {
+	for i, p := range l.panels {
+		if varietyOf(p) != l.varieties[i] {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Log) collectPanels(object *node, seen map[string]bool) {
@@ -79,88 +91,3 @@ func (l *Log) collectPanels(object *node, seen map[string]bool) {
 
 func (n *node) isNumber() bool { return n != nil && n.metric != nil }
 func (n *node) isArray() bool  { return n != nil && n.others != nil && n.otherKind == Array }
-
-// group returns the part of a metric's name before the last slash.
-func group(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
-
-// SortPanels puts the likely headline first and counters last, and keeps names
-// with the same first prefix together.
-func SortPanels(panels []*Panel) {
-	type place struct {
-		prefix string
-		rank   int
-	}
-	places := make(map[*Panel]place, len(panels))
-	leads := map[string]int{} // the best rank under each prefix
-	for _, p := range panels {
-		at := place{rank: rank(p)}
-		if at.prefix, _, _ = strings.Cut(p.Name, "/"); p.Shape == Histogram || p.Shape == Table {
-			at.prefix = "/" // together, after the curves
-		}
-		if lead, ok := leads[at.prefix]; !ok || at.rank < lead {
-			leads[at.prefix] = at.rank
-		}
-		places[p] = at
-	}
-	slices.SortStableFunc(panels, func(a, b *Panel) int {
-		x, y := places[a], places[b]
-		if x.prefix != y.prefix {
-			return cmp.Or(leads[x.prefix]-leads[y.prefix], strings.Compare(x.prefix, y.prefix))
-		}
-		return cmp.Or(x.rank-y.rank, strings.Compare(a.Name, b.Name))
-	})
-}
-
-func containsAny(name string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-}
-
-// hasWord is for words so short that they occur inside others: "val" in "value".
-func hasWord(name string, words ...string) bool {
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if slices.Contains(words, word) {
-			return true
-		}
-	}
-	return false
-}
-
-func isResult(name string) bool {
-	return containsAny(name, "return", "reward", "score", "accuracy", "objective", "fitness", "success") || hasWord(name, "acc")
-}
-
-// rank guesses from its name how much a panel matters; lower is more.
-func rank(p *Panel) int {
-	name := strings.ToLower(p.Name)
-	leaf := name[strings.LastIndexByte(name, '/')+1:]
-	result := isResult(leaf)
-	switch {
-	case p.Shape == Stairs:
-		return 0
-	case p.Shape != Curve:
-		return 6
-	case result && (containsAny(name, "eval", "valid") || hasWord(name, "val", "test")):
-		return 1
-	case result:
-		return 2
-	case leaf == "loss" || strings.HasSuffix(leaf, "eval_loss") || strings.HasSuffix(leaf, "train_loss"):
-		return 3
-	case containsAny(leaf, "step", "iteration", "epoch", "sampled_", "percentage", "timestamp", "runtime", "elapsed", "tokens_seen"):
-		return 7
-	case strings.Contains(name, "loss"):
-		return 4
-	}
-	return 5
-}
-
-// LowerIsBetter guesses from a metric's name which way is up.
-func LowerIsBetter(name string) bool {
-	name = strings.ToLower(name)
-	// In "loss/total" and "critic/loss/mean", the last part says only which.
-	for group(name) != "" && slices.Contains([]string{"mean", "min", "max", "total", "train", "val", "eval", "test"}, name[len(group(name))+1:]) {
-		name = group(name)
-	}
-	leaf := name[strings.LastIndexByte(name, '/')+1:]
-	spent := hasWord(leaf, "time", "runtime", "latency", "duration", "memory") && !isResult(leaf) && !hasWord(leaf, "survival", "alive", "speedup", "per")
-	return spent || containsAny(leaf, "loss", "error", "perplexity", "regret") || hasWord(leaf, "ppl", "mse", "rmse", "mae", "mape", "nll", "cost", "costs")
-}

@@ -12,6 +12,8 @@ type Span struct {
 	Length int32
 	Line   int32
 	Sum    uint32
+	// Part tells the Store which of its files holds the record, or which way to read it.
+	Part int32
 }
 
 // Store reads the data of records back, with secrets masked. It fails if the

@@ -1,5 +1,8 @@
 package source
 
+// Named reports whether the user named this very file, alone or as well as a folder that holds it.
+func (e *Entry) Named() bool { return e.Alone() || e.NamedInside }
+
 // Accompanied is a Source whose content also lies in other files of its folder, as a
 // SQLite database's does in its "-wal" file.
 type Accompanied interface {

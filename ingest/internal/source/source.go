@@ -38,6 +38,8 @@ type Entry struct {
 	// Root is the path that the user gave; no run may lie outside it.
 	Root  string
 	IsDir bool
+	// NamedInside is true of a file that the user named as well as its Root.
+	NamedInside bool
 	// File follows the entry, if it is not a folder.
 	File *tail.File
 	// Head is a sample of the file's start, read when first asked for.

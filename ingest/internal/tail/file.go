@@ -1,4 +1,4 @@
-// Package tail follows files of lines as they grow. It hands whole lines to a
+// Package tail follows files as they grow. It hands whole lines, or other records, to a
 // format, on all cores and yet in order, and notices when a file is truncated,
 // rewritten or replaced. Gzip, UTF-16, pretty-printed JSON and pipes are turned
 // into plain lines in a spool first.
@@ -56,6 +56,15 @@ func (f *File) Resampled() bool { return f.resampled }
 
 // Read passes the lines that are new to a format, and reports whether the file had changed.
 func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
+	return f.follow(ctx, out, format, func(plain io.ReaderAt, size int64) (string, error) {
+		return f.readLines(ctx, plain, size, out, format)
+	})
+}
+
+// cutter passes on the whole records up to a size, and returns the warning about an unfinished last one.
+type cutter func(plain io.ReaderAt, size int64) (pending string, err error)
+
+func (f *File) follow(ctx context.Context, out Sink, format Retractor, cut cutter) bool {
 	f.resampled = false
 	info, err := f.raw.stat()
 	_, suspect := f.stamp.Update(info)
@@ -67,7 +76,7 @@ func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
 	}
 	var state *model.Warning
 	if err == nil {
-		state, err = f.read(ctx, out, format)
+		state, err = f.read(ctx, out, format, cut)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || ctx.Err() != nil:
@@ -88,7 +97,7 @@ func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
 	return changed || f.offset != before
 }
 
-func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.Warning, err error) {
+func (f *File) read(ctx context.Context, out Sink, format Retractor, cut cutter) (state *model.Warning, err error) {
 	raw, err := f.raw.open()
 	if err != nil {
 		return nil, err
@@ -110,7 +119,9 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 	if why := f.disturbance(plain, size, replaced, grew); why != "" {
 		f.Rewind(out, format)
 		notice := model.Warning{File: f.Path, Message: why + ", and was read again", Severity: model.Notice}
-		out.Apply(func(r *model.Run) { r.Warn(notice) })
+		if _, usual := format.(Rewritten); !usual || why != wasRewritten {
+			out.Apply(func(r *model.Run) { r.Warn(notice) })
+		}
 	}
 	if f.resampled = !f.mature || f.offset == 0; f.resampled {
 		head := headOf(raw, info.Size())
@@ -119,7 +130,7 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 		}
 		f.mature = head.Final && f.offset > 0 // not before checksums vouch for the head
 	}
-	pending, err := f.readLines(ctx, plain, size, out, format)
+	pending, err := cut(plain, size)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +145,7 @@ func (f *File) read(ctx context.Context, out Sink, format Format) (state *model.
 }
 
 // Rewind takes back all that was read, so that the next Read starts from the top.
-func (f *File) Rewind(out Sink, format Format) {
+func (f *File) Rewind(out Sink, format Retractor) {
 	f.cursor, f.seen, f.state = cursor{}, nil, model.Warning{}
 	format.Retract(out)
 	out.Apply(func(r *model.Run) { r.ForgetWarnings(f.Path) })

@@ -23,6 +23,11 @@ type Format interface {
 	// Whole returns how much of a last line with no newline can be read already,
 	// and the warning to give about the rest meanwhile, or "".
 	Whole(line []byte) (length int, pending string)
+	Retractor
+}
+
+// Retractor is what a file's records were sent to.
+type Retractor interface {
 	// Retract takes back all that was read.
 	Retract(out Sink)
 }

@@ -42,6 +42,9 @@ type Outline struct {
 type Field struct {
 	Key  string
 	Kind jsontree.Kind
+	// Number is a number's value, and Text the start of a string as it is written.
+	Number float64
+	Text   string
 }
 
 // Kind returns the kind of a key's value, and whether the object has that key.
@@ -80,8 +83,17 @@ func headOf(raw io.ReaderAt, size int64) *Head {
 	if n := len(head.Records); full && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
 		head, full = sample(raw, size, longRecord)
 	}
+	if full && len(head.Records) == 0 && isWideTable(head.Text) {
+		head, full = sample(raw, size, longRecord)
+	}
 	head.Final = full || len(head.Records) == sampledRecords && head.Records[sampledRecords-1].Whole
 	return head
+}
+
+// isWideTable reports whether a sample holds cells, but too few rows to judge them by.
+func isWideTable(text []byte) bool {
+	const fewRows, manyCells = 3, 100
+	return bytes.IndexByte(text, 0) < 0 && bytes.Count(text, []byte("\n")) < fewRows && bytes.Count(text, []byte(",")) > manyCells
 }
 
 func sample(raw io.ReaderAt, size int64, limit int) (head *Head, full bool) {
@@ -106,8 +118,17 @@ func sample(raw io.ReaderAt, size int64, limit int) (head *Head, full bool) {
 
 func outline(s *pyjson.Scanner) (o Outline) {
 	for key := range s.Keys {
-		field := Field{string(key), s.Peek()}
-		if _, numeric := s.Numeric(); numeric {
+		field := Field{Key: string(key), Kind: s.Peek()}
+		var numeric bool
+		if field.Kind == jsontree.String {
+			const longest = 80
+			raw := s.RawString()
+			field.Text = string(raw[:min(len(raw), longest)])
+			field.Number, numeric = pyjson.NumberIn(raw)
+		} else {
+			field.Number, numeric = s.Numeric()
+		}
+		if numeric {
 			field.Kind = jsontree.Number
 		}
 		o.Fields = append(o.Fields, field)

@@ -50,6 +50,9 @@ func NewStream(name string, open func() (io.Reader, error), wake func()) (f *Fil
 	return &File{Path: name, raw: s, stream: s}, ended, nil
 }
 
+// IsStream reports whether the file is a pipe or standard input.
+func (f *File) IsStream() bool { return f.stream != nil }
+
 type wakingWriter struct {
 	file *os.File
 	wake func()

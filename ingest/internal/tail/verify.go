@@ -11,6 +11,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // Checksum returns the sum by which a record is recognised later.
 func Checksum(record []byte) uint32 { return crc32.Checksum(record, castagnoli) }
 
+const wasRewritten = "was rewritten"
+
 const segmentSize = 64 << 10
 
 // segment is the checksum of some bytes that were read.
@@ -64,7 +66,7 @@ func (c *cursor) disturbance(plain io.ReaderAt, size int64, replaced, grew bool)
 	}
 	for _, s := range check {
 		if n, _ := plain.ReadAt(buf[:s.length], s.offset); Checksum(buf[:n]) != s.sum {
-			return "was rewritten"
+			return wasRewritten
 		}
 	}
 	return ""

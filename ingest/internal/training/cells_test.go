@@ -1,4 +1,4 @@
-package metrics
+package training
 
 import "testing"
 
@@ -8,7 +8,7 @@ func TestParseClock(t *testing.T) {
 		"1970-01-02 00:00:01": 86401, "1970-01-02T01:00:00.25+01:00": 86400.25,
 		"soon": 0, "1:05": 0, "2026-13-01 00:00:00": 0,
 	} {
-		if got, ok := parseClock(text); got != want || ok != (want != 0) {
+		if got, ok := ParseClock(text); got != want || ok != (want != 0) {
 			t.Errorf("%s: got %v, %v", text, got, ok)
 		}
 	}

@@ -1,0 +1,115 @@
+package training
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+)
+
+// settingsNames are the files that may hold a job's settings. The first that has any is used.
+var settingsNames = []string{
+	"params.json", "hparams.yaml", "hparams.json", "args.json", "args.yaml", "config.json", "config.yaml", "config.yml",
+	filepath.Join(".hydra", "config.yaml"),
+}
+
+// HasSettings reports whether a folder holds a file of settings.
+func HasSettings(folder string) bool {
+	return slices.ContainsFunc(settingsNames, func(name string) bool {
+		_, err := os.Stat(filepath.Join(folder, name))
+		return err == nil
+	})
+}
+
+// Beside follows the settings that lie in a log's folder.
+type Beside struct {
+	folder string
+	listed tail.Stamp
+	files  []*settingsFile
+}
+
+type settingsFile struct {
+	path     string
+	stamp    tail.Stamp
+	settings jsontree.Value
+}
+
+// NewBeside follows a folder or, given "", none.
+func NewBeside(folder string) *Beside { return &Beside{folder: folder} }
+
+// FolderOf returns the folder that holds a log, or "" for a stream.
+func FolderOf(file *tail.File) string {
+	if file.IsStream() {
+		return ""
+	}
+	return filepath.Dir(file.Path)
+}
+
+// Companions implements source.Accompanied.
+func (*Beside) Companions() []string { return settingsNames }
+
+// ReadSettings sends the settings if they have changed.
+func (b *Beside) ReadSettings(out tail.Sink) {
+	if b.folder == "" {
+		return
+	}
+	info, _ := os.Stat(b.folder) // without the folder there are no settings, and nil says so
+	changed := false
+	if _, suspect := b.listed.Update(info); suspect {
+		b.find()
+	}
+	var found jsontree.Value
+	for _, file := range b.files {
+		changed = file.read(out) || changed
+		if len(found.Items) == 0 {
+			found = file.settings
+		}
+	}
+	if changed {
+		out.Apply(func(r *model.Run) { r.Log.Configure(curves.BesideLog, found) })
+	}
+}
+
+// find adds the files that have appeared.
+func (b *Beside) find() {
+	var files []*settingsFile
+	for _, name := range settingsNames {
+		path := filepath.Join(b.folder, name)
+		if i := slices.IndexFunc(b.files, func(f *settingsFile) bool { return f.path == path }); i >= 0 {
+			files = append(files, b.files[i])
+		} else if _, err := os.Stat(path); err == nil {
+			files = append(files, &settingsFile{path: path})
+		}
+	}
+	b.files = files
+}
+
+// ForgetSettings has the next ReadSettings start afresh.
+func (b *Beside) ForgetSettings() { *b = Beside{folder: b.folder} }
+
+func (f *settingsFile) read(out tail.Sink) bool {
+	info, _ := os.Stat(f.path) // nil says that it has gone
+	if changed, _ := f.stamp.Update(info); !changed {
+		return false
+	}
+	f.settings = jsontree.Value{}
+	var warning *model.Warning
+	if info != nil {
+		data, err := tail.ReadWhole(f.path, nil)
+		if err == nil {
+			f.settings, err = ParseSettings(data)
+		}
+		if err != nil {
+			warning = &model.Warning{File: f.path, Message: "the settings cannot be read: " + jsontree.MaskText(err.Error()), Severity: model.Odd}
+		}
+	}
+	if f.settings.Get("transformers_version").Kind != jsontree.Null {
+		f.settings = jsontree.Value{} // it describes the model, and is the same however that was trained
+	}
+	out.Apply(func(r *model.Run) { r.SetFileState(f.path, warning) })
+	return true
+}

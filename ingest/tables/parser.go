@@ -1,0 +1,202 @@
+package tables
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
+	"evoscope/model"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+)
+
+// block is the parsed rows of one stretch of a table. Its lines count from 0.
+type block struct {
+	*layout
+	chunk    *curves.Chunk
+	problems []model.Warning
+	lines    int
+
+	splitter splitter
+	clocks   []bool // by column: its texts may be times
+}
+
+// parseBlock reads whole rows. Those up to the header are passed over if it begins the file.
+func parseBlock(l *layout, data []byte, offset int64, skipLines int) *block {
+	b := &block{layout: l, chunk: curves.NewChunk(), splitter: splitter{delimiter: l.delimiter}}
+	for _, c := range l.columns {
+		b.chunk.Keys = append(b.chunk.Keys, curves.Key{Parent: -1, Name: c.name})
+		b.clocks = append(b.clocks, training.MayBeClock(c.name))
+	}
+	multiline := bytes.IndexByte(data, '"') >= 0
+	for at := 0; at < len(data); {
+		row, length := l.firstRow(data[at:])
+		if b.lines >= skipLines && len(row) > 0 && !isComment(row) {
+			b.parseRow(row, offset+int64(at))
+		}
+		if multiline {
+			b.lines += bytes.Count(data[at:at+length], []byte{l.newline})
+		} else if data[at+length-1] == l.newline {
+			b.lines++
+		}
+		at += length
+	}
+	return b
+}
+
+func (b *block) report(message string) {
+	const listed = 300 // beyond what the model lists, so that bad rows cost no memory
+	if len(b.problems) < listed {
+		b.problems = append(b.problems, model.Warning{Line: b.lines, Message: message})
+		return
+	}
+	last := &b.problems[listed-1]
+	last.More++
+	last.LastLine = b.lines
+}
+
+func isBlank(cells [][]byte) bool {
+	return !slices.ContainsFunc(cells, func(cell []byte) bool { return len(bytes.TrimSpace(cell)) > 0 })
+}
+
+func (b *block) parseRow(row []byte, offset int64) {
+	cells, err := b.splitter.split(row)
+	switch {
+	case err != nil:
+		b.report(err.Error())
+		return
+	case len(cells[0]) == 0 && isBlank(cells), len(cells) == 1 && isBlank(cells):
+		return
+	case bytes.IndexByte(row, 0) >= 0:
+		b.report(tail.ErrHole.Error())
+		return
+	case len(cells) > len(b.columns) && !isBlank(cells[len(b.columns):]),
+		len(cells) < len(b.columns) && b.writer != anyWriter:
+		b.report(fmt.Sprintf("the row has %d cells where the header has %d, and was left out", len(cells), len(b.columns)))
+		return
+	}
+	cells = cells[:min(len(cells), len(b.columns))]
+	step, ok := b.parseStep(cells)
+	if !ok {
+		return
+	}
+	for i, cell := range cells {
+		if i != b.step && len(cell) > 0 {
+			b.addCell(i, cell)
+		}
+	}
+	span := curves.Span{Offset: offset, Length: int32(len(row)), Line: int32(b.lines), Sum: tail.Checksum(row)}
+	b.chunk.Writes = append(b.chunk.Writes, curves.Write{Step: step, Span: span, CellsEnd: int32(len(b.chunk.Cells))})
+}
+
+func (b *block) parseStep(cells [][]byte) (step float64, ok bool) {
+	var cell []byte
+	if b.step >= 0 && b.step < len(cells) {
+		cell = cells[b.step]
+	}
+	step, kind := parseCell(cell, b.decimalComma)
+	switch {
+	case kind == numberCell && math.Abs(step) < training.MaxStep:
+		return step, true
+	case b.isHeader(cells): // a writer that appends may repeat it
+	case b.step < 0:
+		return 0, true
+	case kind == emptyCell:
+		b.report(`the row has no "` + b.stepName() + `"; if the step is another column, name it with --step-key`)
+	default:
+		b.report(training.ErrBadStep.Error())
+	}
+	return 0, false
+}
+
+func (b *block) isHeader(cells [][]byte) bool {
+	return slices.EqualFunc(cells, b.columns, func(cell []byte, c column) bool { return string(bytes.TrimSpace(cell)) == c.name })
+}
+
+func (b *block) addCell(index int, text []byte) {
+	c := &b.columns[index]
+	cell := curves.Cell{Key: int32(index)}
+	kind := textCell
+	switch c.kind {
+	case settingColumn, unnamedColumn:
+		return
+	case numberColumn, blankColumn:
+		cell.Value, kind = parseCell(text, b.decimalComma)
+	}
+	switch {
+	case kind == emptyCell:
+		return
+	case kind == textCell && c.kind == numberColumn:
+		const longest = 40
+		shown := jsontree.MaskText(string(text))
+		b.report(fmt.Sprintf("%q under %q is not a number, and was left out", shown[:min(len(shown), longest)], c.name))
+		return
+	case kind == textCell:
+		cell.Kind, cell.Value = curves.Text, training.Hash(bytes.TrimSpace(text))
+		if b.clocks[index] {
+			if seconds, ok := training.ParseClock(string(text)); ok {
+				cell.Kind, cell.Value = curves.Clock, seconds
+			}
+		}
+	}
+	b.chunk.Cells = append(b.chunk.Cells, cell)
+}
+
+// place turns the block's lines into the file's, and returns a function that gives its warnings.
+func (b *block) place(path string, firstLine int) func(*model.Run) {
+	for i := range b.chunk.Writes {
+		b.chunk.Writes[i].Span.Line += int32(firstLine)
+	}
+	return func(r *model.Run) {
+		for _, w := range b.problems {
+			w.File = path
+			w.Line += firstLine
+			if w.More > 0 {
+				w.LastLine += firstLine
+			}
+			r.Warn(w)
+		}
+	}
+}
+
+// record reads a row back.
+func (l *layout) record(row []byte) jsontree.Value {
+	record := jsontree.Value{Kind: jsontree.Object}
+	split := splitter{delimiter: l.delimiter}
+	cells, _ := split.split(row) // it was split before
+	for i, cell := range cells[:min(len(cells), len(l.columns))] {
+		c := l.columns[i]
+		number, kind := parseCell(cell, l.decimalComma)
+		text := string(bytes.TrimSpace(cell))
+		value := jsontree.Value{Kind: jsontree.String, Text: text}
+		switch {
+		case i == l.step || c.kind == unnamedColumn || kind == emptyCell:
+			continue
+		case c.kind == settingColumn || kind == textCell:
+			value = training.Scalar(text)
+		case c.kind != textColumn:
+			value = jsontree.Float(number)
+		}
+		record.Items = append(record.Items, value.Named(c.name))
+	}
+	return record.Masked()
+}
+
+// loadRows reads rows back from a file.
+func loadRows(file *tail.File, l *layout, spans []curves.Span) ([]jsontree.Value, error) {
+	extents := make([]tail.Extent, len(spans))
+	for i, span := range spans {
+		extents[i] = tail.Extent{Offset: span.Offset, Length: span.Length}
+	}
+	rows := make([]jsontree.Value, len(spans))
+	return rows, file.ReadAt(extents, func(i int, raw []byte) error {
+		if tail.Checksum(raw) != spans[i].Sum {
+			return fmt.Errorf("%s:%d: the row has changed on disk", file.Path, spans[i].Line)
+		}
+		rows[i] = l.record(raw)
+		return nil
+	})
+}

@@ -1,0 +1,183 @@
+// Package tables reads metric logs in CSV: Stable-Baselines3's, Lightning's, Ray Tune's, and
+// any table with a step column, also as a spreadsheet saves it.
+//
+// Rows with quotes go through encoding/csv. The others are only divided at the delimiter,
+// since encoding/csv makes a string of every row; see BenchmarkSplit.
+package tables
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
+	"evoscope/model"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+)
+
+// New returns the producer. stepKey names the step column; "" finds it. follow says that files may still be written.
+func New(stepKey string, follow bool) source.Producer {
+	return &producer{options: options{stepKey, follow}, monitors: map[string]*episodes{}}
+}
+
+type options struct {
+	stepKey string
+	follow  bool
+}
+
+type producer struct {
+	options
+	monitors map[string]*episodes // by the path of their run
+}
+
+func (*producer) Describe() *model.Producer { return model.DefaultProducer(model.Metrics) }
+
+func (*producer) Enclosing(string) string { return "" }
+
+// stem returns a file's name without its extensions, and whether they are a table's.
+func stem(name string) (string, bool) {
+	name = strings.TrimSuffix(name, ".gz")
+	extension := filepath.Ext(name)
+	return strings.TrimSuffix(name, extension), slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(extension))
+}
+
+func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
+	name, hasTableName := stem(e.Name())
+	if e.IsDir || !hasTableName && !e.Named() && e.Name() != "progress.txt" {
+		return model.Key{}, nil
+	}
+	head := e.Head()
+	if len(head.Records) > 0 || bytes.HasPrefix(head.Text, []byte("version https://git-lfs")) {
+		return model.Key{}, nil
+	}
+	l := layoutOf(head, p.stepKey)
+	if l.writer == baselinesMonitor {
+		return p.claimMonitor(e)
+	}
+	hasNumbers := slices.ContainsFunc(l.columns, func(c column) bool { return c.kind == numberColumn })
+	stepped := l.step >= 0 || l.repeating != ""
+	switch {
+	case stepped && len(l.columns) > 1 && (hasNumbers || e.Named()):
+	case hasNumbers && hasTableName && e.Named():
+	case hasNumbers && hasTableName:
+		e.Skipped = "a table with no step column; --step-key names one"
+		return model.Key{}, nil
+	default:
+		return model.Key{}, nil
+	}
+	if l.step < 0 && !e.Named() && !slices.ContainsFunc(l.columns, func(c column) bool { return curves.IsResult(c.name) }) {
+		e.Skipped = "a table with many rows to a step, and no result among its columns"
+		return model.Key{}, nil
+	}
+	t := &table{Beside: training.NewBeside(training.FolderOf(e.File)), name: name}
+	t.file = &tableFile{File: e.File, options: p.options, receiver: t}
+	if e.File.IsStream() {
+		t.name = ""
+	} else if slices.Contains(mainNames, name) {
+		t.name = source.BaseName(filepath.Dir(e.Path))
+	}
+	if !e.Named() {
+		t.standing = standingOf(e.Path, name, l)
+	}
+	return model.Key{Path: e.Path, Kind: model.Metrics}, t
+}
+
+// mainNames are what trainers call a job's table, so that its folder is the better name.
+var mainNames = []string{"progress", "metrics", "results"}
+
+func isLightnings(path string, l *layout) bool {
+	if filepath.Base(path) != "metrics.csv" || l.index("step") < 0 {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(filepath.Dir(path), "hparams.yaml"))
+	return err == nil
+}
+
+func standingOf(path, name string, l *layout) source.Standing {
+	folder := filepath.Dir(path)
+	switch {
+	case name == "progress" && l.writer != anyWriter || isLightnings(path, l):
+		return source.Standing{Job: folder, Family: path, Rank: training.RankFrameworkTable, Owns: true}
+	case slices.Contains(mainNames, name):
+		return source.Standing{Job: folder, Family: path, Rank: training.RankMainLog, Owns: training.HasSettings(folder)}
+	}
+	return source.Standing{Job: folder, Rank: training.RankSideFile}
+}
+
+// table is the source for a table that is a run.
+type table struct {
+	*training.Beside
+	file     *tableFile
+	name     string
+	standing source.Standing
+	stepper  *training.Stepper
+	rows     int // read so far
+}
+
+func (t *table) Standing() source.Standing { return t.standing }
+
+func (t *table) Read(ctx context.Context, out tail.Sink) bool {
+	changed := t.file.read(ctx, out)
+	t.ReadSettings(out)
+	return changed
+}
+
+func (t *table) Retract(out tail.Sink) {
+	t.file.layout = nil
+	t.file.Rewind(out, t.file)
+	t.ForgetSettings()
+}
+
+func (t *table) forget(out tail.Sink) {
+	t.rows = 0
+	empty := &curves.Log{Name: t.name, Repeats: curves.Resumed}
+	if l := t.file.layout; l != nil {
+		t.stepper = training.NewStepper(l.stepName())
+		empty.StepKey, empty.Reading = l.stepName(), l.reading()
+		empty.Store = store{t.file.File, l, t.stepper.Names}
+		empty.Configure(curves.InRecords, l.settings)
+	}
+	training.Replace(out, empty)
+}
+
+func (t *table) receive(out tail.Sink, b *block, firstLine int) {
+	path := t.file.Path
+	warn := b.place(path, firstLine)
+	if b.step < 0 {
+		for i := range b.chunk.Writes {
+			b.chunk.Writes[i].Step = float64(t.rows + i + 1)
+		}
+	}
+	t.rows += len(b.chunk.Writes)
+	if b.writer == anyWriter { // the others' steps are what they seem
+		t.stepper.Adjust(b.chunk)
+	}
+	reading := t.stepper.Reading
+	out.Apply(func(r *model.Run) {
+		if reading != "" {
+			r.Log.Reading = reading
+		}
+		warn(r)
+		training.Add(r, b.chunk, path)
+	})
+}
+
+type store struct {
+	file   *tail.File
+	layout *layout
+	names  *training.Names
+}
+
+func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
+	rows, err := loadRows(s.file, s.layout, spans)
+	for i := range rows {
+		rows[i] = s.names.Rename(rows[i], spans[i])
+	}
+	return rows, err
+}

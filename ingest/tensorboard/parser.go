@@ -1,0 +1,149 @@
+package tensorboard
+
+import (
+	"errors"
+	"math"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+)
+
+var (
+	errChecksum = errors.New("this record has a bad checksum, and was left out")
+	errGarbage  = errors.New("this record's length is damaged; reading goes on from the next whole record")
+)
+
+// longestWrite bounds the records that are loaded together when a step is looked at.
+const longestWrite = 1 << 20
+
+// block is the parsed records of one stretch of a file. Lines count its records from 0.
+type block struct {
+	chunk     *curves.Chunk
+	wallTimes []float64 // one for each write
+	settings  []jsontree.Value
+	problems  []problem
+	records   int
+
+	naming    naming
+	keys      map[string]int32
+	lastWrite []int // for each key, one more than the index of the last write that has it
+	open      bool  // the next record may join the last write
+}
+
+type problem struct {
+	line int
+	err  error
+}
+
+// parseBlock joins neighbouring records of one step into one write, since there is a record for every number.
+func parseBlock(data []byte, offset int64, names naming) *block {
+	b := &block{chunk: curves.NewChunk(), naming: names, keys: map[string]int32{}}
+	var e event
+	for at := 0; at < len(data); b.records++ {
+		kind, size := nextFrame(data[at:])
+		err := errGarbage
+		if kind == whole {
+			err = decodeRecord(&e, data[at:at+size])
+		}
+		if err != nil {
+			b.problems = append(b.problems, problem{b.records, err})
+			b.open = false
+		} else {
+			b.add(&e, offset+int64(at), size)
+		}
+		at += size
+	}
+	for i := range b.chunk.Writes {
+		span := &b.chunk.Writes[i].Span
+		span.Sum = tail.Checksum(data[span.Offset-offset:][:span.Length])
+	}
+	return b
+}
+
+func decodeRecord(e *event, record []byte) error {
+	payload, sound := payloadOf(record)
+	if !sound {
+		return errChecksum
+	}
+	if err := e.decode(payload); err != nil {
+		return err
+	}
+	if math.Abs(float64(e.step)) >= training.MaxStep {
+		return training.ErrBadStep
+	}
+	return nil
+}
+
+func (b *block) add(e *event, offset int64, size int) {
+	c := b.chunk
+	first := len(c.Cells)
+	for i := range e.values {
+		b.addValue(&e.values[i])
+	}
+	cells := c.Cells[first:]
+	if len(cells) == 0 {
+		b.open = false
+		return
+	}
+	step := float64(e.step)
+	if !b.canJoin(step, cells, size) {
+		c.Writes = append(c.Writes, curves.Write{Step: step, Span: curves.Span{Offset: offset, Line: int32(b.records)}})
+		b.wallTimes = append(b.wallTimes, e.wallTime)
+	}
+	w := &c.Writes[len(c.Writes)-1]
+	w.Span.Length += int32(size)
+	w.CellsEnd = int32(len(c.Cells))
+	for _, cell := range cells {
+		b.lastWrite[cell.Key] = len(c.Writes)
+	}
+	b.open = true
+}
+
+func (b *block) canJoin(step float64, cells []curves.Cell, size int) bool {
+	if !b.open {
+		return false
+	}
+	writes := b.chunk.Writes
+	for _, cell := range cells {
+		if b.lastWrite[cell.Key] == len(writes) {
+			return false
+		}
+	}
+	last := &writes[len(writes)-1]
+	return last.Step == step && int(last.Span.Length)+size <= longestWrite
+}
+
+func (b *block) addValue(v *value) {
+	var cell curves.Cell
+	switch kind, number := v.classify(); kind {
+	case scalarValue:
+		cell.Value = number
+	case histogramValue:
+		cell.Kind = curves.Array
+	case textValue:
+		cell.Kind = curves.Text
+		b.addSettings(v.settingsInText())
+	case settingsValue:
+		b.addSettings(v.hparams())
+		return
+	default:
+		return
+	}
+	key, known := b.keys[string(v.tag)]
+	if !known {
+		key = int32(len(b.chunk.Keys))
+		b.keys[string(v.tag)] = key
+		b.chunk.Keys = append(b.chunk.Keys, curves.Key{Parent: -1, Name: b.naming.of(string(v.tag))})
+		b.lastWrite = append(b.lastWrite, 0)
+	}
+	cell.Key = key
+	b.chunk.Cells = append(b.chunk.Cells, cell)
+}
+
+func (b *block) addSettings(settings jsontree.Value) {
+	if len(settings.Items) > 0 {
+		b.settings = append(b.settings, settings)
+	}
+}

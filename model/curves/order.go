@@ -1,0 +1,116 @@
+package curves
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// importance orders panels; lower is more.
+type importance struct {
+	tier tier
+	// nameTier orders the constants among themselves.
+	nameTier      tier
+	particularity int
+}
+
+func (a importance) compare(b importance) int {
+	return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(a.nameTier, b.nameTier), cmp.Compare(a.particularity, b.particularity))
+}
+
+// nameImportance remembers names, since every run of a sweep has the same ones.
+var nameImportance = struct {
+	sync.Mutex
+	known map[string]importance
+}{known: map[string]importance{}}
+
+func importanceOfName(name string) importance {
+	nameImportance.Lock()
+	defer nameImportance.Unlock()
+	found, ok := nameImportance.known[name]
+	if ok {
+		return found
+	}
+	parsed := parseName(name)
+	found.tier = parsed.tier()
+	found.nameTier = found.tier
+	if found.tier < otherTier {
+		found.particularity = parsed.particularity()
+	}
+	if len(nameImportance.known) == MaxNames {
+		clear(nameImportance.known)
+	}
+	nameImportance.known[name] = found
+	return found
+}
+
+// variety is how much a curve has to show.
+type variety uint8
+
+const (
+	varied variety = iota
+	onePoint
+	constant
+)
+
+func varietyOf(p *Panel) variety {
+	const enoughToTell = 3
+	if p.Shape != Curve {
+		return varied
+	}
+	switch stats := p.Series.Stats(); {
+	case stats.Count >= enoughToTell && stats.Min.Value == stats.Max.Value && !p.Series.Lapsed():
+		return constant
+	case p.Series.Len() == 1:
+		return onePoint
+	}
+	return varied
+}
+
+func importanceOf(p *Panel) importance {
+	const closingTotal = 5 // one value yields to a curve with a like name
+	switch p.Shape {
+	case Stairs:
+		return importance{tier: bestSoFarTier}
+	case Histogram, Table:
+		return importance{tier: snapshotTier}
+	}
+	found := importanceOfName(p.Name)
+	switch kind := varietyOf(p); {
+	case kind == constant:
+		found.tier = max(found.tier, constantTier)
+	case kind == onePoint && found.tier < otherTier:
+		found.particularity += closingTotal
+	}
+	return found
+}
+
+// SortPanels puts the likely headline first: held-out results, then rewards, then losses.
+// Names with the same first prefix stay together, but arrays, constants, timings and counters go last.
+func SortPanels(panels []*Panel) {
+	type place struct {
+		prefix string
+		importance
+	}
+	places := make(map[*Panel]place, len(panels))
+	leads := map[string]importance{} // the most important under each prefix
+	for _, p := range panels {
+		at := place{importance: importanceOf(p)}
+		if at.tier < snapshotTier {
+			at.prefix, _, _ = strings.Cut(p.Name, "/")
+			at.prefix += "/"
+		}
+		if lead, ok := leads[at.prefix]; !ok || at.compare(lead) < 0 {
+			leads[at.prefix] = at.importance
+		}
+		places[p] = at
+	}
+	slices.SortStableFunc(panels, func(a, b *Panel) int {
+		x, y := places[a], places[b]
+		if x.prefix != y.prefix {
+			return cmp.Or(leads[x.prefix].compare(leads[y.prefix]), strings.Compare(x.prefix, y.prefix))
+		}
+		return cmp.Or(x.compare(y.importance), strings.Compare(a.Name, b.Name))
+	})
+}
