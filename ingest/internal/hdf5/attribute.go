@@ -61,7 +61,7 @@ func (f *File) attribute(body []byte) (Attribute, error) {
 	}
 	var err error
 	attribute.Value, err = f.scalar(datatype, rest[:size])
-	if errors.As(err, new(UnsupportedError)) {
+	if _, unknownType := errors.AsType[UnsupportedError](err); unknownType {
 		attribute.Unsupported = err
 		return attribute, nil
 	}

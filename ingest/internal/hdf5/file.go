@@ -45,6 +45,16 @@ type File struct {
 	allowance uint64
 	seen      map[Address]bool
 	heaps     map[Address]map[uint32]extent
+	// pages are the latest read, by their number modulo the length. A record is dozens of small
+	// pieces that lie close together, and a system call for each would double the time.
+	pages [64]page
+}
+
+const pageSize = 16 << 10
+
+type page struct {
+	at   Address
+	data []byte
 }
 
 type extent struct {
@@ -90,9 +100,35 @@ func (f *File) read(e extent, what string) ([]byte, error) {
 		return nil, fmt.Errorf("%s at byte %d overlaps other parts of the file", what, e.at)
 	}
 	f.allowance -= e.size
+	data, err := f.fetch(e)
+	if err != nil {
+		return nil, fmt.Errorf("%s at byte %d: %w", what, e.at, err)
+	}
+	return data, nil
+}
+
+// fetch takes an extent from its page, if it lies within one. The caller must not change the bytes.
+func (f *File) fetch(e extent) ([]byte, error) {
+	offset := uint64(e.at % pageSize)
+	if offset+e.size > pageSize {
+		return f.readAt(e)
+	}
+	start := e.at - Address(offset)
+	p := &f.pages[start/pageSize%Address(len(f.pages))]
+	if p.data == nil || p.at != start {
+		data, err := f.readAt(extent{start, min(pageSize, f.size-uint64(start))})
+		if err != nil {
+			return nil, err
+		}
+		*p = page{start, data}
+	}
+	return p.data[offset : offset+e.size], nil
+}
+
+func (f *File) readAt(e extent) ([]byte, error) {
 	data := make([]byte, e.size)
 	if n, err := f.from.ReadAt(data, int64(e.at)); n < len(data) {
-		return nil, fmt.Errorf("%s at byte %d: %w", what, e.at, err)
+		return nil, err
 	}
 	return data, nil
 }
