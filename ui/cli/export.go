@@ -159,6 +159,9 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 	if err != nil {
 		return out.explain(err)
 	}
+	if report.Rows == 0 && report.LeftOut[export.NoPrompt] > 0 {
+		a.adviseOnPrompts(sources)
+	}
 	a.reportExport(r, report, lost)
 	return nil
 }

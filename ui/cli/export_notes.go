@@ -2,10 +2,13 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"evoscope/model/export"
+	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/words"
 )
 
 // rewardNotes say which rewards a trainer cannot take as they are.
@@ -38,6 +41,20 @@ func (r *exportRequest) pairNotes(report export.Report) (notes []string) {
 		notes = append(notes, "most prompts were asked only once; --pair-by parent also pairs the children of one parent, whose prompts differ")
 	}
 	return notes
+}
+
+// adviseOnPrompts passes on what the producer would need in order to record them.
+func (a *app) adviseOnPrompts(sources []export.Source) {
+	for _, s := range sources {
+		if s.Start == nil {
+			continue
+		}
+		first := slices.IndexFunc(s.Start.Programs, (*lineage.Program).Transition)
+		if first >= 0 && s.Run.Lineage.Texts(s.Start.Programs[first]).Prompt == "" {
+			a.say(words.StandingOf(s.Run, s.Start.Programs[first]).Missing("prompt", nil))
+			return
+		}
+	}
 }
 
 // sizeNotice warns of an export that repeats so much text as to be large, or returns "".

@@ -260,6 +260,9 @@ func TestExportForTraining(t *testing.T) {
 	runExport("pairs", exportEvolution, "--pair-by", "parent").expect(t, 0, "answered a different prompt")
 	runExport("transitions", exportEvolution).expect(t, 0, "the reward is null for", "--failure-reward")
 
+	unprompted := fileWith(t, "trace.jsonl", strings.Replace(twoStarts, `"prompt"`, `"other"`, 1))
+	runExport("chat", unprompted).expect(t, 0, "include_prompts", "wrote 0 chats")
+
 	file := filepath.Join(t.TempDir(), "rows.h5")
 	runExport("transitions", exportEvolution, "-o", file).expect(t, 0, "distinct")
 	written, _ := os.ReadFile(file)
