@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evoscope/ingest/alphaapollo"
+	"evoscope/ingest/gepa"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/metrics"
 	"evoscope/ingest/openevolve"
@@ -16,6 +17,7 @@ import (
 // producers are asked in this order, the least particular last.
 func producers(o Options) []source.Producer {
 	return []source.Producer{
+		gepa.New(),
 		alphaapollo.New(),
 		openevolve.New(),
 		tensorboard.New(),

@@ -16,6 +16,8 @@ type Detail struct {
 	Cost  Cost
 	// Links are to programs other than the primary parent.
 	Links []Link
+	// Examples are its scores on the validation examples, where the score is their mean.
+	Examples []Example
 }
 
 // Cost is what one iteration took. A zero was not recorded.
@@ -65,6 +67,9 @@ func (d *Detail) fillFrom(other *Detail) {
 	d.Patch = cmp.Or(d.Patch, other.Patch)
 	if d.Links == nil {
 		d.Links = other.Links
+	}
+	if d.Examples == nil {
+		d.Examples = other.Examples
 	}
 	d.Cost.fillFrom(other.Cost)
 }
