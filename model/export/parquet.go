@@ -1,10 +1,11 @@
 package export
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"math"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -33,11 +34,19 @@ var metricColumn = groupOf("", leaf("name", asText), leaf("value", asFloat), lea
 type parquetEncoder struct {
 	writer           *parquet.GenericWriter[any]
 	fields           []parquetField
-	leaves           [][]parquet.Value
+	leaves           []parquetLeaf
+	pageSize         int
+	err              error // the first from the library
 	batched, grouped int
 	rows             int
 	// nulls is a page of them, with which sparse columns catch up.
 	nulls []parquet.Value
+}
+
+// parquetLeaf is the values that the library has yet to be given, and the size of the page that they will join.
+type parquetLeaf struct {
+	values   []parquet.Value
+	pageUsed int
 }
 
 // parquetField is a column, with the range of leaves below it.
@@ -68,9 +77,11 @@ func newParquet(out io.Writer, columns []column) encoder {
 		}
 	}
 	// Each leaf has its own buffers, and a metric log may have thousands.
-	page := min(batchSize, max(1<<10, pageMemory/len(e.leaves)))
-	e.nulls = make([]parquet.Value, page/bufferedNull/4)
-	options = append(options, schema, parquet.PageBufferSize(page), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(min(page/8, 32<<10))))
+	e.pageSize = min(batchSize, max(1<<10, pageMemory/len(e.leaves)))
+	e.nulls = make([]parquet.Value, e.pageSize/bufferedNull/4)
+	// The library would end a page after any write. Since endFullPage does that, a long list can be written in parts.
+	const never = math.MaxInt32
+	options = append(options, schema, parquet.PageBufferSize(never), parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(e.pageSize/8)))
 	e.fields, e.writer = root.fields, parquet.NewGenericWriter[any](out, options...)
 	return e
 }
@@ -86,7 +97,7 @@ func (e *parquetEncoder) describe(c column) (parquetField, parquet.Node) {
 		f.fields, members = append(f.fields, child), append(members, namedNode{parquet.Optional(node), field.name})
 	}
 	if len(c.fields) == 0 {
-		e.leaves = append(e.leaves, nil)
+		e.leaves = append(e.leaves, parquetLeaf{})
 	}
 	f.end = len(e.leaves)
 	switch c.kind {
@@ -131,9 +142,7 @@ func (e *parquetEncoder) write(r row) error {
 	}
 	for _, p := range r.sparse {
 		f := &e.fields[p.column]
-		if err := e.catchUp(f); err != nil {
-			return err
-		}
+		e.catchUp(f)
 		e.put(f, p.cell, levels{})
 		f.rows++
 	}
@@ -155,50 +164,15 @@ func (e *parquetEncoder) write(r row) error {
 			e.putNull(list, levels{definition: 1})
 		}
 	}
-	if e.batched < batchSize {
-		return nil
+	if e.batched >= batchSize {
+		e.drain()
 	}
-	if err := e.drain(); err != nil || e.grouped < rowGroupSize {
-		return err
+	if e.grouped < rowGroupSize || e.err != nil {
+		return e.err
 	}
-	if err := e.level(); err != nil {
-		return err
-	}
+	e.level()
 	e.grouped = 0
-	return e.writer.Flush()
-}
-
-// catchUp gives a column its nulls for the rows that passed it by. In one stretch
-// they cost a small part of what they would row by row.
-func (e *parquetEncoder) catchUp(f *parquetField) error {
-	const nullsInAByte = 32
-	missed := e.rows - f.rows
-	if missed == 0 {
-		return nil
-	}
-	f.rows = e.rows
-	e.batched += missed / nullsInAByte
-	for leaf := f.first; leaf < f.end; leaf++ {
-		if err := e.drainLeaf(leaf); err != nil {
-			return err
-		}
-		for left := missed; left > 0; left -= len(e.nulls) {
-			if _, err := e.writer.ColumnWriters()[leaf].WriteRowValues(e.nulls[:min(left, len(e.nulls))]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// level gives every column all the rows, as the end of a row group needs.
-func (e *parquetEncoder) level() error {
-	for i := range e.fields {
-		if err := e.catchUp(&e.fields[i]); err != nil {
-			return err
-		}
-	}
-	return e.drain()
+	return cmp.Or(e.err, e.writer.Flush())
 }
 
 func (e *parquetEncoder) put(f *parquetField, v value, at levels) {
@@ -215,15 +189,15 @@ func (e *parquetEncoder) put(f *parquetField, v value, at levels) {
 		}
 		return
 	case asList, asMetrics:
-		length := v.Len()
-		e.leaves[f.first] = slices.Grow(e.leaves[f.first], length)
+		empty := true
 		for i, item := range v.Elements() {
 			if f.kind == asMetrics {
 				item = metricEntry(item)
 			}
 			e.putItem(f, item, i, at)
+			empty = false
 		}
-		if length == 0 {
+		if empty {
 			at.definition++
 			e.putNull(f, at)
 		}
@@ -237,11 +211,9 @@ func (e *parquetEncoder) put(f *parquetField, v value, at levels) {
 		cell = parquet.BooleanValue(v.Text == "true")
 	case asText:
 		cell = parquet.ValueOf(validText(v.Text))
-		e.batched += len(v.Text)
 	case asJSON:
 		encoded := v.AppendJSON(nil)
 		cell = parquet.ByteArrayValue(encoded)
-		e.batched += len(encoded)
 	}
 	at.definition++
 	e.add(f.first, cell, at)
@@ -262,11 +234,6 @@ func (e *parquetEncoder) putNull(f *parquetField, at levels) {
 	}
 }
 
-func (e *parquetEncoder) add(leaf int, cell parquet.Value, at levels) {
-	e.leaves[leaf] = append(e.leaves[leaf], cell.Level(at.repetition, at.definition, leaf))
-	e.batched += 8
-}
-
 func metricEntry(metric value) value {
 	name := knownText(metric.Key)
 	if metric.Kind == jsontree.Number {
@@ -275,35 +242,7 @@ func metricEntry(metric value) value {
 	return tuple(name, value{}, metric)
 }
 
-// drain hands the batch, which holds whole rows, to the library.
-func (e *parquetEncoder) drain() error {
-	for leaf := range e.leaves {
-		if err := e.drainLeaf(leaf); err != nil {
-			return err
-		}
-	}
-	e.grouped += e.batched
-	e.batched = 0
-	return nil
-}
-
-func (e *parquetEncoder) drainLeaf(leaf int) error {
-	values := e.leaves[leaf]
-	if len(values) == 0 {
-		return nil
-	}
-	e.leaves[leaf] = nil // so that a huge row is let go
-	if len(values) <= batchSize {
-		e.leaves[leaf] = values[:0]
-		defer clear(values)
-	}
-	_, err := e.writer.ColumnWriters()[leaf].WriteRowValues(values)
-	return err
-}
-
 func (e *parquetEncoder) close() error {
-	if err := e.level(); err != nil {
-		return err
-	}
-	return e.writer.Close()
+	e.level()
+	return cmp.Or(e.err, e.writer.Close())
 }

@@ -130,6 +130,17 @@ func TestSparseColumnsKeepTheirRows(t *testing.T) {
 	equal(t, "CSV", strings.Split(out, "\n")[2], "1,,1.5"+strings.Repeat(",", names-2))
 }
 
+func TestALongListStaysOneRow(t *testing.T) {
+	const length = 20_000
+	long := `{"step": 1, "data": {"w": [` + strings.Repeat("1, ", length-1) + `2]}}`
+	out, _ := write(t, logOf(t, long, `{"step": 2, "data": {"x": 0}}`, `{"step": 3, "data": {"w": [3]}}`), export.Options{What: export.Records, Format: export.Parquet})
+	rows := readParquet[struct {
+		W []float64 `parquet:"w,list,optional" parquet-element:",optional"`
+	}](t, out)
+	equal(t, "lengths", []int{len(rows), len(rows[0].W), len(rows[1].W)}, []int{3, length, 0})
+	equal(t, "ends", []float64{rows[0].W[length-1], rows[2].W[0]}, []float64{2, 3})
+}
+
 func TestALargeRecordIsWrittenAsASmallOneIs(t *testing.T) {
 	const data = `{"flat": [1, -2.5e3, null, NaN], "deep": [[1, -Infinity], [], [[2]]], "none": [ ], "mixed": [[1], true, "3"]}`
 	small := logOf(t, `{"step": 1, "data": `+data+`}`)
