@@ -9,6 +9,7 @@ import (
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/metrics"
 	"evoscope/ingest/openevolve"
+	"evoscope/ingest/shinka"
 	"evoscope/ingest/tables"
 	"evoscope/ingest/tensorboard"
 	"evoscope/model"
@@ -17,6 +18,7 @@ import (
 // producers are asked in this order, the least particular last.
 func producers(o Options) []source.Producer {
 	return []source.Producer{
+		shinka.New(),
 		gepa.New(),
 		alphaapollo.New(),
 		openevolve.New(),

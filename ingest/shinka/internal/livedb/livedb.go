@@ -1,0 +1,176 @@
+// Package livedb reads a SQLite database that another process may be writing,
+// without changing a byte beside it, taking a lock or opening its "-shm" file.
+//
+// No mode of SQLite's own does that: "immutable" ignores the write-ahead log, which
+// has the newest rows, and "ro" creates or rewrites the side files. So this package
+// lays the log over the main file, and gives SQLite the result as a plain database.
+// A read that the writer overtook, by a checkpoint or by starting the log again, is repeated.
+package livedb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/vfs/readervfs"
+)
+
+const (
+	// maxTries bounds how often a read is repeated for a writer that overtakes it.
+	maxTries = 200
+	// idleAfter is how long a connection, which holds a few megabytes, waits for the next read.
+	idleAfter = 250 * time.Millisecond
+)
+
+// ErrRestless means that the writer overtook every try.
+var ErrRestless = errors.New("the database changed during every try to read it")
+
+var lastName atomic.Int64
+
+// DB is a database on disk. It keeps no file open between calls, and is safe for concurrent use.
+type DB struct {
+	path string
+
+	mu    sync.Mutex
+	index logIndex
+	image *image      // during a call
+	conn  *connection // for as long as the version stays
+	idle  *time.Timer
+	batch int // how many rows a Scan has time for
+}
+
+// New returns the database at a path, which need not exist yet.
+func New(path string) *DB {
+	// The side files lie beside the real file.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return &DB{path: path, batch: maxBatch}
+}
+
+// Version returns the state that the database is in now.
+func (d *DB) Version() (Version, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	m, err := openImage(d.path, &d.index)
+	if err != nil {
+		return Version{}, err
+	}
+	defer m.close()
+	return m.version, nil
+}
+
+// read calls use until it has seen one committed state. Only the last call counts.
+func (d *DB) read(ctx context.Context, use func(*connection) error) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	defer d.closeWhenIdle()
+	for range maxTries {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m, err := openImage(d.path, &d.index)
+		if err != nil {
+			return err
+		}
+		d.image = m
+		err = d.try(use)
+		held := m.held()
+		m.close()
+		if held {
+			return err
+		}
+		d.disconnect()
+	}
+	return ErrRestless
+}
+
+func (d *DB) try(use func(*connection) error) (err error) {
+	defer func() {
+		// The library panics when a row needs more memory than a connection may have.
+		if cause := recover(); cause != nil {
+			d.disconnect()
+			err = fmt.Errorf("the database is damaged, or a row is too large (%v)", cause)
+		}
+	}()
+	if d.conn != nil && d.conn.version != d.image.version {
+		d.disconnect()
+	}
+	if d.conn == nil {
+		err = d.connect()
+	}
+	if err == nil {
+		err = use(d.conn)
+	}
+	return d.explain(err)
+}
+
+// explain puts SQLite's errors into a user's words.
+func (d *DB) explain(err error) error {
+	var failure *sqlite3.Error
+	var code sqlite3.ExtendedErrorCode
+	switch {
+	case !errors.As(err, &failure) && !errors.As(err, &code):
+		return err
+	case d.image.cut:
+		return errCut
+	case errors.Is(err, sqlite3.NOTADB):
+		return errors.New("the file is not a SQLite database, or its header is damaged")
+	case errors.Is(err, sqlite3.CORRUPT):
+		return errDamaged
+	}
+	return err
+}
+
+var errDamaged = errors.New("the database is damaged")
+
+// pages gives SQLite whichever image is open.
+type pages struct{ db *DB }
+
+func (p pages) Size() (int64, error) { return p.db.image.version.Size, nil }
+
+func (p pages) ReadAt(b []byte, offset int64) (int, error) { return p.db.image.readAt(b, offset) }
+
+func (d *DB) connect() error {
+	name := fmt.Sprint("livedb", lastName.Add(1))
+	readervfs.Create(name, pages{d})
+	defer readervfs.Delete(name)
+	conn, err := sqlite3.OpenFlags("file:"+name+"?vfs=reader", sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	if err != nil {
+		return err
+	}
+	d.conn = &connection{Conn: conn, version: d.image.version, statements: map[string]*sqlite3.Stmt{}}
+	if err := d.conn.readSchema(); err != nil {
+		d.disconnect()
+		return err
+	}
+	return nil
+}
+
+func (d *DB) disconnect() {
+	conn := d.conn
+	d.conn = nil
+	if conn != nil {
+		conn.close()
+	}
+}
+
+func (d *DB) closeWhenIdle() {
+	if d.idle != nil {
+		d.idle.Reset(idleAfter)
+		return
+	}
+	d.idle = time.AfterFunc(idleAfter, d.Release)
+}
+
+// Release frees the memory that is kept for the next read. The DB stays usable.
+func (d *DB) Release() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.disconnect()
+}

@@ -1,0 +1,80 @@
+package shinka
+
+import (
+	"cmp"
+	"slices"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+// journalSender tells the model all but the programs, as one journal: a resumed run goes on
+// in the same database and the same log, and leaves nothing behind.
+type journalSender struct {
+	source *lineage.Source
+	// told is what the model has, or nil. Its lists are the whole ones, and are not to be changed.
+	told     *lineage.Journal
+	revision int
+}
+
+// journal joins what the database, the log and the prompts say.
+func (r *reader) journal() lineage.Journal {
+	j := lineage.Journal{
+		TrueTimes:  true,
+		Began:      r.programs.earliest,
+		Latest:     r.programs.latest,
+		Failures:   r.attempts.failures,
+		Migrations: r.programs.migrations,
+	}
+	if n := len(j.Failures); n > 0 {
+		j.Began = cmp.Or(j.Began, j.Failures[0].Time)
+		j.Latest = max(j.Latest, j.Failures[n-1].Time)
+	}
+	if r.prompts != nil {
+		j.Overhead = r.prompts.dollars
+	}
+	if log := r.log; log != nil && log.began != 0 {
+		zone := log.zone(r.programs)
+		j.Began = min(cmp.Or(j.Began, log.began+zone), log.began+zone)
+		j.Planned = log.planned
+		j.Settings = log.settings
+		// Programs that came after the end are a launch that this log did not see.
+		const slack = 60
+		if log.anchor == "" || j.Latest <= log.latest+zone+slack {
+			j.Ending = log.ending
+		}
+		j.Latest = max(j.Latest, log.latest+zone)
+	}
+	return j
+}
+
+// tell sends what is new in a journal. revision changes when its failures do, other than by growing.
+func (s *journalSender) tell(out tail.Sink, whole lineage.Journal, revision int) {
+	if s.told != nil && (revision != s.revision || takesBack(s.told, &whole)) {
+		s.retract(out)
+	}
+	news := whole
+	if s.told != nil {
+		news.Failures = whole.Failures[len(s.told.Failures):]
+		news.Migrations = whole.Migrations[len(s.told.Migrations):]
+	}
+	news.Failures = slices.Clone(news.Failures)
+	news.Migrations = slices.Clone(news.Migrations)
+	s.told = &whole
+	s.revision = revision
+	out.Apply(func(r *model.Run) { r.Lineage.Log(s.source, news) })
+}
+
+// takesBack reports whether a journal unsays something, which a further stretch cannot do.
+func takesBack(old, next *lineage.Journal) bool {
+	return old.Ending.Kind != lineage.NoEnd && next.Ending != old.Ending ||
+		old.Planned != 0 && next.Planned == 0 ||
+		old.Overhead != 0 && next.Overhead == 0 ||
+		len(old.Settings.Items) > 0 && len(next.Settings.Items) == 0
+}
+
+func (s *journalSender) retract(out tail.Sink) {
+	s.told = nil
+	out.Apply(func(r *model.Run) { r.Lineage.Forget(s.source) })
+}
