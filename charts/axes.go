@@ -30,6 +30,7 @@ func inASCII(rows []Row, ascii bool) []Row {
 type frame struct {
 	left           int // columns taken by the Y axis and its labels
 	columns, rows  int // size of the data area
+	floor          int // how many of the rows, at the bottom, are for Floor layers
 	hasXAxis       bool
 	xTicks, yTicks []tick
 }
@@ -57,7 +58,7 @@ func (f *frame) addYAxis(ticks []tick) {
 func (f *frame) draw(g grid) {
 	graph.DrawXYAxis(g.Model, canvas.Point{X: f.left - 1, Y: f.rows}, InkAxis.style())
 	for _, k := range f.yTicks {
-		row := f.rows - 1 - k.cell
+		row := f.rows - f.floor - 1 - k.cell
 		g.write(f.left-1-len(k.label), row, k.label, InkLabel)
 		g.put(f.left-1, row, runes.LineVerticalLeft, InkAxis)
 	}

@@ -18,7 +18,7 @@ func (p *Plot) fitX() Range {
 	r := noRange
 	for _, layer := range p.Layers {
 		for _, point := range layer.Points {
-			if !r.holds(point.X) && finite(point.X) {
+			if !r.holds(point.X) && finite(point.X) && (point.X > 0 || !p.LogX) {
 				r = r.including(point.X)
 			}
 		}
@@ -26,9 +26,12 @@ func (p *Plot) fitX() Range {
 	return r
 }
 
-// eachSeries visits every list of points, a band having two.
+// eachSeries visits every list of points that Y must fit, a band having two.
 func (p *Plot) eachSeries(visit func(Shape, []Point)) {
 	for _, layer := range p.Layers {
+		if layer.Unfitted || layer.Shape == Floor || layer.Shape == Rules {
+			continue
+		}
 		visit(layer.Shape, layer.Points)
 		if layer.Shape == Band {
 			visit(Band, layer.Upper)

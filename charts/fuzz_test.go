@@ -49,10 +49,10 @@ func drawAnything(t *testing.T, seed uint64, width, height int, a, b float64) {
 	ascii := flip()
 	p := Plot{
 		Width: width, Height: height, X: anyRange(), Y: anyRange(),
-		LogY: flip(), ClipOutliers: flip(), WholeX: flip(), DurationX: flip(), ASCII: ascii,
+		LogY: flip(), LogX: flip(), ClipOutliers: flip(), WholeX: flip(), DurationX: flip(), ASCII: ascii,
 	}
 	for range random.IntN(4) {
-		p.Layers = append(p.Layers, Layer{Shape(random.IntN(6)), points(), points(), Ink(random.IntN(14)), glyph(), flip()})
+		p.Layers = append(p.Layers, Layer{Shape(random.IntN(8)), points(), points(), Ink(random.IntN(14)), glyph(), flip(), flip()})
 	}
 	picture := p.Draw()
 	checkRows(t, picture.Rows(), width, height, ascii)

@@ -21,6 +21,8 @@ type painter struct {
 	left       int
 	x, y       scale
 	pin, ascii bool
+	floor      bool // there is a row for Floor layers
+	cutting    bool // the current layer is cut off at the edges, never pinned or counted
 
 	dots            *runes.PatternDotsGrid // those of the current pen
 	lines           int                    // how many of lineGlyphs have been handed out
@@ -48,7 +50,12 @@ func (c *painter) paint(layers []Layer) {
 			current = next
 			c.dots = runes.NewPatternDotsGrid(c.x.cells*dotsAcross, c.y.cells*dotsDown)
 		}
+		c.cutting = layer.Unfitted
 		switch layer.Shape {
+		case Floor:
+			c.onFloor(layer)
+		case Rules:
+			c.rules(layer.Points)
 		case Line, Steps:
 			c.line(layer.Points, layer.Shape == Steps)
 		case Dots, Marks:
@@ -63,6 +70,8 @@ func (c *painter) paint(layers []Layer) {
 // glyph is the character that fills a layer's cells, or 0 for braille.
 func (c *painter) glyph(layer Layer) rune {
 	switch {
+	case layer.Shape == Rules:
+		return glyphOr('┊', ':', c.ascii)
 	case layer.Shape != Marks && !c.ascii:
 		return 0
 	case glyphWidth(layer.Glyph, c.ascii) == 1:

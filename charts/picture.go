@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 )
@@ -14,6 +15,7 @@ type Picture struct {
 
 	rows  []Row
 	left  int
+	floor int // rows below the data
 	x, y  scale
 	ascii bool
 }
@@ -23,7 +25,8 @@ func (p *Picture) Rows() []Row { return p.rows }
 
 // WithCursor returns the rows with a thin rule through the empty cells at x,
 // and glyph at (x, y) if y can be drawn; a y beyond the range is pinned to its
-// edge. There is no cursor if x is out of view. The caller must not modify the rows.
+// edge, and -Inf is the row of Floor layers.
+// There is no cursor if x is out of view. The caller must not modify the rows.
 func (p *Picture) WithCursor(x, y float64, glyph rune) []Row {
 	if !p.x.values.holds(x) || p.x.cells == 0 {
 		return p.rows
@@ -31,12 +34,14 @@ func (p *Picture) WithCursor(x, y float64, glyph rune) []Row {
 	column, selected := p.left+p.x.cell(x), -1
 	if finite(p.y.level(y)) {
 		selected = p.y.cells - 1 - p.y.cell(y)
+	} else if math.IsInf(y, -1) {
+		selected = p.y.cells
 	}
 	rule := Span{string(glyphOr('│', '|', p.ascii)), InkCursor}
 	mark := Span{string(glyphOr(glyph, glyphOr('◆', '@', p.ascii), p.ascii)), InkSelected}
 
 	rows := slices.Clone(p.rows)
-	for i, row := range rows[:p.y.cells] {
+	for i, row := range rows[:p.y.cells+p.floor] {
 		rows[i] = row.with(column, rule, false)
 		if i == selected {
 			rows[i] = row.with(column, mark, true)
@@ -71,11 +76,14 @@ func (r Row) add(text string, ink Ink) Row {
 }
 
 // At returns the data position of the middle of a cell, counted from the top
-// left of the picture, and whether the cell is in the data area.
+// left of the picture, and whether the cell is in the data area. On the row of Floor layers, Y is -Inf.
 func (p *Picture) At(column, row int) (Point, bool) {
 	column -= p.left
-	if column < 0 || column >= p.x.cells || row < 0 || row >= p.y.cells {
+	if column < 0 || column >= p.x.cells || row < 0 || row >= p.y.cells+p.floor {
 		return Point{}, false
+	}
+	if row == p.y.cells {
+		return Point{p.x.centre(column), math.Inf(-1)}, true
 	}
 	return Point{p.x.centre(column), p.y.centre(p.y.cells - 1 - row)}, true
 }

@@ -1,9 +1,11 @@
 package charts
 
+import "slices"
+
 // Shape is the way that a layer's points are drawn.
 type Shape uint8
 
-// The shapes. All but Dots and Marks need their points sorted by X, and have a
+// The shapes. Line, Steps and Band need their points sorted by X, and have a
 // gap at a point that is not finite.
 const (
 	Line  Shape = iota // points joined by straight lines; a lone point is a dot
@@ -11,6 +13,8 @@ const (
 	Dots               // a dot at each point
 	Band               // a light stipple between Points and Upper, which share their Xs
 	Marks              // a whole-cell Glyph at each point
+	Floor              // a Glyph at each X, on a row of its own below the data; Y is ignored
+	Rules              // a dotted upright line at each X; Y is ignored
 )
 
 // Layer is one series of a plot.
@@ -24,6 +28,8 @@ type Layer struct {
 	// Backdrop leaves the layer out of cells that a later layer, or any layer
 	// that is not a backdrop, draws in, so that it never thickens a line.
 	Backdrop bool
+	// Unfitted keeps the layer from widening an automatic Y. It is cut off there.
+	Unfitted bool
 }
 
 // Plot describes a chart of layers over shared axes.
@@ -31,6 +37,7 @@ type Plot struct {
 	Width, Height int     // the whole size, with axes and labels
 	X, Y          Range   // an automatic Y fits only what lies within X
 	LogY          bool    // values <= 0 are gaps
+	LogX          bool    // points at X <= 0 are left out
 	ClipOutliers  bool    // an automatic Y ignores outliers; points beyond Y are pinned to its edge
 	WholeX        bool    // X ticks are integers
 	DurationX     bool    // X is in seconds, with ticks such as 30s, 5m, 2h, 3d
@@ -48,23 +55,33 @@ func (p Plot) Draw() *Picture {
 	if p.WholeX && !xData.empty() && xData.flat() {
 		x = x.including(xData.Min - 1).including(xData.Min + 1)
 	}
+	shown := x
+	if p.LogX {
+		xData = p.X.resolve(positiveFloats, p.fitX)
+		shown = xData.widenedLog()
+		p.Layers, x = onLogX(p.Layers), Range{log10(shown.Min), log10(shown.Max)}
+	}
+	if f.rows > 2 && slices.ContainsFunc(p.Layers, func(l Layer) bool { return l.Shape == Floor && len(l.Points) > 0 }) {
+		f.floor = 1
+	}
+	rows := f.rows - f.floor
 	yData := p.Y.resolve(p.domainY(), func() Range { return p.fitY(x) })
 	y := yData.widened()
 	if p.LogY {
 		y = yData.widenedLog()
 	} else if p.Y == (Range{}) && y == yData {
-		y = alignedToRows(y, f.rows)
+		y = alignedToRows(y, rows)
 	}
 
 	// An axis with nothing to fit has no labels, rather than invented ones.
-	yAxis := ticker{scale: newScale(y, p.LogY, f.rows, dotsDown), vertical: true}
+	yAxis := ticker{scale: newScale(y, p.LogY, rows, dotsDown), vertical: true}
 	if yData.empty() {
 		f.addYAxis(nil)
 	} else {
 		f.addYAxis(yAxis.ticks())
 	}
 	xAxis := ticker{
-		scale: newScale(x, false, f.columns, dotsAcross),
+		scale: newScale(shown, p.LogX, f.columns, dotsAcross),
 		whole: p.WholeX, duration: p.DurationX, overhang: f.left,
 	}
 	if f.hasXAxis && !xData.empty() {
@@ -72,10 +89,27 @@ func (p Plot) Draw() *Picture {
 	}
 	f.draw(g)
 
-	c := painter{grid: g, left: f.left, x: xAxis.scale, y: yAxis.scale, pin: p.ClipOutliers, ascii: p.ASCII}
+	c := painter{grid: g, left: f.left, x: newScale(x, false, f.columns, dotsAcross), y: yAxis.scale, floor: f.floor > 0, pin: p.ClipOutliers, ascii: p.ASCII}
 	c.paint(p.Layers)
 	return &Picture{
-		X: x, Y: y, Hidden: c.hidden, Clipped: c.clipped,
-		rows: inASCII(g.rows(), p.ASCII), left: f.left, x: c.x, y: c.y, ascii: p.ASCII,
+		X: shown, Y: y, Hidden: c.hidden, Clipped: c.clipped,
+		rows: inASCII(g.rows(), p.ASCII), left: f.left, x: xAxis.scale, y: c.y, floor: f.floor, ascii: p.ASCII,
 	}
+}
+
+// onLogX returns the layers with the logarithm of each X, and without the points that have none.
+func onLogX(layers []Layer) []Layer {
+	moved := func(points []Point) (out []Point) {
+		for _, p := range points {
+			if p.X > 0 {
+				out = append(out, Point{log10(p.X), p.Y})
+			}
+		}
+		return out
+	}
+	layers = slices.Clone(layers)
+	for i := range layers {
+		layers[i].Points, layers[i].Upper = moved(layers[i].Points), moved(layers[i].Upper)
+	}
+	return layers
 }

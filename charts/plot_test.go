@@ -204,3 +204,18 @@ func TestAtIsTheInverseOfTheCursor(t *testing.T) {
 		}
 	}
 }
+
+func TestLogX(t *testing.T) {
+	p := plotOf(32, 6, Line, Point{0, 9}, Point{1, 0}, Point{10, 1}, Point{100, 2}, Point{1000, 3})
+	p.LogX = true
+	picture := p.Draw()
+	wantPicture(t, picture.WithCursor(10, 1, '◆'), `
+`)
+}
+
+func TestFloorAndRulesLeaveTheScaleAlone(t *testing.T) {
+	p := plotOf(26, 7, Line, Point{0, 10}, Point{10, 13})
+	p.Layers = append(p.Layers, Layer{Shape: Floor, Points: []Point{{X: 2}, {X: 8}}}, Layer{Shape: Rules, Points: []Point{{X: 5}}, Backdrop: true})
+	wantPicture(t, p.Draw().WithCursor(8, math.Inf(-1), '◆'), `
+`)
+}

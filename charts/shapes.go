@@ -12,7 +12,7 @@ func (c *painter) stray(p Point) float64 {
 	if !finite(p.X) || !finite(p.Y) {
 		return math.NaN()
 	}
-	if c.x.values.holds(p.X) {
+	if c.x.values.holds(p.X) && !c.cutting {
 		if finite(level) {
 			c.clipped++
 		} else {
@@ -26,8 +26,24 @@ func (c *painter) scatter(points []Point) {
 	for _, p := range points {
 		if c.inView(p) {
 			c.set(c.x.dot(p.X), c.y.dot(c.y.level(p.Y)))
-		} else if level := c.stray(p); c.pin && finite(level) && c.x.values.holds(p.X) {
+		} else if level := c.stray(p); c.pin && !c.cutting && finite(level) && c.x.values.holds(p.X) {
 			c.set(c.x.dot(p.X), c.y.dot(level))
+		}
+	}
+}
+
+func (c *painter) onFloor(layer Layer) {
+	for _, p := range layer.Points {
+		if c.floor && c.x.values.holds(p.X) {
+			c.grid.put(c.left+c.x.cell(p.X), c.y.cells, glyphOr(layer.Glyph, 'x', c.ascii), layer.Ink)
+		}
+	}
+}
+
+func (c *painter) rules(points []Point) {
+	for _, p := range points {
+		if c.x.values.holds(p.X) {
+			c.upright(c.x.dot(p.X), 0, c.y.cells*dotsDown-1)
 		}
 	}
 }
@@ -91,7 +107,7 @@ func (c *painter) connect(a, b Point, steps bool) {
 }
 
 func (c *painter) segment(a, b Point) {
-	if c.pin {
+	if c.pin && !c.cutting {
 		a.Y, b.Y = c.y.levels.clamp(a.Y), c.y.levels.clamp(b.Y)
 	}
 	a, b, ok := clipX(a, b, c.x.values)

@@ -140,14 +140,19 @@ func (t *ticker) cost(s step) float64 {
 	if s.size.digits == 25 {
 		cost += 0.2
 	}
-	if t.vertical && math.Abs(cells-math.Round(cells)) > 1e-3 {
-		cost += 0.3 + 1.2/cells // rows are coarse, so uneven gaps show, the small ones most
-		first, last := multiples(t.scale.values, s.float())
-		if rows := t.scale.cell(float64(last)*s.float()) - t.scale.cell(float64(first)*s.float()); cells < 2 && last > first && int64(rows)%(last-first) != 0 {
-			cost++ // gaps of one row and of two look like a bent scale
-		}
+	if t.vertical && !t.scale.log && !evenlySpaced(t.ticksEvery(s)) {
+		cost += 10 // rows are coarse, and uneven gaps look like a bent scale
 	}
 	return cost
+}
+
+func evenlySpaced(ticks []tick) bool {
+	for i := 2; i < len(ticks); i++ {
+		if ticks[i].cell-ticks[i-1].cell != ticks[1].cell-ticks[0].cell {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *ticker) ticksEvery(s step) []tick {
@@ -232,7 +237,7 @@ func (t *ticker) logTicks() []tick {
 		if ticks := t.decadeTicks(stride, 1); len(ticks) >= 2 && t.fit(ticks) {
 			best = ticks
 		}
-		if best != nil && gap >= 0.8*t.spacing() {
+		if best != nil && gap >= 0.8*t.spacing() && (!t.vertical || evenlySpaced(best)) {
 			break
 		}
 	}
@@ -260,21 +265,21 @@ func (t *ticker) decadeTicks(stride int, leads ...int64) []tick {
 	return ticks
 }
 
-// alignedToRows stretches r a little, if that lets round ticks fall in the
+// alignedToRows stretches r by up to a third, if that lets round ticks fall in the
 // middle of evenly spaced rows.
 func alignedToRows(r Range, rows int) Range {
-	const leastFill = 0.85
+	const leastFill = 0.75
 	if rows < 4 || r.halfSpan() > 1e300 {
 		return r
 	}
 	t := ticker{scale: newScale(r, false, rows, dotsDown), vertical: true}
-	best, bestCost := r, 0.6
+	best, bestCost := r, 1.5
 	var space [24]step
 	for _, s := range roundSteps(space[:0], r, rows, false) {
 		size := s.float()
 		exact := t.scale.cellsPer(size)
 		gap := math.Floor(exact + 1e-9)
-		cost := math.Abs(math.Log(gap / t.spacing()))
+		cost := math.Abs(math.Log(gap/t.spacing())) + 3*(1-gap/exact)
 		if gap < leastFill*exact || cost >= bestCost {
 			continue
 		}

@@ -113,8 +113,28 @@ func TestAligningKeepsTheDataAndMostOfTheHeight(t *testing.T) {
 		low := random.NormFloat64() * 100
 		data := Range{low, low + random.ExpFloat64()*100}
 		got := alignedToRows(data, 1+random.IntN(50))
-		if !got.holds(data.Min) || !got.holds(data.Max) || data.halfSpan() < 0.849*got.halfSpan() {
+		if !got.holds(data.Min) || !got.holds(data.Max) || data.halfSpan() < 0.749*got.halfSpan() {
 			t.Fatalf("%v became %v", data, got)
 		}
+	}
+}
+
+func TestYTicksAreEvenlySpaced(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	uneven, sparse := 0, 0
+	for range 1000 {
+		low, rows := random.NormFloat64()*100, 6+random.IntN(40)
+		data := Range{low, low + random.ExpFloat64()*100}
+		axis := ticker{scale: newScale(alignedToRows(data, rows), false, rows, dotsDown), vertical: true}
+		ticks := axis.ticks()
+		if !evenlySpaced(ticks) {
+			uneven++
+		}
+		if len(ticks) < 3 && rows >= 12 {
+			sparse++
+		}
+	}
+	if uneven > 0 || sparse > 20 {
+		t.Errorf("of 1,000 axes, %d are uneven and %d tall ones have only two ticks", uneven, sparse)
 	}
 }

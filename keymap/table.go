@@ -82,6 +82,9 @@ const (
 	XAxis       Action = "x-axis"
 	YAxis       Action = "y-axis"
 	Split       Action = "split"
+	LogX        Action = "log-x"
+	YRange      Action = "y-range"
+	AddMetric   Action = "add-metric"
 
 	ChooseAll Action = "choose-all"
 	GroupBy   Action = "group-by"
@@ -213,6 +216,7 @@ var table = []section{
 		{Smooth, "s", "smooth", "smooth more, and then not at all"},
 		{CursorRight, ".", "cursor", "move the cursor right"},
 		{CursorLeft, ",", "", "move the cursor left"},
+		{AddMetric, "a", "add metric", "draw another metric on this chart, or take it off"},
 		{Toggle, "space", "pin", "pin a chart to the front"},
 		{XAxis, "X", "", "choose the X axis"},
 		{GoTo, ":", "", "go to a step"},
@@ -222,8 +226,10 @@ var table = []section{
 		{ZoomOut, "Z", "", "zoom out"},
 		{PanLeft, "<", "", "pan left"},
 		{PanRight, ">", "", "pan right"},
-		{Reset, "=", "", "reset the zoom"},
+		{Reset, "=", "", "reset the zoom and the Y range"},
 		{LogScale, "L", "log", "log or linear Y"},
+		{LogX, "ctrl+x", "", "log or linear X"},
+		{YRange, "Y", "Y range", "set the range of Y"},
 		{Clip, "O", "", "clip outliers, or not"},
 	}},
 	{Records, []row{

@@ -10,7 +10,6 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/compare"
-	"evoscope/model/curves"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
@@ -18,7 +17,8 @@ import (
 )
 
 type plotFlags struct {
-	metric, axis, group string
+	metrics             []string
+	axis, group, yRange string
 	width, height       int
 	look                plots.Look
 }
@@ -27,9 +27,10 @@ func (a *app) plotCommand() *cobra.Command {
 	var f plotFlags
 	cmd := &cobra.Command{
 		Use:   "plot PATH...",
-		Short: "Draw a metric of one run or many on standard output",
+		Short: "Draw metrics of one run or many on standard output",
 		Example: `  evoscope plot run.jsonl --metric loss --log --smooth 0.9
   evoscope plot multirun --metric eval/episode_returns --x sampled_timesteps
+  evoscope plot run.jsonl --metric train/loss --metric eval/loss --y-range 0:2 --log-x
   evoscope plot openevolve_output`,
 		Args: needs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -39,6 +40,11 @@ func (a *app) plotCommand() *cobra.Command {
 			if f.width < 0 || f.width > 2000 || f.height < 1 || f.height > 1000 {
 				return usagef("--width is up to 2000, and --height from 1 to 1000")
 			}
+			yRange, err := kit.ParseRange(f.yRange)
+			if err != nil {
+				return usagef("--y-range %s: %v", f.yRange, err)
+			}
+			f.look.Y = yRange
 			l, err := a.load(cmd.Context(), paths...)
 			if err != nil {
 				return err
@@ -47,11 +53,13 @@ func (a *app) plotCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.metric, "metric", "", "the metric's `NAME` (default: the likely headline)")
+	flags.StringArrayVar(&f.metrics, "metric", nil, "the metric's `NAME`; repeat it for several on one chart (default: the likely headline)")
 	flags.StringVar(&f.axis, "x", "", "a `METRIC` that only rises, to use in place of the step")
 	flags.StringVar(&f.group, "group", "seed", "draw as one mean the runs that differ only in seed, share a `SETTING`, or none")
 	flags.Float64Var(&f.look.Smoothing, "smooth", 0, "the `WEIGHT` of the past in a moving average, such as 0.9")
 	flags.BoolVar(&f.look.Log, "log", false, "a logarithmic Y axis")
+	flags.BoolVar(&f.look.LogX, "log-x", false, "a logarithmic X axis")
+	flags.StringVar(&f.yRange, "y-range", "", "the `LOW:HIGH` of the Y axis; either end may be left out")
 	flags.BoolVar(&f.look.Clips, "clip", false, "clip outliers")
 	flags.IntVar(&f.width, "width", 0, "`COLUMNS` (default: the terminal's, or 80)")
 	flags.IntVar(&f.height, "height", 18, "`ROWS`")
@@ -88,14 +96,14 @@ func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
 		if run := g.Runs[0]; run.Lineage != nil && starts[run].Number == 0 && len(run.Lineage.Starts) > 1 { // two starts are never one curve
 			for _, start := range run.Lineage.Starts {
 				if start.Bred() {
-					members := []plots.Member{{Panels: run.Panels(start)}}
+					members := []plots.Member{plots.MemberOf(run, start)}
 					lines = append(lines, plots.Line{Label: g.Label + " " + model.StartName(start), Colour: len(lines), Members: members})
 				}
 			}
 			continue
 		}
 		for _, run := range g.Runs {
-			line.Members = append(line.Members, plots.Member{Panels: run.Panels(starts[run]), Log: run.Log})
+			line.Members = append(line.Members, plots.MemberOf(run, starts[run]))
 		}
 		lines = append(lines, line)
 	}
@@ -114,34 +122,51 @@ func (a *app) plot(l loaded, f plotFlags) error {
 	if len(names) == 0 {
 		return fmt.Errorf("there are no numbers to draw in %s", l.Runs[0].Path)
 	}
-	if f.metric == "" {
-		f.metric = names[0]
+	f.metrics = slices.DeleteFunc(f.metrics, func(name string) bool { return name == "" })
+	if len(f.metrics) == 0 {
+		f.metrics = names[:1]
 	}
-	chart := plots.NewChart(lines, f.metric, f.axis, plots.Find)
-	switch {
-	case plots.NewChart(lines, f.metric, "", plots.Find).Empty():
-		if near, _ := plots.Matching(names, f.metric); len(near) > 0 {
-			names = near
+	metrics := make([]plots.Chart, len(f.metrics))
+	for i, name := range f.metrics {
+		metrics[i], err = chartOf(lines, names, name, f.axis)
+		if err != nil {
+			return err
 		}
-		return fmt.Errorf("no run has a metric %q; there are: %s", f.metric, strings.Join(names[:min(len(names), 40)], ", "))
-	case chart.Empty():
-		return fmt.Errorf("--x %s: no run has that as a metric that only rises", f.axis)
-	case chart.Shape == curves.Histogram || chart.Shape == curves.Table:
-		return fmt.Errorf("%s is an array or a table, not a curve; the screen shows it", f.metric)
 	}
+	chart := plots.Overlay(metrics)
 	if f.width == 0 {
 		f.width = a.width(80)
 	}
 	readings, stepName := chart.Read(math.Inf(1)), l.Runs[0].StepName()
 	f.look.ASCII = plots.Lettered(theme.ForTerminal(a.stdout, a.theme, a.ascii), len(readings)) || len(readings) > 1 && !isTerminal(a.stdout)
 	picture := chart.Draw(f.width, f.height, plots.Extent(lines, f.axis), f.look)
-	title := text.New(theme.Bold, f.metric).Add(theme.Muted, " by "+stepName)
+	title := text.New(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+stepName)
 	if f.axis != "" {
 		title[1].Text = " by " + f.axis
 	}
-	a.print(slices.Concat([]text.Line{title}, kit.Chart(picture.Rows()), plots.Legend(readings, stepName, f.look.ASCII))...)
+	a.print(slices.Concat([]text.Line{title}, kit.Chart(picture.Rows()), plots.Legend(readings, stepName, f.look.ASCII, max(f.width, 120)))...)
 	if picture.Hidden > 0 {
 		a.say("values of 0 or less are left out of a log scale")
 	}
+	if whole := plots.Extent(lines, f.axis); f.look.LogX && whole.Min <= 0 {
+		a.say("points at an X of 0 or less have no place on a log scale")
+	}
 	return nil
+}
+
+// chartOf returns the curve of one metric, or says why there is none. names are all the metrics.
+func chartOf(lines []plots.Line, names []string, metric, axis string) (plots.Chart, error) {
+	chart := plots.NewChart(lines, metric, axis, plots.Find)
+	switch {
+	case plots.NewChart(lines, metric, "", plots.Find).Empty():
+		if near, _ := plots.Matching(names, metric); len(near) > 0 {
+			names = near
+		}
+		return chart, fmt.Errorf("no run has a metric %q; there are: %s", metric, strings.Join(names[:min(len(names), 40)], ", "))
+	case chart.Empty():
+		return chart, fmt.Errorf("--x %s: no run has that as a metric that only rises", axis)
+	case !chart.Drawable():
+		return chart, fmt.Errorf("%s is an array or a table, not a curve; the screen shows it", metric)
+	}
+	return chart, nil
 }

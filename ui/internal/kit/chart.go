@@ -52,8 +52,10 @@ func Bar(share float64, width int, style theme.Style) text.Line {
 // Axes are the choices that any chart over steps offers. The zero value shows everything, linearly.
 type Axes struct {
 	// X is the zero Range unless zoomed in.
-	X          charts.Range
-	Log, Clips bool
+	X charts.Range
+	// Y is the zero Range unless the user has set it. An end left open is infinite.
+	Y                charts.Range
+	Log, LogX, Clips bool
 }
 
 // Do handles the actions of keymap.Axes, given the whole extent of the data and the cursor's position.
@@ -69,7 +71,9 @@ func (a *Axes) Do(action keymap.Action, whole charts.Range, cursor float64) bool
 	case keymap.PanRight:
 		a.show(a.X.Min+span/4, span, whole)
 	case keymap.Reset:
-		a.X = charts.Range{}
+		a.X, a.Y = charts.Range{}, charts.Range{}
+	case keymap.LogX:
+		a.LogX = !a.LogX
 	case keymap.LogScale:
 		a.Log = !a.Log
 	case keymap.Clip:
@@ -123,6 +127,12 @@ func (a *Axes) Notes() (notes []string) {
 	}
 	if a.Log {
 		notes = append(notes, "log")
+	}
+	if a.LogX {
+		notes = append(notes, "log X")
+	}
+	if a.Y != (charts.Range{}) {
+		notes = append(notes, "Y "+writeRange(a.Y))
 	}
 	if a.Clips {
 		notes = append(notes, "outliers clipped")

@@ -4,9 +4,12 @@ package plots
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"evoscope/charts"
+	"evoscope/model"
 	"evoscope/model/curves"
+	"evoscope/model/lineage"
 	"evoscope/model/series"
 	"evoscope/ui/internal/kit"
 )
@@ -18,6 +21,13 @@ type Member struct {
 	Log *curves.Log
 	// Shares is true if the values are ratios of counts, whose many digits say nothing.
 	Shares bool
+	// Scattered is true if each point is a program of its own, which no line should join to the next.
+	Scattered bool
+}
+
+// MemberOf returns a run's curves. start chooses among those of a lineage; nil is the current one.
+func MemberOf(run *model.Run, start *lineage.Start) Member {
+	return Member{Panels: run.Panels(start), Log: run.Log, Shares: run.Study != nil, Scattered: run.Lineage != nil}
 }
 
 // Line is what is drawn in one colour: one member, or the mean of several.
@@ -45,8 +55,9 @@ type part struct {
 // track is one member's curve, on an axis.
 type track struct {
 	*curves.Panel
-	axis curves.Axis
-	log  *curves.Log
+	axis      curves.Axis
+	log       *curves.Log
+	scattered bool
 }
 
 // Look is how charts are drawn.
@@ -66,7 +77,7 @@ func NewChart(lines []Line, name, axisName string, find func(Member, string) *cu
 		for _, member := range line.Members {
 			axis, onAxis := member.axis(axisName)
 			if panel := find(member, name); panel != nil && onAxis && (panel.Shape == c.Shape || c.parts == nil && p.tracks == nil) {
-				c.Shape, p.tracks = panel.Shape, append(p.tracks, track{panel, axis, member.Log})
+				c.Shape, p.tracks = panel.Shape, append(p.tracks, track{panel, axis, member.Log, member.Scattered && panel.Shape == curves.Curve})
 			}
 		}
 		if p.tracks != nil {
@@ -74,6 +85,43 @@ func NewChart(lines []Line, name, axisName string, find func(Member, string) *cu
 		}
 	}
 	return c
+}
+
+// Overlay returns one chart of several metrics, named after the first. Each line has a colour of its own.
+func Overlay(metrics []Chart) Chart {
+	if len(metrics) == 1 {
+		return metrics[0]
+	}
+	all := Chart{Name: metrics[0].Name, Shape: metrics[0].Shape}
+	for _, c := range metrics {
+		for _, p := range c.parts {
+			p.Label, p.Colour = strings.TrimPrefix(p.Label+" · "+c.Name, " · "), len(all.parts)
+			if len(c.parts) == 1 && !slices.ContainsFunc(metrics, func(other Chart) bool { return !other.Empty() && other.parts[0].Label != c.parts[0].Label }) {
+				p.Label = c.Name
+			}
+			all.parts = append(all.parts, p)
+		}
+	}
+	return all
+}
+
+// Drawable reports whether the chart is of lines, and not of an array or a table.
+func (c Chart) Drawable() bool { return c.Shape != curves.Histogram && c.Shape != curves.Table }
+
+// firstPositiveX returns where a logarithmic X axis begins, or +Inf.
+func (c Chart) firstPositiveX() float64 {
+	first := math.Inf(1)
+	for _, p := range c.parts {
+		for _, t := range p.tracks {
+			for point := range t.Series.From(t.Series.Search(t.axis.Step(0))) {
+				if x := t.axis.X(point.Step); x > 0 {
+					first = min(first, x)
+					break
+				}
+			}
+		}
+	}
+	return first
 }
 
 func (m Member) axis(name string) (curves.Axis, bool) {

@@ -2,12 +2,16 @@ package plots
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"evoscope/charts"
 	"evoscope/model/curves"
 	"evoscope/model/series"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/theme"
 )
 
 func member(shape curves.Shape, points ...float64) Member {
@@ -26,7 +30,8 @@ func TestAGroupIsAlignedByStep(t *testing.T) {
 		0:           {Step: 0, Value: 2, Low: 0, High: 4, Count: 2},
 		4:           {Step: 5, Value: 3, Low: 1, High: 5, Count: 2, Estimated: true},
 		10:          {Step: 10, Value: 20, Low: 10, High: 30, Count: 2},
-		math.Inf(1): {Step: 20, Value: 20, Low: 20, High: 20, Count: 1},
+		math.Inf(1): {Step: 20, Value: 25, Low: 20, High: 30, Count: 2}, // each member's last, as in the table
+		20:          {Step: 20, Value: 20, Low: 20, High: 20, Count: 1},
 	} {
 		if r := c.Read(x)[0]; r.Step != want.Step || r.Value != want.Value || r.Low != want.Low || r.High != want.High || r.Count != want.Count || r.Estimated != want.Estimated {
 			t.Errorf("at %v: got %+v, want %+v", x, r, want)
@@ -49,10 +54,11 @@ func TestASpikeAmongManyPointsIsDrawnAndReadExactly(t *testing.T) {
 	}
 	spiky.Panels[0].Series.Set(at, spike)
 	for name, c := range map[string]Chart{"alone": chartOf(spiky), "in a group": chartOf(calm, spiky)} {
-		for _, smoothing := range []float64{0, 0.99} {
-			if picture := c.Draw(60, 12, charts.Range{Max: n}, Look{Smoothing: smoothing}); picture.Y.Max < spike {
-				t.Errorf("%s, smoothed by %v: the chart reaches only %v", name, smoothing, picture.Y.Max)
-			}
+		if picture := c.Draw(60, 12, charts.Range{Max: n}, Look{}); picture.Y.Max < spike {
+			t.Errorf("%s, the chart reaches only %v", name, picture.Y.Max)
+		}
+		if picture := c.Draw(60, 12, charts.Range{Max: n}, Look{Smoothing: 0.99}); picture.Y.Max > spike/10 {
+			t.Errorf("%s and smoothed, the chart still reaches %v", name, picture.Y.Max)
 		}
 	}
 	if r := chartOf(spiky).Read(at + 0.4)[0]; r.Value != spike {
@@ -71,5 +77,39 @@ func TestMatching(t *testing.T) {
 	}
 	if _, err := Matching(names, "("); err == nil {
 		t.Error("a broken expression was accepted")
+	}
+}
+
+// cellsIn counts the cells of a picture in a line's own colour.
+func cellsIn(picture *charts.Picture, colour int) (count int) {
+	for _, row := range picture.Rows() {
+		for _, span := range row {
+			if span.Ink == kit.Ink(theme.Series(colour)) {
+				count += utf8.RuneCountInString(span.Text)
+			}
+		}
+	}
+	return count
+}
+
+func TestADenseRunDoesNotHideAnother(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	lines := []Line{{Members: []Member{member(curves.Curve)}}, {Colour: 1, Members: []Member{member(curves.Curve)}}}
+	for step := range 20_000 {
+		for i, line := range lines {
+			line.Members[0].Panels[0].Series.Set(float64(step), float64(i)+random.NormFloat64())
+		}
+	}
+	picture := NewChart(lines, "m", "", Find).Draw(60, 24, charts.Range{Max: 20_000}, Look{})
+	if first, last := cellsIn(picture, 0), cellsIn(picture, 1); first < 50 || last > 4*60 {
+		t.Errorf("the runs have %d and %d cells", first, last)
+	}
+}
+
+func TestProgramsAreNotJoined(t *testing.T) {
+	m := member(curves.Curve, 0, 0, 1, 10, 2, 0)
+	m.Scattered = true
+	if cells := cellsIn(chartOf(m).Draw(60, 12, charts.Range{Max: 2}, Look{}), 0); cells != 3 {
+		t.Errorf("three programs take %d cells", cells)
 	}
 }

@@ -22,18 +22,26 @@ type drawing struct {
 	smoothing float64
 }
 
-// Draw plots the chart over a range of X. Its cost depends on the width, not on the number of points.
+// Draw plots the chart over a range of X. The cost of a line depends on the width, not on the number of points.
 func (c Chart) Draw(width, height int, view charts.Range, look Look) *charts.Picture {
 	return c.begin(width, height, view, look).advance(func() bool { return true })
 }
 
 func (c Chart) begin(width, height int, view charts.Range, look Look) *drawing {
+	logX := look.LogX && c.firstPositiveX() < view.Max
+	if logX && view.Min <= 0 {
+		view.Min = c.firstPositiveX()
+	}
 	d := &drawing{
-		plot: charts.Plot{Width: width, Height: height, X: view, LogY: look.Log, ClipOutliers: look.Clips, ASCII: look.ASCII},
+		plot: charts.Plot{Width: width, Height: height, X: view, Y: look.Y, LogX: logX, LogY: look.Log, ClipOutliers: look.Clips, ASCII: look.ASCII},
 		left: c.parts, columns: make([]float64, 2*max(width, 1)+1), smoothing: look.Smoothing,
 	}
 	for i := range d.columns {
-		d.columns[i] = view.Min + (view.Max-view.Min)*float64(i)/float64(len(d.columns)-1)
+		share := float64(i) / float64(len(d.columns)-1)
+		d.columns[i] = view.Min + (view.Max-view.Min)*share
+		if logX {
+			d.columns[i] = view.Min * math.Pow(view.Max/view.Min, share)
+		}
 	}
 	d.columns[len(d.columns)-1] = view.Max
 	return d
@@ -47,6 +55,10 @@ func (d *drawing) advance(inTime func() bool) *charts.Picture {
 		}
 		d.add(d.left[0])
 	}
+	// Of very many lines, those of one colour are drawn together, which is quicker.
+	byInk := func(a, b charts.Layer) int { return int(a.Ink) - int(b.Ink) }
+	slices.SortStableFunc(d.plot.Layers, byInk)
+	slices.SortStableFunc(d.front, byInk)
 	d.plot.Layers = append(d.plot.Layers, d.front...)
 	return d.plot.Draw()
 }
@@ -61,11 +73,22 @@ func (d *drawing) add(p part) {
 	if first.Shape == curves.Stairs {
 		line.Shape, smoothing = charts.Steps, 0
 	}
+	// Smoothing is asked for to see the trend, so the raw values do not set the scale.
+	behind.Unfitted = smoothing > 0
 	edges := first.edges(d.columns)
+	dense := first.Shape != curves.Stairs && first.count(edges[0], edges[len(edges)-1]) > densePoints*len(edges)
 	switch {
-	case len(p.tracks) > 1:
-		behind.Shape = charts.Band
-		line.Points, behind.Points, behind.Upper = p.mean(edges, smoothing)
+	case first.scattered && smoothing == 0:
+		line.Shape, line.Points = charts.Dots, p.scatter(d.plot.X)
+		if len(line.Points) <= d.plot.Width*d.plot.Height/cellsPerMark && !d.plot.ASCII {
+			line.Shape, line.Glyph = charts.Marks, '•'
+		}
+	case first.scattered:
+		behind.Shape, behind.Points = charts.Dots, p.scatter(d.plot.X)
+		line.Points, _, _ = p.mean(edges, smoothing, false)
+	case len(p.tracks) > 1 || dense && smoothing == 0:
+		behind.Shape, behind.Unfitted = charts.Band, false
+		line.Points, behind.Points, behind.Upper = p.mean(edges, smoothing, dense)
 	case smoothing > 0:
 		line.Points, behind.Points = first.place(first.Series.Smooth(edges, smoothing)), first.place(first.Series.Reduce(edges))
 	default:
@@ -75,6 +98,61 @@ func (d *drawing) add(p part) {
 		d.plot.Layers = append(d.plot.Layers, first.band(edges, behind))
 	}
 	d.plot.Layers, d.front = append(d.plot.Layers, behind), append(d.front, line)
+}
+
+const (
+	// densePoints in each column of dots would fill it from the lowest to the highest, and hide other lines.
+	densePoints = 3
+	// cellsPerMark is the room that each point needs to be drawn as a whole cell, which is easier to see than a dot.
+	cellsPerMark = 6
+)
+
+func (t track) count(from, to float64) int { return t.Series.After(to) - t.Series.Search(from) }
+
+// scatter returns every point within a range of steps.
+func (p part) scatter(view charts.Range) (points []charts.Point) {
+	for _, t := range p.tracks {
+		for point := range t.Series.From(t.Series.Search(view.Min)) {
+			if point.Step > view.Max {
+				break
+			}
+			points = append(points, charts.Point{X: point.Step, Y: point.Value})
+		}
+	}
+	return points
+}
+
+// typical is the mean of the tracks after one step and up to another, from a bounded sample of each. It is NaN if that is all gaps.
+func (p part) typical(after, upTo float64) float64 {
+	const samples = 24
+	var all average
+	for _, t := range p.tracks {
+		var own average
+		from, to := t.Series.After(after), t.Series.After(upTo)
+		taken := min(to-from, samples)
+		for i := range taken {
+			own.add(t.Series.At(from + i*(to-from)/taken).Value)
+		}
+		all.add(own.value())
+	}
+	return all.value()
+}
+
+// average is the mean of the finite values that it is given.
+type average struct{ mean, count float64 }
+
+func (a *average) add(value float64) {
+	if series.Finite(value) {
+		a.count++
+		a.mean += value/a.count - a.mean/a.count
+	}
+}
+
+func (a *average) value() float64 {
+	if a.count == 0 {
+		return math.NaN()
+	}
+	return a.mean
 }
 
 func (t track) edges(columns []float64) []float64 {
@@ -129,17 +207,33 @@ func (t track) band(edges []float64, like charts.Layer) charts.Layer {
 	return like
 }
 
-// mean averages a group by step. Its band runs from the lowest to the highest member, spikes included.
-func (p part) mean(edges []float64, smoothing float64) (mean, low, high []charts.Point) {
+// mean averages a group by step, or a dense line by column. Its band runs from the lowest
+// to the highest member, spikes included unless it is smoothed.
+func (p part) mean(edges []float64, smoothing float64, dense bool) (mean, low, high []charts.Point) {
 	all := make([]*series.Series, len(p.tracks))
 	for i, t := range p.tracks {
 		all[i] = t.Series
 	}
-	for _, c := range spans(edges, all...) {
-		if r := p.at(c.step, smoothing); !math.IsNaN(r.X) {
-			mean = append(mean, charts.Point{X: r.X, Y: r.Value})
-			low, high = append(low, charts.Point{X: r.X, Y: min(c.low, r.Low)}), append(high, charts.Point{X: r.X, Y: max(c.high, r.High)})
+	columns := spans(edges, all...)
+	for i, c := range columns {
+		r := p.at(c.step, smoothing)
+		if math.IsNaN(r.X) {
+			continue
 		}
+		if smoothing == 0 {
+			r.Low, r.High = min(c.low, r.Low), max(c.high, r.High)
+		}
+		if dense && smoothing == 0 && i > 0 && p.allDense(columns[i-1].step, c.step) {
+			r.Value = p.typical(columns[i-1].step, c.step)
+		}
+		mean = append(mean, charts.Point{X: r.X, Y: r.Value})
+		low = append(low, charts.Point{X: r.X, Y: r.Low})
+		high = append(high, charts.Point{X: r.X, Y: r.High})
 	}
 	return mean, low, high
+}
+
+// allDense reports whether no track that runs through a column has too few points in it to be sampled.
+func (p part) allDense(from, to float64) bool {
+	return !slices.ContainsFunc(p.tracks, func(t track) bool { return t.count(from, to) < 2 && series.Finite(t.valueAt(to, 0)) })
 }

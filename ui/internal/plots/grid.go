@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"evoscope/charts"
-	"evoscope/model/curves"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
@@ -62,7 +61,7 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 	}
 	frame.Body = append(frame.Body, legend...)
 	if p.enlarged {
-		frame.Title = kit.Title(selected.Name, p.Note)
+		frame.Title = kit.Title(strings.Join(p.metrics(selected.Name), ", "), p.Note)
 	} else {
 		frame.Title = kit.Title("Curves", p.count(), p.Note)
 	}
@@ -82,7 +81,8 @@ func (p *Pane) count() string {
 }
 
 func (p *Pane) notes() (line text.Line) {
-	notes := p.look.Notes()
+	look := p.lookOf(p.current().Name)
+	notes := look.Notes()
 	if p.look.Smoothing > 0 {
 		notes = append(notes, fmt.Sprint("smoothed ", p.look.Smoothing))
 	}
@@ -97,20 +97,22 @@ func (p *Pane) notes() (line text.Line) {
 
 // legend gives the exact values of the selected chart at the cursor.
 func (p *Pane) legend(c Chart, width, height int) []text.Line {
-	if c.Shape != curves.Curve && c.Shape != curves.Stairs {
+	if !c.Drawable() {
 		return make([]text.Line, min(1, height/4))
 	}
 	readings := c.Read(p.cursorX())
-	lines := Legend(readings, p.StepName, p.look.ASCII)
-	rows := kit.Clamp(len(p.Lines), 1, height/3)
+	lines := Legend(readings, p.StepName, p.look.ASCII, width)
+	rows := kit.Clamp(p.mostLines(), 1, height/3)
 	if len(lines) == 1 && readings[0].Label == "" && !p.enlarged {
 		lines[0] = append(text.New(theme.Muted, c.Name).Clip(width/2).Add(theme.Plain, "  "), lines[0]...)
 	}
-	if len(p.Lines) > rows { // too many to list in full: as many columns as fit, without the details
+	if len(readings) > rows { // too many to list in full: as many columns as fit, without the details
 		across := kit.Clamp((len(readings)+rows-1)/rows, 1, max(width/24, 1))
 		lines = make([]text.Line, rows)
+		cellWidth := min(width/across-gap, 64)
+		names := labels(readings, cellWidth-len("- -1.2345e-05"))
 		for i, r := range readings[:min(len(readings), rows*across)] {
-			cell := text.Spread(r.Swatch(p.look.ASCII).Add(theme.Plain, r.Label), text.New(theme.Bold, r.value(format.Short)), min(width/across-gap, 48))
+			cell := text.Spread(r.Swatch(p.look.ASCII).Add(theme.Plain, names[i]), text.New(theme.Bold, r.value(format.Short)), cellWidth)
 			lines[i%rows] = append(lines[i%rows], cell.Add(theme.Plain, text.Spaces(gap))...)
 		}
 	}
@@ -126,7 +128,7 @@ func (p *Pane) tile(c Chart, selected bool, deadline time.Time) []text.Line {
 	switch {
 	case c.Empty():
 		body = kit.Empty("No run has both this and "+p.axisName+".", g.width, height)
-	case c.Shape == curves.Histogram || c.Shape == curves.Table:
+	case !c.Drawable():
 		body, value = p.snapshot(c, g.width, height)
 	default:
 		body, value = p.curve(c, g.width, height, deadline)
@@ -141,6 +143,12 @@ func (p *Pane) tile(c Chart, selected bool, deadline time.Time) []text.Line {
 	}
 	if slices.Contains(p.pinned, c.Name) {
 		title = title.Add(theme.Accent, "◆ ")
+	}
+	if more := len(p.added[c.Name]); more > 0 {
+		value = text.New(theme.Accent, "+"+format.Plural(more, "metric")).Then("  ", value)
+	}
+	if p.ranges[c.Name] != (charts.Range{}) {
+		value = text.New(theme.Accent, "Y set").Then("  ", value)
 	}
 	prefix := strings.LastIndexByte(c.Name, '/') + 1
 	room := g.width - title.Width() - text.Width(c.Name[prefix:]) - value.Width() - 1 // the end of a name tells it from its neighbours

@@ -47,6 +47,8 @@ type Pane struct {
 	look      Look
 	axisName  string
 	whole     charts.Range
+	ranges    map[string]charts.Range // of Y, by metric, where the user has set one
+	added     map[string][]string     // the other metrics drawn on a metric's chart
 
 	filter   string
 	pinned   []string
@@ -67,12 +69,15 @@ type listingKey struct {
 
 // NewPane returns a pane that asks source for its lines whenever it draws or acts.
 func NewPane(env *kit.Env, source func() Source) *Pane {
-	return &Pane{env: env, source: source, Cursor: new(Cursor), pictures: map[string]*picture{}, records: kit.Loader[recordKey, record]{Keep: 32}}
+	return &Pane{
+		env: env, source: source, Cursor: new(Cursor), records: kit.Loader[recordKey, record]{Keep: 32},
+		pictures: map[string]*picture{}, ranges: map[string]charts.Range{}, added: map[string][]string{},
+	}
 }
 
 func (p *Pane) refresh() {
 	p.Source = p.source()
-	p.look.ASCII = Lettered(p.env.Theme, len(p.Lines))
+	p.look.ASCII = Lettered(p.env.Theme, p.mostLines())
 	p.catalogue.Update(p.Lines)
 	if p.axisName != "" && !slices.ContainsFunc(p.Lines, func(l Line) bool { _, ok := l.Members[0].axis(p.axisName); return ok }) {
 		p.env.Tell(p.axisName + " no longer only rises, so X is the " + p.StepName + " again")
@@ -102,8 +107,6 @@ func (p *Pane) list() []string {
 }
 
 func (p *Pane) index() int { return max(slices.Index(p.names, p.selected), 0) }
-
-func (p *Pane) chart(name string) Chart { return NewChart(p.Lines, name, p.axisName, p.catalogue.Find) }
 
 func (p *Pane) current() Chart {
 	if len(p.names) == 0 {
@@ -183,6 +186,14 @@ func (p *Pane) Do(action keymap.Action) bool {
 	case action == keymap.Smooth:
 		levels := []float64{0, 0.6, 0.8, 0.9, 0.95, 0.99}
 		p.look.Smoothing = levels[(slices.Index(levels, p.look.Smoothing)+1)%len(levels)]
+	case action == keymap.AddMetric:
+		p.pickAddition()
+	case action == keymap.YRange:
+		name := p.current().Name
+		kit.AskRange(p.env, p.ranges[name], func(r charts.Range) { p.ranges[name] = r })
+	case action == keymap.Reset:
+		p.look.X = charts.Range{}
+		delete(p.ranges, p.current().Name)
 	case action == keymap.XAxis:
 		p.pickAxis()
 	case action == keymap.GoTo:

@@ -50,7 +50,7 @@ func (p *Pane) sources(c Chart) (sources []stamp) {
 // the deadline it makes do with the last one, if any, and asks for another frame.
 func (p *Pane) draw(c Chart, width, height int, deadline time.Time) *charts.Picture {
 	const remembered = 64
-	now, sources := framing{width, height, p.look, p.axisName}, p.sources(c)
+	now, sources := framing{width, height, p.lookOf(c.Name), p.axisName}, p.sources(c)
 	last := p.pictures[c.Name]
 	if last == nil || last.framing.width != width || last.framing.height != height {
 		if len(p.pictures) > remembered {
@@ -62,7 +62,7 @@ func (p *Pane) draw(c Chart, width, height int, deadline time.Time) *charts.Pict
 	// New data does not restart a drawing, or under a steady stream none would finish.
 	stale := !slices.Equal(last.sources, sources)
 	if last.framing != now || stale && last.drawing == nil {
-		last.drawing, last.framing, last.sources, stale = c.begin(width, height, p.look.View(p.whole), p.look), now, sources, false
+		last.drawing, last.framing, last.sources, stale = c.begin(width, height, p.look.View(p.whole), now.look), now, sources, false
 	}
 	if last.drawing != nil {
 		if done := last.drawing.advance(func() bool { return time.Now().Before(deadline) }); done != nil {

@@ -23,6 +23,9 @@ type Reading struct {
 	Estimated bool
 	// Lapsed is true if this is the last value, and only gaps have followed it.
 	Lapsed bool
+	// FirstEnd is the earliest step at which a member ends, if Uneven: then this is the mean of their last values.
+	FirstEnd float64
+	Uneven   bool
 }
 
 // valueAt returns a track's value at any step within it, or NaN.
@@ -78,9 +81,28 @@ func (c Chart) Read(x float64) []Reading {
 				r.Low, r.High, r.Banded = t.Low.Interpolate(step), t.High.Interpolate(step), true
 			}
 		}
+		if len(p.tracks) > 1 && math.IsInf(x, 1) {
+			r = p.last(r)
+		}
 		readings = append(readings, r)
 	}
 	return readings
+}
+
+// last turns the reading at a group's last step into the mean of each member's last value, which is what
+// the table of groups gives. Otherwise the member that ran longest would speak for all.
+func (p part) last(r Reading) Reading {
+	var mean average
+	r.Low, r.High, r.FirstEnd, r.Estimated = math.Inf(1), math.Inf(-1), r.Step, false
+	for _, t := range p.tracks {
+		if stats := t.Series.Stats(); stats.Count > 0 {
+			mean.add(stats.Last.Value)
+			r.Low, r.High = min(r.Low, stats.Last.Value), max(r.High, stats.Last.Value)
+			r.FirstEnd = min(r.FirstEnd, stats.Last.Step)
+		}
+	}
+	r.Value, r.Count, r.Uneven = mean.value(), int(mean.count), r.FirstEnd != r.Step
+	return r
 }
 
 func (p part) nearest(x float64) (step float64, found bool) {
@@ -148,14 +170,20 @@ func (r Reading) value(write func(float64) string) string {
 	return write(r.Value)
 }
 
-// Legend lists some readings in full, one a row.
-func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
+// labels returns those of some readings, each within a width.
+func labels(readings []Reading, width int) []string {
+	names := make([]string, len(readings))
+	for i, r := range readings {
+		names[i] = r.Label
+	}
+	return text.Shorten(names, width)
+}
+
+// Legend lists some readings in full, one a row. Labels get what the numbers leave of a width.
+func Legend(readings []Reading, stepName string, ascii bool, width int) []text.Line {
 	rows := make([][]text.Line, len(readings))
 	for i, r := range readings {
-		var label, spread text.Line
-		if len(readings) > 1 || r.Label != "" {
-			label = r.Swatch(ascii).Add(theme.Plain, r.Label).Clip(44)
-		}
+		var spread text.Line
 		if r.Banded && r.Count > 0 {
 			spread = text.New(theme.Muted, format.Short(r.Low)+" to "+format.Short(r.High))
 		}
@@ -171,7 +199,20 @@ func Legend(readings []Reading, stepName string, ascii bool) []text.Line {
 		if r.Lapsed {
 			spread = spread.Then(", ", text.New(theme.Warn, "no value since"))
 		}
-		rows[i] = []text.Line{label, text.New(theme.Bold, r.value(write)), text.New(theme.Muted, "at "+stepName+" "+format.Step(r.Step)), spread}
+		where := "at " + stepName + " " + format.Step(r.Step)
+		if r.Uneven {
+			where = "last, at " + format.Step(r.FirstEnd) + " to " + format.Step(r.Step)
+		}
+		rows[i] = []text.Line{nil, text.New(theme.Bold, r.value(write)), text.New(theme.Muted, where), spread}
+	}
+	room := width
+	for _, line := range text.Columns("", rows) {
+		room = min(room, width-line.Width()-len("- ")-len("  "))
+	}
+	for i, label := range labels(readings, max(room, width/3)) {
+		if len(readings) > 1 || label != "" {
+			rows[i][0] = readings[i].Swatch(ascii).Add(theme.Plain, label)
+		}
 	}
 	return text.Columns("", rows)
 }

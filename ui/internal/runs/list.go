@@ -11,6 +11,7 @@ import (
 	"evoscope/charts"
 	"evoscope/keymap"
 	"evoscope/model"
+	"evoscope/model/compare"
 	"evoscope/model/curves"
 	"evoscope/model/pattern"
 	"evoscope/ui/internal/format"
@@ -25,14 +26,15 @@ var orders = []string{"path", "name", "value", "progress", "last write", "kind"}
 // listPane lists the runs.
 type listPane struct {
 	*View
-	rows     kit.List
-	runs     []*model.Run
-	selected model.Key
-	shown    model.Key
-	filter   string
-	terms    []*pattern.Pattern
-	order    int
-	reverse  bool
+	rows      kit.List
+	runs      []*model.Run
+	selected  model.Key
+	shown     model.Key
+	filter    string
+	terms     []*pattern.Pattern
+	order     int
+	reverse   bool
+	shortened kit.Memo[namesKey, map[*model.Run]string]
 }
 
 func (l *listPane) passes(run *model.Run) bool {
@@ -239,30 +241,44 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 		}
 	}
 	details, detailWidth := text.Columns("llrr", rows), 0
-	names, nameWidth := []text.Line{text.New(theme.Muted, "  name")}, 0
+	nameWidth := 0
 	for i, run := range l.runs[from:to] {
-		name := swatches[run].Fit(2)
-		if l.chosen[run.Key] {
-			name[0].Text = "■ "
-		}
-		names = append(names, name.Add(theme.Plain, run.Name()).Add(theme.Muted, " "+l.settings.Label(run)))
-		nameWidth, detailWidth = max(nameWidth, names[i+1].Width()), max(detailWidth, details[i+1].Width())
+		nameWidth = max(nameWidth, text.Width(l.settings.FullName(run)))
+		detailWidth = max(detailWidth, details[i+1].Width())
 	}
-	nameWidth = kit.Clamp(nameWidth, 8, max(width-detailWidth-2, width/4))
-	for i, name := range names {
-		frame.Body = append(frame.Body, append(fitName(name, nameWidth).Add(theme.Plain, "  "), details[i]...))
+	nameWidth = kit.Clamp(nameWidth, 6, max(width-detailWidth-4, width/3))
+	names := l.shortNames(nameWidth)
+	frame.Body = []text.Line{append(text.New(theme.Muted, "  name").Fit(nameWidth+4), details[0]...)}
+	for i, run := range l.runs[from:to] {
+		row := swatches[run].Fit(2)
+		if l.chosen[run.Key] {
+			row[0].Text = "■ "
+		}
+		row = append(row.Add(theme.Plain, names[run]).Fit(nameWidth+4), details[i+1]...)
+		frame.Body = append(frame.Body, row)
 	}
 	frame.Cursor, frame.Foot = l.rows.Row()+1, l.rows.Position()
 	return frame
 }
 
-// fitName shortens the name before the label, which is what tells runs apart.
-func fitName(line text.Line, width int) text.Line {
-	if n := len(line); n >= 3 && line.Width() > width {
-		label := line[n-1:]
-		return append(line[:n-1].Clip(max(width-label.Width(), 8)), label...).Fit(width)
-	}
-	return line.Fit(width)
+// shortNames returns the name of each run within a width, with what tells it from the others.
+func (l *listPane) shortNames(width int) map[*model.Run]string {
+	return l.shortened.Get(namesKey{l.settings, width}, func() map[*model.Run]string {
+		full := make([]string, len(l.workspace.Runs))
+		for i, run := range l.workspace.Runs {
+			full[i] = l.settings.FullName(run)
+		}
+		names := map[*model.Run]string{}
+		for i, name := range text.Shorten(full, width) {
+			names[l.workspace.Runs[i]] = name
+		}
+		return names
+	})
+}
+
+type namesKey struct {
+	settings *compare.Table
+	width    int
 }
 
 func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {

@@ -64,7 +64,7 @@ func New(env *kit.Env, workspace *model.Workspace, open func(*model.Run)) *View 
 	headline.Only, headline.Cursor, all.Cursor = v.comparedOn, &v.cursor, &v.cursor
 	shared := []kit.Handler{keys{v}}
 	v.deck.Screens = []*kit.Screen{
-		{Name: "Runs", Panes: []kit.Pane{v.list, headline}, Layout: v.layout, Shared: shared},
+		{Name: "Runs", Panes: []kit.Pane{v.list, headline}, Layout: v.layout, Shared: []kit.Handler{keys{v}, kit.Remote(headline, keymap.Curves, keymap.Axes)}},
 		{Name: "Curves", Panes: []kit.Pane{all}, Shared: shared},
 		{Name: "Table", Panes: []kit.Pane{doc.NewPane(env, v.table())}, Shared: shared},
 		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.differences())}, Shared: shared},
@@ -114,7 +114,7 @@ func (v *View) Refresh() {
 	for _, g := range v.groups {
 		line := plots.Line{Label: g.Label}
 		for _, run := range g.Runs {
-			line.Members = append(line.Members, plots.Member{Panels: run.Panels(nil), Log: run.Log, Shares: run.Study != nil})
+			line.Members = append(line.Members, plots.MemberOf(run, nil))
 		}
 		v.lines = append(v.lines, line)
 	}
@@ -151,6 +151,9 @@ func (v *View) chooseDrawn() {
 func (v *View) colour() {
 	lines, taken := v.lines, map[int]bool{}
 	var wanting []int
+	if v.env.Loading {
+		clear(v.colours) // runs are found in any order, which must not decide their colours
+	}
 	for _, i := range v.drawn {
 		if colour, had := v.colours[v.groups[i].Key]; had && !taken[colour] {
 			lines[i].Colour, taken[colour] = colour, true

@@ -67,3 +67,16 @@ func TestLipGlossPassesControlCharactersOn(t *testing.T) {
 		t.Errorf("Lip Gloss now makes it %q", got)
 	}
 }
+
+func TestShortenKeepsWhatTellsNamesApart(t *testing.T) {
+	for _, c := range []struct{ names, want []string }{
+		{[]string{"a", "b"}, []string{"a", "b"}},
+		{[]string{"ppo_hopper_long_name_seed1", "ppo_hopper_long_name_seed2"}, []string{"…long_name_seed1", "…long_name_seed2"}},
+		{[]string{"sweep/ppo_lr=0.1_hopper_medium_v2", "sweep/ppo_lr=0.2_hopper_medium_v2"}, []string{"…lr=0.1_…v2", "…lr=0.2_…v2"}},
+		{[]string{"other", "models/qwen-7b-instruct-chat-v1", "models/qwen-3b-instruct-chat-v1"}, []string{"other", "…7b-…chat-v1", "…3b-…chat-v1"}},
+	} {
+		if got := Shorten(c.names, 16); !slices.Equal(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
