@@ -10,11 +10,13 @@ type HeatMap struct {
 	Width, Height        int
 	Cells                [][]float64 // [y][x], with y = 0 at the bottom; NaN is an empty cell
 	Unscored             [][]bool    // optional: NaN cells that are occupied but have no value
+	Failed               [][]bool    // optional: NaN cells that hold a failure
 	Scale                Range       // set it for several maps to share one
 	Reverse              bool        // lower is hotter
 	XName, YName         string
 	XFirst, YFirst       int  // the bin numbers of index 0
 	SelectedX, SelectedY int  // indices into Cells, or -1 for none
+	Unmarked             bool // scroll to the selected cell without marking it, to line up with another map
 	ASCII                bool // use only ASCII characters
 }
 
@@ -49,12 +51,14 @@ func (h HeatMap) Draw() []Row {
 			case !math.IsNaN(value):
 				b.fill(h.shade(heat, value))
 				text = format.format(value)
+			case cellOr(h.Failed, x, y, false):
+				g.put(b.left+(width-1)/2, b.middle(), glyphOr('✗', 'x', h.ASCII), InkLabel)
 			case cellOr(h.Unscored, x, y, false):
 				text = "?"
 			default:
 				g.put(b.left+(width-1)/2, b.middle(), glyphOr('·', '.', h.ASCII), InkAxis)
 			}
-			if x == h.SelectedX && y == h.SelectedY {
+			if x == h.SelectedX && y == h.SelectedY && !h.Unmarked {
 				b.caption(text, InkSelected)
 				b.bracket(h.ASCII)
 			} else {

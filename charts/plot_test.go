@@ -57,10 +57,10 @@ func TestBandBehindLine(t *testing.T) {
 	picture := p.Draw()
 	wantPicture(t, picture.Rows(), `
 10┤                   ⡀⡀⡐⡐
-  │              ⡀⡀⡐⡐⡐⡐⡐⡐⡐
- 5┤         ⡀⡀⡐⡐⡐⡐⡐⡐⡐⣀⣀⠤⠤⠒
-  │    ⡀⡀⡐⡐⡐⡐⢀⣀⡠⠤⠔⠒⠉⠉⡐⡐⡐⡐⡐
-  │⡀⡐⡐⣀⣀⠤⠤⠒⠊⠉⠁⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐
+ 8┤              ⡀⡀⡐⡐⡐⡐⡐⡐⡐
+ 6┤         ⡀⡀⡐⡐⡐⡐⡐⡐⡐⣀⣀⠤⠤⠒
+ 4┤    ⡀⡀⡐⡐⡐⡐⢀⣀⡠⠤⠔⠒⠉⠉⡐⡐⡐⡐⡐
+ 2┤⡀⡐⡐⣀⣀⠤⠤⠒⠊⠉⠁⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐⡐
  0┤⠒⠉⠉⠐⠐⠐⠐⠐⠐⠐⠐⠐
   └┬──────────┬──────────┬
    0          5         10`)
@@ -79,10 +79,10 @@ func TestASCIILinesDiffer(t *testing.T) {
 	}}
 	wantPicture(t, p.Draw().Rows(), `
 10+xxxx       o       ****
-  |   xxxxx       *****
- 5+       xxxxx****
-  |aaaaaaaaaaaaaaaaaaaaaaa
-  |   *****       xxxxx
+ 8+   xxxxx       *****
+ 6+       xxxxx****
+ 4+aaaaaaaaaaaaaaaaaaaaaaa
+ 2+   *****       xxxxx
  0+****               xxxx
   ++----------+----------+
    0          5         10`)
@@ -100,8 +100,8 @@ func TestFlatSeriesSitsMidHeight(t *testing.T) {
 func TestSpikeShows(t *testing.T) {
 	points := curve(100_000, func(float64) float64 { return 0 })
 	points[54_321].Y = 1
-	rows := plotOf(45, 10, Line, points...).Draw().Rows()
-	for i := range 8 {
+	rows := plotOf(45, 9, Line, points...).Draw().Rows()
+	for i := range 7 {
 		if inInk(rows[i:i+1], InkUser) == "" {
 			t.Fatalf("the spike misses row %d:%s", i, asText(rows))
 		}
@@ -158,7 +158,7 @@ func TestOutliersArePinned(t *testing.T) {
 		p := plotOf(40, 10, Dots, points...)
 		p.ClipOutliers = true
 		picture := p.Draw()
-		if picture.Clipped != outliers || picture.Y.Min < -400 {
+		if picture.Clipped != outliers || picture.Y.Min < -500 {
 			t.Errorf("clipped %d to %v, want %d", picture.Clipped, picture.Y, outliers)
 		}
 		if pinned := !strings.HasSuffix(rowText(picture.Rows()[7]), " "); pinned != (outliers > 0) {
@@ -210,12 +210,23 @@ func TestLogX(t *testing.T) {
 	p.LogX = true
 	picture := p.Draw()
 	wantPicture(t, picture.WithCursor(10, 1, '◆'), `
-`)
+3┤          │            ⣀⣀⠤⠤⠒⠒⠉
+2┤          │    ⣀⣀⠤⠤⠒⠒⠉⠉
+1┤       ⢀⣀⡠◆⠒⠒⠉⠉
+0┤⣀⡠⠤⠔⠒⠊⠉⠁  │
+ └┬─────────┬────────┬─────────┬
+  1         10      100       1k`)
 }
 
 func TestFloorAndRulesLeaveTheScaleAlone(t *testing.T) {
 	p := plotOf(26, 7, Line, Point{0, 10}, Point{10, 13})
 	p.Layers = append(p.Layers, Layer{Shape: Floor, Points: []Point{{X: 2}, {X: 8}}}, Layer{Shape: Rules, Points: []Point{{X: 5}}, Backdrop: true})
 	wantPicture(t, p.Draw().WithCursor(8, math.Inf(-1), '◆'), `
-`)
+13┤           ┊     ⢀⣀⠤⠔⠒⠉
+12┤           ⢀⣀⠤⠔⠒⠉⠁│
+11┤     ⢀⣀⠤⠔⠒⠉⠁      │
+10┤⣀⠤⠔⠒⠉⠁     ┊      │
+  │    x             ◆
+  └┬──────────┬──────────┬
+   0          5         10`)
 }

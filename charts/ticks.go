@@ -122,6 +122,9 @@ func (t *ticker) ticks() []tick {
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.cost, b.cost) })
 	for _, s := range steps {
 		if ticks := t.ticksEvery(s); len(ticks) > 0 && t.fit(ticks) {
+			if t.vertical && !t.scale.log && !evenlySpaced(ticks) {
+				return []tick{ticks[0], ticks[len(ticks)-1]}
+			}
 			return ticks
 		}
 	}
@@ -265,21 +268,32 @@ func (t *ticker) decadeTicks(stride int, leads ...int64) []tick {
 	return ticks
 }
 
-// alignedToRows stretches r by up to a third, if that lets round ticks fall in the
-// middle of evenly spaced rows.
+// alignedToRows stretches r, if that lets round ticks fall in the middle of evenly
+// spaced rows: by a little in any case, and by more if it has too few such ticks.
 func alignedToRows(r Range, rows int) Range {
-	const leastFill = 0.75
-	if rows < 4 || r.halfSpan() > 1e300 {
+	if rows < 3 || r.halfSpan() > 1e300 {
 		return r
 	}
 	t := ticker{scale: newScale(r, false, rows, dotsDown), vertical: true}
-	best, bestCost := r, 1.5
+	leastFill, bestCost := 0.85, 0.6
+	count := len(t.ticks())
+	tooFew := count < min(3, rows-1)
+	if tooFew {
+		leastFill, bestCost = 0.75, 1
+	}
+	if count < 2 {
+		leastFill = 0.5 // one label gives no sense of scale
+	}
+	best := r
+	if rows < 4 && !tooFew {
+		return r
+	}
 	var space [24]step
 	for _, s := range roundSteps(space[:0], r, rows, false) {
 		size := s.float()
 		exact := t.scale.cellsPer(size)
 		gap := math.Floor(exact + 1e-9)
-		cost := math.Abs(math.Log(gap/t.spacing())) + 3*(1-gap/exact)
+		cost := math.Abs(math.Log(gap / t.spacing()))
 		if gap < leastFill*exact || cost >= bestCost {
 			continue
 		}
@@ -291,6 +305,9 @@ func alignedToRows(r Range, rows int) Range {
 			low := origin + math.Round((r.Min-spare/2-origin)/(dotsDown*dot))*dotsDown*dot
 			aligned := Range{low, low + t.scale.last*dot}
 			first, last := multiples(r, size)
+			if tooFew {
+				first, last = multiples(aligned, size)
+			}
 			if aligned.holds(r.Min) && aligned.holds(r.Max) && finite(aligned.halfSpan()) && last > first {
 				best, bestCost = aligned, cost
 			}

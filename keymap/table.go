@@ -128,7 +128,7 @@ var table = []section{
 		{RunList, "0", "", "go to the list of runs"},
 		{NextRun, ")", "", "open the next run"},
 		{PreviousRun, "(", "", "open the previous run"},
-		{Help, "?", "help", "show the keys"},
+		{Help, "?", "help", "show the common tasks, and all keys"},
 		{Suspend, "ctrl+z", "", "suspend"},
 		{Quit, "q ctrl+c", "quit", "quit"},
 	}},

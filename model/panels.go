@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strconv"
 
 	"evoscope/model/curves"
@@ -41,7 +40,7 @@ func (r *Run) Panels(start *lineage.Start) []*curves.Panel {
 	}
 	if r.derivedAt != at {
 		if r.derivedAt = at; r.Lineage != nil {
-			r.derived = startPanels(start)
+			r.derived = r.charted.panels(start)
 		} else {
 			r.derived = StudyPanels(r.Study, "")
 		}
@@ -72,26 +71,6 @@ func BestPanel(start *lineage.Start, island int) *curves.Panel {
 		panel.Series.Set(p.Step, p.Value)
 	}
 	return panel
-}
-
-// startPanels charts each metric by iteration. Where a resume repeats a number, the later program stands.
-func startPanels(start *lineage.Start) []*curves.Panel {
-	var panels []*curves.Panel
-	for _, name := range start.Run().MetricNames() {
-		panels = append(panels, &curves.Panel{Name: name, Series: new(series.Series)})
-	}
-	for _, p := range start.Programs {
-		if p.Iteration == lineage.Unknown {
-			continue
-		}
-		for _, panel := range panels {
-			panel.Series.Set(float64(p.Iteration), p.Number(panel.Name))
-		}
-	}
-	panels = slices.DeleteFunc(panels, func(p *curves.Panel) bool { return p.Series.Stats().Count == 0 })
-	panels = append(panels, BestPanel(start, lineage.Unknown))
-	curves.SortPanels(panels)
-	return panels
 }
 
 // StudyPanels returns the curves by round of one branch or, given "", of all.

@@ -33,6 +33,7 @@ type Run struct {
 	warningsAt uint64    // the lineage's version
 	headline   *curves.Panel
 	headlineAt uint64 // likewise
+	charted    metricCurves
 	derived    []*curves.Panel
 	derivedAt  [2]uint64
 }

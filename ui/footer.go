@@ -91,6 +91,9 @@ func (a *app) hints(screen *kit.Screen) (hints []key.Binding) {
 	if screen == nil {
 		return nil
 	}
+	if screen.Lent() {
+		hints = append(hints, hint(a.env.Key(keymap.Back), "back"))
+	}
 	if screen.Crowded() {
 		hints = append(hints, hint(a.env.Key(keymap.NextPane), "other panes"))
 	}
@@ -106,9 +109,9 @@ func (a *app) offered(screen *kit.Screen) []keymap.Binding {
 	taken := map[string]bool{}
 	offer := func(scope keymap.Scope, hides func(keymap.Action) bool) {
 		for _, b := range a.env.Keys.Bindings(scope) {
-			if first := b.Keys()[0]; b.Hint != "" && !taken[first] && !hides(b.Action) {
+			if keys := b.Keys(); len(keys) > 0 && b.Hint != "" && !taken[keys[0]] && !hides(b.Action) {
 				offered = append(offered, b)
-				taken[first] = true
+				taken[keys[0]] = true
 			}
 		}
 	}

@@ -59,6 +59,9 @@ func (a *app) screen(view kit.View) *kit.Screen {
 	return view.Deck().Current()
 }
 
+// askingForText are the actions by which the user asks to read something.
+var askingForText = []keymap.Action{keymap.ShowPrompt, keymap.ShowResponse, keymap.ShowDiff, keymap.ShowCode, keymap.ShowBlame, keymap.Compare}
+
 // dispatch offers a key to the focused pane, then to those that share its screen, and then to the program.
 func (a *app) dispatch(view kit.View, key string) {
 	screen := a.screen(view)
@@ -72,9 +75,16 @@ func (a *app) dispatch(view kit.View, key string) {
 				if screen.Reveal(handler); action == keymap.Copy || action == keymap.Edit {
 					a.draw() // keys come faster than frames, and it must be the text of what is selected now
 				}
-				if handler.Do(action) {
-					return
+				focused := screen.Focused()
+				if !handler.Do(action) {
+					continue
 				}
+				if slices.Contains(askingForText, action) {
+					screen.GiveRoom(handler)
+				} else if action == keymap.Open && screen.Focused() != focused {
+					screen.GiveRoom(screen.Focused())
+				}
+				return
 			}
 		}
 	}

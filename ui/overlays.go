@@ -2,9 +2,7 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 
-	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/format"
@@ -12,75 +10,6 @@ import (
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
-
-// marks explains the glyphs before programs.
-var marks = []struct {
-	style          theme.Style
-	glyph, meaning string
-}{
-	{theme.Best, "★", "a new best: it beat every program before it"},
-	{theme.Good, "●", "better than its parent"},
-	{theme.Muted, "○", "no better than its parent"},
-	{theme.Muted, "·", "not comparable: its parent's score, or its own, is not known"},
-	{theme.Muted, "=", "the same code as its parent"},
-	{theme.Bad, "✗", "its evaluation failed"},
-	{theme.Muted, "⇢", "a copy, made by migration to another island"},
-	{theme.Muted, "◌", "a stub: known only as the parent of others"},
-	{theme.Muted, "?", "a branch whose parent is not known"},
-	{theme.Accent, "◇", "marked for comparison"},
-	{theme.Accent, "▸12", "a folded branch, with 12 descendants"},
-}
-
-// helpScreen lists the keys, those of the screen beneath it first.
-func (a *app) helpScreen(view kit.View) *kit.Screen {
-	var here []keymap.Scope
-	if view != nil {
-		screen := view.Deck().Current()
-		for _, handler := range screen.Shared {
-			here = append(here, handler.Scopes()...)
-		}
-		here = append(screen.Focused().Scopes(), here...)
-		for _, pane := range screen.Panes {
-			here = append(here, pane.Scopes()...)
-		}
-	}
-	here = append(slices.DeleteFunc(here, func(s keymap.Scope) bool { return s == keymap.Moving }), keymap.Everywhere, keymap.Moving)
-	var made kit.Memo[int, *doc.Document]
-	return &kit.Screen{Name: "Help", Panes: []kit.Pane{doc.NewPane(&a.env, func(width int) (text.Line, *doc.Document, string) {
-		return kit.Title("Keys"), made.Get(width, func() *doc.Document { return a.help(here, width) }), "help"
-	})}}
-}
-
-func (a *app) help(here []keymap.Scope, width int) *doc.Document {
-	const keyWidth, helpWidth = 15, 76
-	d, seen := &doc.Document{Prose: true}, map[keymap.Scope]bool{}
-	add := func(style theme.Style, key string, meaning text.Line) {
-		d.AddRow(doc.Row{Cell: doc.Cell{Gutter: text.New(style, "  "+key).Fit(keyWidth + 1), Line: meaning}})
-	}
-	for _, scope := range append(here, keymap.Scopes()...) {
-		if seen[scope] {
-			continue
-		}
-		seen[scope] = true
-		d.Section(text.New(theme.Bold, string(scope)), "", !slices.Contains(here, scope), func() {
-			for _, b := range a.env.Keys.Bindings(scope) {
-				meaning := text.New(theme.Plain, b.Help().Desc)
-				if width >= keyWidth+helpWidth+20 {
-					meaning = meaning.Fit(helpWidth).Add(theme.Faint, string(b.Action))
-				}
-				add(theme.Accent, b.Help().Key, meaning)
-			}
-		})
-		if scope == keymap.Programs {
-			d.Section(text.New(theme.Bold, "Marks on programs"), "", !slices.Contains(here, scope), func() {
-				for _, mark := range marks {
-					add(mark.style, mark.glyph, text.New(theme.Plain, mark.meaning))
-				}
-			})
-		}
-	}
-	return d
-}
 
 // warnings returns those of what is open: one run, or all of them.
 func (a *app) warnings() []model.Warning {

@@ -67,7 +67,7 @@ func TestWalkFromSeedToBest(t *testing.T) {
 	u := explore(t, familyRun(t)).sees("best 0.8500 at #5", "iteration 5", "0 since best").isOn("#5 0.8500 +0.0500")
 	u.press("p").isOn("#3").press("p", "p").isOn("seed 0.1000").press("c").isOn("#1").press("b").isOn("#5")
 	u.press("N").isOn("#3").press("n").isOn("#5").press("n").isOn("#1").sees("went around")
-	u.press("g", "j").isOn("#2 0.0500 -0.0500 ▸1").seesNo("#4 ").press("space").sees("#4 ").press("space").seesNo("#4 ")
+	u.press("g", "j").sees("#4 ").press("space").isOn("#2 0.0500 -0.0500 ▸1").seesNo("#4 ").press("space").sees("#4 ")
 	u.press("b", "kk").isOn("#1") // typed fast, so one message
 }
 
@@ -232,7 +232,7 @@ func TestADivergedRunIsNotHiddenInItsGroup(t *testing.T) {
 {"step": 2, "data": {"return": %s}}
 `, seed, last))
 	}
-	explore(t, dir).sees("2 at 1", "only 1 of 2 have a value").press("3").sees("1 of 2 runs ended in nulls")
+	explore(t, dir).sees("2 at 1", "1 of 2 ended in nulls").press("3").sees("1 of 2 runs ended in nulls")
 }
 
 func TestFindALostAnswerAndAFalseAccept(t *testing.T) {

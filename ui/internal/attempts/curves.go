@@ -33,9 +33,9 @@ func (v *View) curves() plots.Source {
 
 // confusion returns the content of the pane that counts the verdicts against the truth.
 func (v *View) confusion() func(int) (text.Line, *doc.Document, string) {
-	var made kit.Memo[uint64, *doc.Document]
-	return func(int) (text.Line, *doc.Document, string) {
-		return kit.Title("Verdicts against the truth"), made.Get(v.version, func() *doc.Document {
+	var made kit.Memo[[2]uint64, *doc.Document]
+	return func(width int) (text.Line, *doc.Document, string) {
+		return kit.Title("Verdicts against the truth"), made.Get([2]uint64{v.version, uint64(width)}, func() *doc.Document {
 			if v.tally.Verifier.Total() == 0 {
 				return doc.Nothing("No attempt was verified; enable_verify: true would fill this.")
 			}
@@ -48,8 +48,14 @@ func (v *View) confusion() func(int) (text.Line, *doc.Document, string) {
 			}
 			add("all", v.tally.Verifier)
 			if branches := v.study.Branches(); len(branches) > 1 {
+				const numbersWidth = 63
+				var names []string
 				for _, b := range branches {
-					add("b"+strconv.Itoa(b.Number), v.study.Tally(b.ID).Verifier)
+					names = append(names, branchName(b))
+				}
+				names = text.Shorten(names, max(width-numbersWidth, 10))
+				for i, b := range branches {
+					add(names[i], v.study.Tally(b.ID).Verifier)
 				}
 			}
 			return doc.Table("lrrrrr", "verdicts.tsv", rows)

@@ -24,6 +24,7 @@ type gridPane struct {
 	branches []*rounds.Branch
 	shown    string
 	first    int // the first round in view
+	models   map[string]string
 	label    int // the width of the rows' names
 }
 
@@ -120,6 +121,12 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 	for _, b := range g.branches[from:to] {
 		g.label = max(g.label, len(b.Key())+1)
 	}
+	g.models = g.modelNames(width - g.label - len(g.tally.Rounds)*cellWidth - 1)
+	widest := 0
+	for _, name := range g.models {
+		widest = max(widest, text.Width(name)+1)
+	}
+	g.label += widest
 	fit := kit.Clamp((width-g.label)/cellWidth, 1, max(len(g.tally.Rounds), 1))
 	g.first = kit.Clamp(kit.Clamp(g.first, g.column()-fit+1, g.column()), 0, len(g.tally.Rounds)-fit)
 	heading := text.New(theme.Muted, "round").Right(g.label-1).Add(theme.Plain, " ")
@@ -137,12 +144,36 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 	return frame
 }
 
+// modelNames returns what tells each branch's model from the others', by its id, if that fits a width.
+func (g *gridPane) modelNames(width int) map[string]string {
+	const shortest, longest = 6, 32
+	branches := g.study.Branches()
+	if len(branches) < 2 || width < shortest {
+		return nil
+	}
+	models := make([]string, len(branches))
+	for i, b := range branches {
+		models[i], _, _ = strings.Cut(b.Model, " ")
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(models)))) < len(models) || width >= longest {
+		for i, b := range branches {
+			models[i] = b.Model // with its temperature
+		}
+	}
+	names := map[string]string{}
+	for i, name := range text.Shorten(models, min(width, longest)) {
+		names[branches[i].ID] = name
+	}
+	return names
+}
+
 func (g *gridPane) row(b *rounds.Branch, firstOfProblem bool, fit, width int) text.Line {
 	problem, style := strings.ReplaceAll(b.Problem.ID(), "-", " "), theme.Faint
 	if firstOfProblem {
 		style = theme.Bold
 	}
-	line := text.New(style, problem).Add(theme.Muted, strings.ReplaceAll(b.Key()[len(problem):], "-", " ")).Fit(g.label)
+	line := text.New(style, problem).Add(theme.Muted, strings.ReplaceAll(b.Key()[len(problem):], "-", " "))
+	line = line.Add(theme.Plain, strings.TrimRight(" "+g.models[b.ID], " ")).Fit(g.label)
 	if len(b.Attempts) == 0 {
 		return line.Add(theme.Bad, " "+crash(b))
 	}

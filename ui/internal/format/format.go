@@ -47,6 +47,30 @@ func ScoreBeside(f, best float64) string {
 	return Score(f)
 }
 
+// Decimals returns how many, from four up to a limit, tell each of some scores from the next.
+// Differences too small for the limit ask for none.
+func Decimals(scores []float64, limit int) int {
+	needed := 4
+	for i := 1; i < len(scores); i++ {
+		differ := func(decimals int) bool {
+			return strconv.FormatFloat(scores[i-1], 'f', decimals, 64) != strconv.FormatFloat(scores[i], 'f', decimals, 64)
+		}
+		for needed < limit && !differ(needed) && differ(limit) {
+			needed++
+		}
+	}
+	return needed
+}
+
+// ScoreTo is ScoreBeside with more decimals, where that has four.
+func ScoreTo(f, best float64, decimals int) string {
+	usual := ScoreBeside(f, best)
+	if decimals > 4 && usual == strconv.FormatFloat(f, 'f', 4, 64) && !math.IsInf(f, 0) {
+		return strconv.FormatFloat(f, 'f', decimals, 64)
+	}
+	return usual
+}
+
 // Gain writes a difference with its sign. One too small for four decimals is not shown as zero.
 func Gain(f float64) string {
 	if word, ok := nonFinite(f); ok {

@@ -71,6 +71,7 @@ type Screen struct {
 
 	focus    int
 	enlarged bool
+	lent     bool // it was enlarged for a text, and goes back with the focus
 	places   []Rect
 }
 
@@ -93,6 +94,18 @@ func (s *Screen) Reveal(h Handler) {
 	}
 }
 
+// GiveRoom enlarges the pane behind a handler, if it is too small to read a text in.
+func (s *Screen) GiveRoom(h Handler) {
+	const narrowest, lowest = 60, 14
+	if r, ok := h.(remote); ok {
+		h = r.Pane
+	}
+	i := slices.IndexFunc(s.Panes, func(p Pane) bool { return p == h })
+	if i >= 0 && i < len(s.places) && !s.enlarged && (s.places[i].Width < narrowest || s.places[i].Height < lowest) {
+		s.focus, s.enlarged, s.lent = i, len(s.Panes) > 1, true
+	}
+}
+
 // Crowded reports whether the last frame had room for only one of several panes.
 func (s *Screen) Crowded() bool {
 	return !s.enlarged && slices.ContainsFunc(s.places, func(r Rect) bool { return r.Width == 0 })
@@ -103,13 +116,16 @@ func (s *Screen) Handlers() []Handler { return append([]Handler{s.Focused()}, s.
 
 // Do handles the actions that concern panes, and reports whether it did anything.
 func (s *Screen) Do(action keymap.Action) bool {
+	if s.lent && (action == keymap.Back || action == keymap.NextPane || action == keymap.PreviousPane) {
+		s.enlarged, s.lent = false, false
+	}
 	switch {
 	case action == keymap.NextPane:
 		s.focus = (s.focus + 1) % len(s.Panes)
 	case action == keymap.PreviousPane:
 		s.focus = (s.focus + len(s.Panes) - 1) % len(s.Panes)
 	case action == keymap.Enlarge:
-		s.enlarged = !s.enlarged && len(s.Panes) > 1
+		s.enlarged, s.lent = !s.enlarged && len(s.Panes) > 1, false
 	case action == keymap.Back && s.enlarged:
 		s.enlarged = false
 	case action == keymap.Back && s.focus > 0:
@@ -179,3 +195,6 @@ func ListAndDetail(area Rect) []Rect {
 	list, detail := area.Left(Clamp(area.Width*42/100, 36, 76))
 	return []Rect{list, detail}
 }
+
+// Lent reports whether a text has been given the whole screen.
+func (s *Screen) Lent() bool { return s.lent && s.enlarged }

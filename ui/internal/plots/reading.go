@@ -26,6 +26,8 @@ type Reading struct {
 	// FirstEnd is the earliest step at which a member ends, if Uneven: then this is the mean of their last values.
 	FirstEnd float64
 	Uneven   bool
+	// Diverged counts the members whose last value has been followed only by gaps.
+	Diverged int
 }
 
 // valueAt returns a track's value at any step within it, or NaN.
@@ -98,6 +100,9 @@ func (p part) last(r Reading) Reading {
 		if stats := t.Series.Stats(); stats.Count > 0 {
 			mean.add(stats.Last.Value)
 			r.Low, r.High = min(r.Low, stats.Last.Value), max(r.High, stats.Last.Value)
+			if t.Series.Lapsed() {
+				r.Diverged++
+			}
 			r.FirstEnd = min(r.FirstEnd, stats.Last.Step)
 		}
 	}
@@ -187,7 +192,9 @@ func Legend(readings []Reading, stepName string, ascii bool, width int) []text.L
 		if r.Banded && r.Count > 0 {
 			spread = text.New(theme.Muted, format.Short(r.Low)+" to "+format.Short(r.High))
 		}
-		if r.Count < len(r.Members) && len(r.Members) > 1 {
+		if r.Diverged > 0 {
+			spread = text.New(theme.Warn, fmt.Sprintf("%d of %d ended in nulls", r.Diverged, len(r.Members))).Then(", ", spread)
+		} else if r.Count < len(r.Members) && len(r.Members) > 1 {
 			spread = text.New(theme.Warn, fmt.Sprintf("only %d of %d have a value", r.Count, len(r.Members))).Then(", ", spread)
 		} else if len(r.Members) > 1 {
 			spread = text.New(theme.Muted, fmt.Sprintf("mean of %d", r.Count)).Then(", ", spread)

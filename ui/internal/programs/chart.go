@@ -17,11 +17,11 @@ import (
 // chartPane plots every program's score by iteration, under the best so far.
 type chartPane struct {
 	*View
-	axes    kit.Axes
-	picture *charts.Picture
-	drawn   kit.Memo[chartKey, *charts.Picture]
-	dots    [2][]charts.Point // those that pass the filter and the others; kept for their memory
-	shown   *lineage.Program
+	axes     kit.Axes
+	picture  *charts.Picture
+	drawn    kit.Memo[chartKey, *charts.Picture]
+	failures bool // the picture has a row of them
+	shown    *lineage.Program
 }
 
 type chartKey struct {
@@ -49,26 +49,61 @@ func (c *chartPane) starts() []*lineage.Start {
 	return []*lineage.Start{c.start}
 }
 
-func (c *chartPane) plot(width, height int) *charts.Picture {
-	c.dots[0], c.dots[1] = c.dots[0][:0], c.dots[1][:0]
+// failed reports whether a program's score, if it has one, only stands for a failure.
+func failed(p *lineage.Program) bool {
+	if p.Twin != nil && p.Twin.Score == p.Score {
+		p = p.Twin // the same code, with the same result
+	}
+	return p.Outcome == lineage.EvaluationFailed || !p.Scored() && p.Metrics != nil
+}
+
+// placeOf returns where a program is drawn. Failures have a row of their own, or their zeros would flatten the rest.
+func placeOf(p *lineage.Program) charts.Point {
+	if failed(p) {
+		return charts.Point{X: float64(p.Place()), Y: math.Inf(-1)}
+	}
+	return charts.Point{X: float64(p.Place()), Y: p.Score}
+}
+
+// programLayers returns the programs that the filter hides, those that pass it, and the failures.
+func (c *chartPane) programLayers(cells int) []charts.Layer {
+	const cellsPerMark = 4
+	hidden := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
+	passing := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Plain), Glyph: 'o', Backdrop: true}
+	failures := charts.Layer{Shape: charts.Floor, Ink: kit.Ink(theme.Bad), Glyph: '✗'}
+	passing.Points = make([]charts.Point, 0, len(c.start.Programs))
 	for _, p := range c.start.Programs {
-		if !p.Migrant && p.Scored() {
-			which := 0
-			if !c.filter.passes(p) {
-				which = 1
-			}
-			c.dots[which] = append(c.dots[which], charts.Point{X: float64(p.Place()), Y: p.Score})
+		switch {
+		case p.Migrant, p.Stub() && !p.Seed(): // neither was made at an iteration that is known
+		case failed(p):
+			failures.Points = append(failures.Points, placeOf(p))
+		case c.filter.passes(p):
+			passing.Points = append(passing.Points, placeOf(p))
+		default:
+			hidden.Points = append(hidden.Points, placeOf(p))
 		}
 	}
-	plot := charts.Plot{
-		Width: width, Height: height, X: c.axes.View(c.whole()), LogY: c.axes.Log, ClipOutliers: c.axes.Clips, WholeX: true, ASCII: c.env.Theme.ASCII,
-		Layers: []charts.Layer{
-			{Shape: charts.Dots, Points: c.dots[1], Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true},
-			{Shape: charts.Dots, Points: c.dots[0], Ink: kit.Ink(theme.Muted), Glyph: 'o', Backdrop: true},
-		},
-	}
 	if c.filter.text != "" {
-		plot.Layers[1].Ink = kit.Ink(theme.Accent)
+		passing.Ink = kit.Ink(theme.Accent)
+	}
+	if len(passing.Points) <= cells/cellsPerMark {
+		passing.Shape, passing.Glyph = charts.Marks, '•'
+	}
+	c.failures = len(failures.Points) > 0
+	return []charts.Layer{hidden, passing, failures}
+}
+
+// resumes returns the iterations at which the start shown was taken up again.
+func (c *chartPane) resumes() (points []charts.Point) {
+	return points
+}
+
+func (c *chartPane) plot(width, height int) *charts.Picture {
+	resumes := charts.Layer{Shape: charts.Rules, Points: c.resumes(), Ink: kit.Ink(theme.Warn), Backdrop: true}
+	plot := charts.Plot{
+		Width: width, Height: height, X: c.axes.View(c.whole()), Y: c.axes.Y, WholeX: true, ASCII: c.env.Theme.ASCII,
+		LogX: c.axes.LogX, LogY: c.axes.Log, ClipOutliers: c.axes.Clips,
+		Layers: append([]charts.Layer{resumes}, c.programLayers(width*height)...),
 	}
 	for i, start := range c.starts() {
 		line := charts.Layer{Shape: charts.Steps, Ink: kit.Ink(theme.Best), Glyph: '*'}
@@ -98,8 +133,15 @@ func (c *chartPane) Draw(width, height int, _ bool) kit.Frame {
 		c.axes.Reveal(at, c.whole())
 	}
 	c.picture = c.drawn.Get(chartKey{c.stamp(), c.axes, c.filter.text, width, height}, func() *charts.Picture { return c.plot(width, height) })
-	if frame.Body = kit.Chart(c.picture.WithCursor(at, c.selected.Score, 0)); c.picture.Hidden > 0 {
+	frame.Body = kit.Chart(c.picture.WithCursor(at, placeOf(c.selected).Y, 0))
+	if c.picture.Hidden > 0 {
 		frame.Foot = text.New(theme.Warn, "scores <= 0 hidden")
+	}
+	if c.failures {
+		frame.Foot = frame.Foot.Then("  ", text.New(theme.Bad, "✗ ").Add(theme.Muted, "failed"))
+	}
+	if len(c.resumes()) > 0 {
+		frame.Foot = frame.Foot.Then("  ", text.New(theme.Warn, "┊ ").Add(theme.Muted, "resumed"))
 	}
 	return frame
 }
@@ -123,6 +165,9 @@ func (c *chartPane) Do(action keymap.Action) bool {
 	case action == keymap.Open:
 		c.read()
 		return true
+	case action == keymap.YRange:
+		kit.AskRange(c.env, c.axes.Y, func(r charts.Range) { c.axes.Y = r })
+		return true
 	case !moved:
 		return c.axes.Do(action, c.whole(), float64(c.selected.Place()))
 	}
@@ -135,7 +180,7 @@ func (c *chartPane) Click(x, y int) {
 		if p.Migrant {
 			return charts.Point{X: math.NaN()}
 		}
-		return charts.Point{X: float64(p.Place()), Y: p.Score}
+		return placeOf(p)
 	}))
 }
 
@@ -152,7 +197,11 @@ func nearest(picture *charts.Picture, x, y int, programs []*lineage.Program, pla
 	for _, p := range programs {
 		point := place(p)
 		// Charts are about three times as wide as they are tall.
-		if d := math.Hypot(3*(point.X-at.X)/(picture.X.Max-picture.X.Min), (point.Y-at.Y)/(picture.Y.Max-picture.Y.Min)); d < least {
+		across, up := 3*(point.X-at.X)/(picture.X.Max-picture.X.Min), (point.Y-at.Y)/(picture.Y.Max-picture.Y.Min)
+		if point.Y == at.Y {
+			up = 0 // both may be infinite, on the row of failures
+		}
+		if d := math.Hypot(across, up); d < least {
 			found, least = p, d
 		}
 	}

@@ -46,7 +46,7 @@ func (v *View) curves() plots.Source {
 		}
 		switch how {
 		case whole:
-			lines = []plots.Line{{Members: []plots.Member{{Panels: v.run.Panels(v.start)}}}}
+			lines = []plots.Line{{Members: []plots.Member{plots.MemberOf(v.run, v.start)}}}
 		case byIsland:
 			for number, island := range v.start.Islands(nil) {
 				if island.Best != nil {

@@ -106,7 +106,7 @@ func (g *gridPane) project(c *lineage.Checkpoint) elites {
 			for axis, bin := range g.bins(cell) {
 				e.low[axis], high[axis] = max(min(e.low[axis], bin), -maxBins/2), max(high[axis], bin)
 			}
-			if p := g.lineage.Program(cell.ID); p != nil && p.Scored() {
+			if p := g.lineage.Program(cell.ID); p != nil && p.Scored() && !failed(p) {
 				e.scale = charts.Range{Min: min(e.scale.Min, p.Score), Max: max(e.scale.Max, p.Score)}
 			}
 		}
@@ -139,18 +139,20 @@ func (e elites) name(feature int) string {
 func (g *gridPane) heatMap(e elites, island int) charts.HeatMap {
 	h := charts.HeatMap{
 		Width: g.tileWidth, Height: g.tileHeight, Scale: e.scale, Reverse: g.lineage.Ranking().Minimize, ASCII: g.env.Theme.ASCII,
-		XName: e.name(g.features[0]), YName: e.name(g.features[1]), XFirst: e.low[0], YFirst: e.low[1], SelectedX: -1, SelectedY: -1,
-	}
-	if island == g.shownIsland(e) {
-		h.SelectedX, h.SelectedY = g.x, g.y
+		XName: e.name(g.features[0]), YName: e.name(g.features[1]), XFirst: e.low[0], YFirst: e.low[1],
+		SelectedX: g.x, SelectedY: g.y, Unmarked: island != g.shownIsland(e),
 	}
 	for range e.height {
 		h.Cells, h.Unscored = append(h.Cells, slices.Repeat([]float64{math.NaN()}, e.width)), append(h.Unscored, make([]bool, e.width))
+		h.Failed = append(h.Failed, make([]bool, e.width))
 	}
 	for at, id := range e.cells[island] {
-		if p := g.lineage.Program(id); p != nil && p.Scored() {
+		switch p := g.lineage.Program(id); {
+		case p != nil && failed(p):
+			h.Failed[at[1]][at[0]] = true
+		case p != nil && p.Scored():
 			h.Cells[at[1]][at[0]] = p.Score
-		} else {
+		default:
 			h.Unscored[at[1]][at[0]] = true
 		}
 	}
@@ -205,17 +207,20 @@ func (g *gridPane) key(e elites) text.Line {
 	if g.lineage.Ranking().Minimize {
 		worst, best = best, worst
 	}
-	key := text.New(theme.Muted, format.Score(worst)+" ")
+	decimals := format.Decimals([]float64{worst, best}, 8)
+	key := text.New(theme.Muted, format.ScoreTo(worst, 0, decimals)+" ")
 	for level := range charts.HeatLevels {
 		key = key.Add(theme.Heat(level), "■")
 	}
-	return key.Add(theme.Muted, " "+format.Score(best))
+	return key.Add(theme.Muted, " "+format.ScoreTo(best, 0, decimals))
 }
 
 func (g *gridPane) describeCell(e elites) text.Line {
 	id, occupied := e.cells[g.shownIsland(e)][[2]int{g.x, g.y}]
 	line := text.New(theme.Muted, fmt.Sprintf("cell %d,%d: ", g.x+e.low[0], g.y+e.low[1]))
 	switch p := g.lineage.Program(id); {
+	case p != nil && failed(p):
+		line = line.Add(theme.Bold, p.Label()).Add(theme.Bad, " failed")
 	case p != nil:
 		line = line.Add(theme.Bold, p.Label()+" "+format.Score(p.Score))
 	case occupied:

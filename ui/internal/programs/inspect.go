@@ -52,10 +52,26 @@ func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
 	case doc.BlameTab:
 		descent := v.descent(p)
 		page.Key.gains, page.Build = descent.gains, b.blame(descent.origins)
+	case doc.DiffTab:
+		page.Build = b.orMetrics(v.metrics(p, base, mode.Narrow))
 	default:
 		page.Build = b.build
 	}
 	return page
+}
+
+// orMetrics builds the diff or, for a program without code, its metrics above the reason for that.
+func (b builder) orMetrics(metrics *doc.Document) func(context.Context) *doc.Document {
+	return func(ctx context.Context) *doc.Document {
+		d := b.build(ctx)
+		if len(d.Rows) > 0 || b.run.Code(b.own.program).From != lineage.NotRecorded {
+			return d
+		}
+		metrics.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "no code on record"))
+		metrics.Add(nil)
+		metrics.AddText(theme.Muted, d.Empty)
+		return metrics
+	}
 }
 
 // headline says how a program did, and what to doubt about that.

@@ -38,10 +38,15 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 	}
 	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "raised by", "migrants")}
 	from, to := p.list.Window(max(height-1, 1))
+	var bests []row
+	for _, island := range islands[from:to] {
+		bests = append(bests, row{Program: island.Best})
+	}
+	scores := columns{decimals: decimalsFor(bests)}
 	for i, island := range islands[from:to] {
 		best, improved, style := format.None, format.None, theme.Plain
 		if island.Best != nil {
-			best = format.Score(island.Best.Score)
+			best = scores.scoreOf(island.Best)
 		}
 		if by := island.Improved; by != nil && by.Migrant {
 			improved = "⇢ " + shortLabel(words.Original(by))

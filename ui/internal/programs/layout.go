@@ -16,10 +16,12 @@ type row struct {
 	head, open bool
 }
 
+func (r row) folded() bool { return r.head && !r.open && len(r.Children) > 0 }
+
 // layOut lists the rows of a start's trees. Depth must not cost width, so the child
 // that leads to the best descendant continues in its parent's column, and the others
 // branch off before it.
-func layOut(rows []row, shape *lineage.Shape, isOpen func(head *lineage.Program, main bool) bool) []row {
+func layOut(rows []row, shape *lineage.Shape, roots []*lineage.Program, isOpen func(head *lineage.Program, main bool) bool) []row {
 	var chain func(p *lineage.Program, depth int32, main bool)
 	chain = func(p *lineage.Program, depth int32, main bool) {
 		open := len(p.Children) > 0 && isOpen(p, main)
@@ -36,18 +38,48 @@ func layOut(rows []row, shape *lineage.Shape, isOpen func(head *lineage.Program,
 			}
 		}
 	}
-	for i, root := range shape.Roots {
-		if i == 0 || root.Seed() {
-			chain(root, 0, i == 0)
-		} else {
-			chain(root, 1, false) // in the first column, it would pass for the child of the row above
-		}
+	for _, root := range roots {
+		chain(root, 0, root == shape.Roots[0])
 	}
 	return rows
 }
 
+// divideRoots returns the seeds and the root of the best program, and then the branches whose parents are lost, the most successful first.
+func divideRoots(start *lineage.Start) (leading, lost []*lineage.Program) {
+	shape := start.Shape()
+	for _, root := range shape.Roots {
+		if root.Seed() {
+			leading = append(leading, root)
+		} else {
+			lost = append(lost, root)
+		}
+	}
+	if len(lost) > 0 && lost[0] == shape.Roots[0] {
+		leading, lost = append(leading, lost[0]), lost[1:]
+	}
+	merit := func(root *lineage.Program) float64 {
+		if best := shape.Best(root); best != nil {
+			return orders[0].key(start.Run(), best)
+		}
+		return math.NaN()
+	}
+	slices.SortStableFunc(lost, func(a, b *lineage.Program) int { return cmp.Compare(merit(b), merit(a)) })
+	return leading, lost
+}
+
+// unfoldedSize returns how many rows opening a branch adds, counting no further than a limit.
+func unfoldedSize(shape *lineage.Shape, head *lineage.Program, limit int) (size int) {
+	for p := head; p != nil && size <= limit; p = shape.Heir(p) {
+		size += len(p.Children)
+	}
+	return size
+}
+
 // heads returns the branches that must be open for a program to be seen.
 func heads(shape *lineage.Shape, p *lineage.Program) (found []*lineage.Program) {
+	if p.Parent == nil {
+		return []*lineage.Program{p}
+	}
 	for q := p.Parent; q != nil; q = q.Parent {
 		if q.Parent == nil || shape.Heir(q.Parent) != q {
 			found = append(found, q)

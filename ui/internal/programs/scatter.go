@@ -71,7 +71,7 @@ func (s *scatterPane) Draw(width, height int, _ bool) kit.Frame {
 		var all []lineage.Placed
 		all, s.front = s.start.Scatter(x, y)
 		return charts.Plot{Width: width, Height: height, ASCII: s.env.Theme.ASCII, Layers: []charts.Layer{
-			{Shape: charts.Dots, Points: points(all), Ink: kit.Ink(theme.Muted), Glyph: '.'},
+			{Shape: charts.Dots, Points: points(all), Ink: kit.Ink(theme.Plain), Glyph: '.'},
 			{Shape: charts.Marks, Points: points(s.front), Ink: kit.Ink(theme.Best), Glyph: '•'},
 		}}.Draw()
 	})

@@ -27,18 +27,23 @@ type treePane struct {
 	allOpen       bool
 	folds         map[*lineage.Program]bool // the user's choices
 	peeks         map[*lineage.Program]bool // opened only to show the selection
-	edits         int                       // counts changes to any of those
-	laidOut       kit.Memo[treeKey, int32]  // the greatest depth
+	filling       map[*lineage.Program]bool // opened because there was room
+	arranged      bool                      // the user has folded something, so room is no longer filled
+	height        int
+	edits         int                      // counts changes to any of those
+	unlisted      int                      // branches whose parents are lost, and that have no row
+	laidOut       kit.Memo[treeKey, int32] // the greatest depth
 }
 
 type treeKey struct {
 	stamp
 	filter string
 	edits  int
+	height int
 }
 
 func newTreePane(v *View) *treePane {
-	return &treePane{View: v, folds: map[*lineage.Program]bool{}, peeks: map[*lineage.Program]bool{}}
+	return &treePane{View: v, folds: map[*lineage.Program]bool{}, peeks: map[*lineage.Program]bool{}, filling: map[*lineage.Program]bool{}}
 }
 
 func (t *treePane) isFlat() bool { return t.flat || t.filter.text != "" }
@@ -47,18 +52,68 @@ func (t *treePane) isOpen(head *lineage.Program, main bool) bool {
 	if open, chosen := t.folds[head]; chosen {
 		return open || t.peeks[head]
 	}
-	return main || t.allOpen || t.peeks[head]
+	return main || t.allOpen || t.peeks[head] || t.filling[head]
+}
+
+// layOutTree lists the rows, and opens side branches for as long as the pane has room, the most successful first.
+func (t *treePane) layOutTree() {
+	shape, roots := t.start.Shape(), t.roots()
+	if !t.arranged {
+		clear(t.filling)
+	}
+	t.rows = layOut(t.rows[:0], shape, roots, t.isOpen)
+	for !t.arranged && len(t.rows) < t.height {
+		head := t.nextToOpen(t.height - len(t.rows))
+		if head == nil && len(t.rows) < t.height*3/4 {
+			head = t.nextToOpen(len(t.start.Programs)) // better to scroll than to look at nothing
+		}
+		if head == nil {
+			return
+		}
+		t.filling[head] = true
+		t.rows = layOut(t.rows[:0], shape, roots, t.isOpen)
+	}
+}
+
+// roots returns those to list. Of many lost branches only a few are, until all branches are unfolded.
+func (t *treePane) roots() []*lineage.Program {
+	const few = 3
+	roots, lost := divideRoots(t.start)
+	t.unlisted = 0
+	for i, root := range lost {
+		_, touched := t.folds[root]
+		if i < few || len(lost) <= 2*few || t.allOpen || touched || t.peeks[root] || len(t.start.Programs) <= t.height {
+			roots = append(roots, root)
+		} else {
+			t.unlisted++
+		}
+	}
+	return roots
+}
+
+// nextToOpen returns the folded branch with the best program among those that fit some rows, or nil.
+func (t *treePane) nextToOpen(room int) (head *lineage.Program) {
+	shape := t.start.Shape()
+	for _, r := range t.rows {
+		if !r.folded() || unfoldedSize(shape, r.Program, room) > room {
+			continue
+		}
+		if head == nil || t.lineage.Advantage(shape.Best(r.Program), shape.Best(head)) > 0 {
+			head = r.Program
+		}
+	}
+	return head
 }
 
 // refresh lays the rows out if need be, puts the cursor on the selection, and returns the greatest depth.
 func (t *treePane) refresh() int32 {
 	layOutOnce := func() int32 {
-		return t.laidOut.Get(treeKey{t.stamp(), t.filter.text, t.edits}, func() (deepest int32) {
+		return t.laidOut.Get(treeKey{t.stamp(), t.filter.text, t.edits, t.height}, func() (deepest int32) {
 			if t.isFlat() {
 				t.rows = sorted(t.rows[:0], t.start, t.filter, orders[t.order], t.reverse)
 				return 0
 			}
-			t.rows = layOut(t.rows[:0], t.start.Shape(), t.isOpen)
+			t.layOutTree()
 			for _, r := range t.rows {
 				deepest = max(deepest, r.depth)
 			}
@@ -126,7 +181,9 @@ func (t *treePane) Do(action keymap.Action) bool {
 func (t *treePane) arrange(action keymap.Action) bool {
 	switch action {
 	case keymap.FoldAll:
-		t.allOpen, t.flat = !t.allOpen, false
+		t.allOpen = t.isFlat() || t.unlisted > 0 || slices.ContainsFunc(t.rows, row.folded)
+		t.flat, t.arranged = false, true
+		clear(t.filling)
 		clear(t.folds)
 		clear(t.peeks)
 	case keymap.TreeOrList:
@@ -157,6 +214,7 @@ func (t *treePane) fold(head row) {
 	maps.Copy(t.folds, t.peeks)
 	clear(t.peeks)
 	t.folds[head.Program] = !head.open
+	t.arranged = true
 	t.edits++
 	t.choose(head.Program)
 }
@@ -186,6 +244,7 @@ func (t *treePane) Click(_, y int) {
 }
 
 func (t *treePane) Draw(width, height int, _ bool) kit.Frame {
+	t.height = height
 	deepest := t.refresh()
 	frame := kit.Frame{Title: t.title()}
 	if len(t.rows) == 0 {
@@ -193,20 +252,34 @@ func (t *treePane) Draw(width, height int, _ bool) kit.Frame {
 		return frame
 	}
 	from, to := t.list.Window(height)
-	c := newColumns(t.start, t.rows[from:to])
-	c.indent = kit.Clamp((width-c.width()-4)/2, min(int(deepest), 1), min(int(deepest), 6))
-	for _, r := range t.rows[from:to] {
-		if r.head && !r.open && len(r.Children) > 0 {
-			c.folded = max(c.folded, len(strconv.Itoa(t.start.Shape().Descendants(r.Program)))+2)
-		}
-	}
+	c := t.columns(t.rows[from:to], int(deepest), width)
 	for _, r := range t.rows[from:to] {
 		frame.Body = append(frame.Body, t.line(r, c, width))
 	}
-	if frame.Foot = t.list.Position(); t.rows[t.list.Cursor()].Program == t.selected {
+	if t.unlisted > 0 && !t.isFlat() {
+		frame.Foot = text.New(theme.Accent, t.env.Key(keymap.FoldAll)).Add(theme.Muted, " "+format.Count(t.unlisted)+" more ? branches")
+	}
+	frame.Foot = frame.Foot.Then("  ", t.list.Position())
+	if t.rows[t.list.Cursor()].Program == t.selected {
 		frame.Cursor = t.list.Row()
 	}
 	return frame
+}
+
+// columns shares a width among some rows' depth, numbers and counts of what is folded.
+func (t *treePane) columns(rows []row, deepest, width int) columns {
+	c := newColumns(t.start, rows)
+	for _, r := range rows {
+		if r.folded() && r.Parent != nil {
+			c.folded = max(c.folded, len(strconv.Itoa(t.start.Shape().Descendants(r.Program)))+2)
+		}
+	}
+	c.indent = kit.Clamp((width-c.width()-max(c.folded, 4)-1)/2, min(deepest, 1), min(deepest, 6))
+	for c.decimals > 4 && 1+2*c.indent+c.width()+c.folded > width {
+		c.decimals--
+		c.score--
+	}
+	return c
 }
 
 func (t *treePane) title() text.Line {
@@ -227,6 +300,7 @@ func (t *treePane) title() text.Line {
 // columns are the widths that line rows up.
 type columns struct {
 	indent, label, score, gain, folded int
+	decimals                           int
 	best                               float64
 }
 
@@ -235,11 +309,32 @@ func newColumns(start *lineage.Start, rows []row) columns {
 	if best := start.Best(); best != nil {
 		c.best = best.Score
 	}
+	c.decimals = decimalsFor(rows)
 	for _, r := range rows {
 		c.label = max(c.label, text.Width(shortLabel(r.Program)))
-		c.score, c.gain = max(c.score, len(format.ScoreBeside(r.Score, c.best))), max(c.gain, len(format.Gain(r.Gain)))
+		c.score, c.gain = max(c.score, len(c.scoreOf(r.Program))), max(c.gain, len(format.Gain(r.Gain)))
 	}
 	return c
+}
+
+// decimalsFor returns how many tell neighbouring rows apart.
+func decimalsFor(rows []row) int {
+	const most = 6
+	var scores []float64
+	for _, r := range rows {
+		if r.Program != nil && r.Scored() && !r.Rounded {
+			scores = append(scores, r.Score)
+		}
+	}
+	return format.Decimals(scores, most)
+}
+
+// scoreOf shows no more digits than were recorded.
+func (c columns) scoreOf(p *lineage.Program) string {
+	if p.Rounded {
+		return format.ScoreBeside(p.Score, c.best) + text.Spaces(c.decimals-4)
+	}
+	return format.ScoreTo(p.Score, c.best, c.decimals)
 }
 
 func (c columns) width() int { return 2 + c.label + 1 + c.score + 1 + c.gain }
@@ -262,22 +357,31 @@ func (v *View) numbers(p *lineage.Program, c columns, style theme.Style, gain te
 		mark, style = text.Span{Text: "◇", Style: theme.Accent | theme.Bold}, theme.Accent|theme.Underline
 	}
 	line := append(text.Line{mark}.Add(theme.Plain, " "), text.New(style, shortLabel(p)).Fit(c.label+padding)...).Add(theme.Plain, gap)
-	line = append(line, text.New(style&^theme.Underline, format.ScoreBeside(p.Score, c.best)).Right(c.score)...).Add(theme.Plain, gap)
+	line = append(line, text.New(style&^theme.Underline, c.scoreOf(p)).Right(c.score)...).Add(theme.Plain, gap)
 	return append(line, gain.Right(c.gain)...)
+}
+
+// guide returns what joins a row to its parent, in one cell and two for each level of depth shown.
+func (t *treePane) guide(r row, depth int) string {
+	cells := []rune(" " + strings.Repeat("│ ", depth))
+	switch last := len(cells) - 1; {
+	case t.isFlat():
+		return ""
+	case r.Parent == nil && !r.Seed():
+		cells[last] = '?'
+	case !r.head:
+		cells[last] = '↳'
+	case depth > 0:
+		cells[last-1], cells[last] = '├', '─'
+	}
+	if int(r.depth) > depth {
+		cells[0] = '…'
+	}
+	return string(cells)
 }
 
 func (t *treePane) line(r row, c columns, width int) text.Line {
 	style, depth := theme.Plain, min(int(r.depth), c.indent)
-	guide := strings.Repeat("│ ", depth)
-	if r.head && depth > 0 {
-		guide = strings.Repeat("│ ", depth-1) + "├─"
-	}
-	if r.Parent == nil && depth > 0 {
-		guide = "? "
-	}
-	if int(r.depth) > depth {
-		guide = "…" + strings.TrimPrefix(strings.TrimPrefix(guide, "│"), "├")
-	}
 	if !t.isFlat() {
 		if style = theme.Muted; t.start.Shape().Best(r.Program) == t.start.Best() {
 			style = theme.Bold
@@ -286,12 +390,16 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	if r.Program == t.start.Best() {
 		style = theme.Best | theme.Bold
 	}
-	line := append(text.New(theme.Faint, guide), t.numbers(r.Program, c, style, words.GainOf(r.Program), 2*(c.indent-depth))...)
-	room := width - c.width() - 2*c.indent - 1
+	gain := words.GainOf(r.Program)
 	var note text.Line
-	if r.head && !r.open && len(r.Children) > 0 {
+	if r.folded() {
 		note = text.New(theme.Accent, "▸"+strconv.Itoa(t.start.Shape().Descendants(r.Program)))
 	}
+	if r.folded() && r.Parent == nil { // a root has no gain, and may hold thousands
+		gain, note = note, nil
+	}
+	line := append(text.New(theme.Faint, t.guide(r, depth)), t.numbers(r.Program, c, style, gain, 2*(c.indent-depth))...)
+	room := width - c.width() - 2*c.indent - 2
 	if r.Seed() && t.start.Number == 0 {
 		return append(line.Add(theme.Plain, " "), note.Then(" ", text.New(theme.Muted, "start "+strconv.Itoa(r.Start.Number)))...)
 	}

@@ -1,0 +1,125 @@
+package model
+
+import (
+	"slices"
+
+	"evoscope/model/curves"
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+	"evoscope/model/series"
+)
+
+// metricCurves charts each metric of a start's programs by iteration. It redoes only the
+// programs from the first that has changed, and stores only the values that a program has.
+type metricCurves struct {
+	score    string // the name of that metric
+	programs []charted
+	byName   map[string]*curves.Panel
+	best     *curves.Panel
+	names    []string        // of the metrics listed
+	listed   []*curves.Panel // stays the same slice for as long as those do
+}
+
+// charted is a program as it was when its values were taken.
+type charted struct {
+	*lineage.Program
+	iteration int
+	metrics   lineage.Metrics
+	outcome   lineage.Outcome
+	scored    bool
+}
+
+func chartedNow(p *lineage.Program) charted {
+	return charted{p, p.Iteration, p.Metrics, p.Outcome, p.Scored()}
+}
+
+func (c charted) stillIs(p *lineage.Program) bool {
+	sameMetrics := len(c.metrics) == len(p.Metrics) && (len(c.metrics) == 0 || &c.metrics[0] == &p.Metrics[0])
+	return c.Program == p && sameMetrics && c.iteration == p.Iteration && c.outcome == p.Outcome && c.scored == p.Scored()
+}
+
+// eachNumber visits the numbers among some metrics, nested ones too.
+func eachNumber(metrics lineage.Metrics, visit func(name string, value float64)) {
+	for i, m := range metrics {
+		if m.Other == nil {
+			visit(m.Name, m.Number)
+			continue
+		}
+		for _, leaf := range metrics[i : i+1].Value().Leaves("/") {
+			if leaf.Kind == jsontree.Number {
+				visit(leaf.Key, leaf.Float())
+			}
+		}
+	}
+}
+
+func (m *metricCurves) panels(start *lineage.Start) []*curves.Panel {
+	kept := 0
+	for kept < min(len(m.programs), len(start.Programs)) && m.programs[kept].stillIs(start.Programs[kept]) {
+		kept++
+	}
+	if kept == 0 || m.score != start.Run().ScoreMetric() {
+		kept = 0
+		*m = metricCurves{score: start.Run().ScoreMetric(), byName: map[string]*curves.Panel{}, best: new(curves.Panel)}
+	}
+	m.takeBackFrom(kept)
+	for _, p := range start.Programs[kept:] {
+		m.programs = append(m.programs, chartedNow(p))
+		m.add(p)
+	}
+	*m.best = *BestPanel(start, lineage.Unknown)
+	return m.list(start.Run().MetricNames())
+}
+
+// takeBackFrom removes the values of the programs from an index on, and restores any that they had replaced.
+func (m *metricCurves) takeBackFrom(index int) {
+	emptied := map[int]bool{}
+	for _, c := range m.programs[index:] {
+		emptied[c.iteration] = true
+		eachNumber(c.metrics, func(name string, _ float64) {
+			if panel := m.byName[name]; panel != nil {
+				panel.Series.Delete(float64(c.iteration))
+			}
+		})
+	}
+	m.programs = m.programs[:index]
+	for _, c := range m.programs {
+		if emptied[c.iteration] {
+			m.add(c.Program)
+		}
+	}
+}
+
+// add leaves out the score of a failure, which is no measurement. Where a resume repeats a number, the later program stands.
+func (m *metricCurves) add(p *lineage.Program) {
+	if p.Iteration == lineage.Unknown {
+		return
+	}
+	failed := p.Outcome == lineage.EvaluationFailed
+	eachNumber(p.Metrics, func(name string, value float64) {
+		if !p.Scored() {
+			value = p.Number(name) // which is NaN after a crash
+		}
+		if !series.Finite(value) || failed && name == m.score {
+			return
+		}
+		if m.byName[name] == nil {
+			m.byName[name] = &curves.Panel{Name: name, Series: new(series.Series)}
+		}
+		m.byName[name].Series.Set(float64(p.Iteration), value)
+	})
+}
+
+// list returns the panels of those metrics that have a value, and the best so far.
+func (m *metricCurves) list(names []string) []*curves.Panel {
+	names = slices.DeleteFunc(names, func(name string) bool { return m.byName[name] == nil || m.byName[name].Series.Len() == 0 })
+	if m.listed != nil && slices.Equal(names, m.names) {
+		return m.listed
+	}
+	m.names, m.listed = names, []*curves.Panel{m.best}
+	for _, name := range names {
+		m.listed = append(m.listed, m.byName[name])
+	}
+	curves.SortPanels(m.listed)
+	return m.listed
+}
