@@ -165,12 +165,16 @@ func (tt *torture) folderFault() string {
 		return "killed in mid-checkpoint"
 	case kind == 1:
 		old := filepath.Join(tt.dir, "plain", "checkpoints", "checkpoint_20")
-		if len(tt.queue) == 0 || tt.queue[0].path > old+"~" {
+		if _, err := os.Stat(filepath.Join(tt.dir, "plain", "checkpoints", "checkpoint_40", "metadata.json")); err == nil {
 			tt.remove(old)
 		}
 		return "checkpoint deleted"
 	case os.Rename(folder, aside) != nil:
 		return "nothing yet to move"
+	case isFolder(filepath.Join(tt.attic, "plain")) && source.Contains(folder, filepath.Join(tt.dir, "plain")):
+		// Programs outlive their checkpoint only while their run is there, so the session must see it go.
+		must(t, os.RemoveAll(tt.attic))
+		tt.compare()
 	case kind == 2:
 		// A link to itself cannot be read even by root.
 		must(t, os.Symlink(folder, folder))
@@ -181,6 +185,11 @@ func (tt *torture) folderFault() string {
 	tt.linger()
 	must(t, os.Rename(aside, folder))
 	return "folder moved"
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // linger gives the session a chance to see a state that is about to pass.
@@ -256,7 +265,7 @@ func (tt *torture) round(atEnd func()) {
 	}
 	tt.compare()
 	atEnd()
-	tt.remove(tt.dir)
+	must(tt.t, errors.Join(os.RemoveAll(tt.dir), os.RemoveAll(tt.attic)))
 	tt.compare()
 }
 

@@ -84,8 +84,7 @@ func (w *Workspace) Apply(b Batch) {
 	i, found := w.search(b.Run)
 	switch {
 	case b.Gone:
-		// Programs outlive their checkpoints, which people delete to save space.
-		if found && (w.Runs[i].Lineage == nil || w.Runs[i].Lineage.Empty()) {
+		if found {
 			w.Runs = slices.Delete(w.Runs, i, i+1)
 		}
 	case b.Apply == nil:

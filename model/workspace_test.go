@@ -57,8 +57,8 @@ func TestWorkspace(t *testing.T) {
 	for _, r := range slices.Clone(w.Runs) {
 		w.Apply(Batch{Run: r.Key, Gone: true})
 	}
-	if got := fmt.Sprint(describe()); got != "[demo idle]" {
-		t.Errorf("only programs outlive their files, but these remain: %s", got)
+	if got := fmt.Sprint(describe()); got != "[]" {
+		t.Errorf("these runs outlive their files: %s", got)
 	}
 }
 

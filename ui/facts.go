@@ -50,11 +50,15 @@ func addEvolution(h *kit.Header, e *report.Evolution) {
 	if e.Start > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("iteration", theme.Plain, format.Count(e.Iteration)), Rank: 2})
 	}
-	h.Facts = append(h.Facts, bestFact(e.Best))
+	h.Facts = append(h.Facts, bestFact(e.CurrentBest))
 	if e.Best != nil && e.Start > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Count(e.SinceBest)).Add(theme.Muted, " since best"), Rank: 3})
 	}
-	if e.StartName != "" {
+	switch {
+	case e.StartName == "":
+	case e.Start == 0 || e.BestOfAll == nil || e.BestOfAll.Start == e.Start:
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Bold, e.StartName), Rank: 1})
+	default:
 		h.Alerts = append(h.Alerts, startNote(e))
 	}
 	if e.Score.Chosen && e.Best != nil {
@@ -71,11 +75,7 @@ func bestFact(best *report.Program) kit.Fact {
 }
 
 func startNote(e *report.Evolution) text.Line {
-	line := text.New(theme.Bold, e.StartName)
-	if e.BestOfAll == nil || e.Start == 0 {
-		return line
-	}
-	line = line.Add(theme.Muted, ", best of all ").Add(theme.Best, format.Score(e.BestOfAll.Score))
+	line := text.New(theme.Bold, e.StartName).Add(theme.Muted, ", best of all ").Add(theme.Best, format.Score(e.BestOfAll.Score))
 	return line.Add(theme.Muted, " in start "+strconv.Itoa(e.BestOfAll.Start))
 }
 
@@ -95,12 +95,18 @@ func addLog(h *kit.Header, log *report.Log) {
 
 func addStudy(h *kit.Header, study *report.Study) {
 	h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, words.Problems(study.Tally)), Rank: 2})
+	roundsRank := 0
+	if study.Submitted > 0 {
+		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("submitted", theme.Bold, format.Percent(study.SubmittedAccuracy())+" right")})
+		roundsRank = 2
+	}
 	if len(study.Rounds) > 0 {
 		first, last := study.Rounds[0], study.Rounds[len(study.Rounds)-1]
 		accuracy := format.Percent(last.Accuracy())
 		h.Facts = append(h.Facts, kit.Fact{
 			Line: kit.Labelled("accuracy", theme.Bold, accuracy),
 			Long: text.New(theme.Muted, "accuracy "+format.Percent(first.Accuracy())+" → ").Add(theme.Bold, accuracy),
+			Rank: roundsRank,
 		})
 		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("ever solved", theme.Plain, format.Percent(last.Solved)), Rank: 3})
 	}

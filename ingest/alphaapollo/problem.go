@@ -29,7 +29,7 @@ const (
 type step struct {
 	rounds.Place
 	role, answer     string
-	correct          bool
+	correct, judged  bool // judged is true if the step says whether the answer is correct
 	verdict          rounds.Verdict
 	accepts, rejects int
 }
@@ -52,6 +52,12 @@ func parseProblem(path string, data []byte) (*rounds.Problem, *model.Warning) {
 			problem.Truth = plain(s.Kept())
 		case "full_config":
 			config = s.Kept()
+		case "best_answer":
+			problem.Submitted = plain(s.Kept())
+		case "best_answer_correct":
+			truth := count(&s)
+			problem.HasSubmitted = truth >= 0
+			problem.SubmittedCorrect = truth == 1
 		case "branch_results":
 			results = s.Kept()
 		case "step_outputs":
@@ -111,7 +117,9 @@ func parseStep(s *pyjson.Scanner) step {
 		case "policy_answer":
 			st.answer = s.Text()
 		case "policy_answer_correct":
-			st.correct = count(s) == 1
+			truth := count(s)
+			st.correct = truth == 1
+			st.judged = truth >= 0
 		case "majority_judgment":
 			st.verdict = map[int]rounds.Verdict{0: rounds.Rejected, 1: rounds.Accepted}[count(s)]
 		case "judgment_counts":
@@ -163,7 +171,12 @@ func addBranches(problem *rounds.Problem, results jsontree.Value, steps []step, 
 		}
 		switch a := b.Attempts[len(b.Attempts)-1]; {
 		case st.role == aggregationRole:
-			a.Correct, a.Verdict, a.Accepts, a.Rejects, aggregated[a] = st.correct, st.verdict, st.accepts, st.rejects, true
+			a.Verdict = st.verdict
+			a.Accepts, a.Rejects = st.accepts, st.rejects
+			if st.judged { // otherwise the policy's own step stands
+				a.Correct = st.correct
+				aggregated[a] = true
+			}
 		case aggregated[a]:
 			a.Answer = st.answer
 		default:

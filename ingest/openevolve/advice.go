@@ -17,7 +17,7 @@ func advise(gap model.Gap) string {
 	switch {
 	case gap.Part == "grid":
 		return "OpenEvolve writes one every checkpoint_interval iterations, by default 100."
-	case gap.Known&^lineage.FromLog == 0:
+	case gap.Known&^(lineage.FromLog|lineage.FromBest) == 0:
 		return adviseOnUnsaved(gap)
 	case gap.Part == "code":
 		return "To record it, set evolution_trace.include_code: true."

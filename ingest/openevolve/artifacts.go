@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
@@ -56,9 +55,10 @@ func (r *run) Artifacts(id, folder string) []lineage.Artifact {
 		return []lineage.Artifact{{Name: folder, Note: "not read: the folder is not named after this program"}}
 	}
 	// The path is as the experiment saw it, from its own working folder or machine.
-	places := []string{
-		filepath.Join(r.path, filepath.Base(filepath.Dir(folder)), id), filepath.Join(r.path, "db", "artifacts", id),
-		folder, filepath.Join(source.Parent(r.path), folder),
+	places := []string{filepath.Join(r.path, filepath.Base(filepath.Dir(folder)), id), filepath.Join(r.path, "db", "artifacts", id), folder}
+	above, _ := filepath.Abs(r.path) // without a working folder, the other places must do
+	for ; above != filepath.Dir(above); above = filepath.Dir(above) {
+		places = append(places, filepath.Join(filepath.Dir(above), folder))
 	}
 	for _, place := range places {
 		if info, err := os.Lstat(place); err == nil && info.IsDir() {

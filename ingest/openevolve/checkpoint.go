@@ -2,6 +2,7 @@ package openevolve
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,14 +110,16 @@ func (c *checkpoint) noteTroubles(warnings []*model.Warning) map[string]*model.W
 	return states
 }
 
-// Retract keeps the programs: people delete old checkpoints while a run goes on.
+// Retract keeps the programs while their start has other files: people delete old checkpoints while a run goes on.
 func (c *checkpoint) Retract(out tail.Sink) {
 	c.mu.Lock()
 	c.folders = slices.DeleteFunc(c.folders, func(folder string) bool { return folder == c.programs })
+	maps.DeleteFunc(c.files, func(_ programFile, state *fileState) bool { return state.reader == c })
 	c.mu.Unlock()
 	cleared := c.noteTroubles(nil)
 	out.Apply(func(r *model.Run) {
 		r.Lineage.SetCheckpoint(c.dir, nil)
+		r.Lineage.Outlive(c.source)
 		for file := range cleared {
 			r.SetFileState(file, nil)
 		}

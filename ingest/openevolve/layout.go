@@ -17,7 +17,7 @@ func isDir(path ...string) bool {
 
 func looksLikeRun(dir string) bool {
 	traces, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "*_trace.*")) // the pattern is well formed
-	logs, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "logs", "openevolve*"))
+	logs, _ := filepath.Glob(filepath.Join(escapeGlob(dir), "*", "openevolve*.log*"))
 	return isDir(dir, "checkpoints") || len(traces)+len(logs) > 0
 }
 

@@ -3,7 +3,6 @@
 package openevolve
 
 import (
-	"bytes"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,10 +28,7 @@ type run struct {
 	files   map[programFile]*fileState
 }
 
-var (
-	logLine      = regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3} - openevolve`)
-	numberedName = regexp.MustCompile(`\d+$`)
-)
+var numberedName = regexp.MustCompile(`\d+$`)
 
 func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	dir := filepath.Dir(e.Path)
@@ -42,17 +38,23 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		dir, open = runAround(source.Parent(e.Path)), func(r *run) source.Source { return r.newCheckpoint(e.Path) }
 	case e.IsDir:
 	case e.Name() == bestInfoName && !e.Alone():
-		if e.Undecided = mayBeFinalBest(dir); e.Undecided && looksLikeRun(source.Parent(dir)) {
-			dir, open = source.Parent(dir), func(*run) source.Source { return &finalBest{path: e.Path} }
-		}
-	case bytes.Contains(e.Head().Text, []byte(loggerMark)) && logLine.Match(e.Head().Text):
-		if source.BaseName(dir) == "logs" {
+		e.Undecided = mayBeFinalBest(dir)
+		if e.Undecided && looksLikeRun(source.Parent(dir)) {
 			dir = source.Parent(dir)
+			open = func(r *run) source.Source { return r.newFinalBest(e.Path) }
 		}
+	case isLog(e.Head().Text):
+		if original := originalLog(e); original != "" {
+			e.Skipped = "the console's copy of " + original
+			break
+		}
+		dir = homeOfLog(e)
 		open = func(r *run) source.Source { return r.newLog(e.File) }
 	case slices.ContainsFunc(e.Head().Records, func(o tail.Outline) bool { return o.Has("child_id", "parent_id") }):
+		dir = homeOfTrace(e)
 		open = func(r *run) source.Source { return r.newTrace(e.File) }
 	case isHDF5Trace(e):
+		dir = homeOfTrace(e)
 		open = func(r *run) source.Source { return r.newHDF5Trace(e.File) }
 	}
 	if open == nil {

@@ -27,6 +27,7 @@ type fileState struct {
 	sync.Mutex // held while one copy is read, so that the others wait and skip it
 	read       bool
 	flaw       *model.Warning // which every copy has
+	reader     *checkpoint    // the one that first came to it
 }
 
 var programParsers = sync.Pool{New: func() any { return new(programParser) }}
@@ -83,7 +84,7 @@ func (c *checkpoint) lock(file programFile) (state *fileState, unlock func()) {
 	}
 	c.mu.Lock()
 	if state = c.files[file]; state == nil {
-		state = new(fileState)
+		state = &fileState{reader: c}
 		c.files[file] = state
 	}
 	c.mu.Unlock()

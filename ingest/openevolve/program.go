@@ -31,13 +31,19 @@ func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 	p.begin(s)
 	f := newFact()
 	var texts rawTexts
+	var artifacts []byte
+	var language, failure string
 	for key := range s.Keys {
 		switch string(key) {
 		case "id":
 			f.ID = p.id(key)
 		case "parent_id":
 			f.Parent = p.id(key)
-		case "iteration_found":
+		case "language":
+			language = s.Text()
+		case "artifacts_json":
+			artifacts = s.RawString()
+		case "iteration_found", "iteration":
 			f.Iteration = p.count(key)
 		case "generation":
 			f.Generation = p.count(key)
@@ -66,6 +72,10 @@ func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 		return lineage.Fact{}, cmp.Or(err, errNoID)
 	}
 	p.describe(&f, &texts)
+	if mayTellOfFailure(artifacts) {
+		failure = failureIn(pyjson.Unescape(nil, artifacts), f.Metrics)
+	}
+	f.Detail = detailOf(failure, language)
 	return f, p.flaw
 }
 

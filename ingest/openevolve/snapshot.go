@@ -1,10 +1,8 @@
 package openevolve
 
 import (
-	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -52,12 +50,7 @@ func readSnapshot(dir string) (*lineage.Checkpoint, []*model.Warning) {
 	if best != nil {
 		c.SavedAt = best.SavedAt
 	}
-	entries, _ := os.ReadDir(dir) // without it, the language is guessed from the code
-	for _, entry := range entries {
-		if extension, ok := strings.CutPrefix(entry.Name(), "best_program."); ok {
-			c.Extension = "." + extension
-		}
-	}
+	c.Extension = filepath.Ext(bestProgramIn(dir))
 	return c, warnings
 }
 
@@ -134,30 +127,4 @@ func readBestInfo(path string) (*lineage.RecordedBest, *model.Warning) {
 		best.SavedAt = at
 	}
 	return best, nil
-}
-
-// finalBest follows the file in which a run names its best when it ends.
-type finalBest struct {
-	path  string
-	stamp tail.Stamp
-}
-
-func (b *finalBest) Read(_ context.Context, out tail.Sink) bool {
-	info, _ := os.Stat(b.path) // a file that is not there has no stamp
-	changed, suspect := b.stamp.Update(info)
-	if suspect {
-		best, warning := readBestInfo(b.path)
-		out.Apply(func(r *model.Run) {
-			r.Lineage.SetFinalBest(best)
-			r.SetFileState(b.path, warning)
-		})
-	}
-	return changed
-}
-
-func (b *finalBest) Retract(out tail.Sink) {
-	out.Apply(func(r *model.Run) {
-		r.Lineage.SetFinalBest(nil)
-		r.SetFileState(b.path, nil)
-	})
 }

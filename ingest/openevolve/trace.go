@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"evoscope/ingest/internal/pyjson"
@@ -62,6 +63,7 @@ func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	p.begin(s)
 	f := newFact()
 	var texts rawTexts
+	var artifacts []byte
 	for key := range s.Keys {
 		switch string(key) {
 		case "child_id":
@@ -90,6 +92,12 @@ func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 			if response := p.raw(key); len(response) > 0 {
 				texts.response = response
 			}
+		case "artifacts":
+			from := s.Pos()
+			s.Skip()
+			artifacts = s.Since(from)
+		case "metadata":
+			f.Seconds = p.iterationSeconds()
 		default:
 			s.Skip()
 		}
@@ -99,8 +107,22 @@ func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	}
 	f.Source, f.Offset, f.Length, f.Line = p.source, at.Offset, int32(s.Pos()), int32(at.Line)
 	p.describe(&f, &texts)
+	if mayTellOfFailure(artifacts) {
+		f.Detail = detailOf(failureIn(artifacts, f.Metrics), "")
+	}
 	p.facts = append(p.facts, f)
 	return p.flaw
+}
+
+func (p *traceParser) iterationSeconds() (seconds float32) {
+	for key := range p.Keys {
+		if string(key) != "iteration_time" {
+			p.Skip()
+		} else if f, ok := p.Numeric(); ok && f > 0 && f < 1e9 {
+			seconds = float32(f)
+		}
+	}
+	return seconds
 }
 
 func (p *traceParser) Send(out tail.Sink, firstLine int) {
@@ -132,6 +154,7 @@ func traceRecord(line []byte, f *lineage.Fact) (*lineage.Record, error) {
 		Artifacts: artifactsOf(v.Get("artifacts")), Raw: v, Size: len(line),
 	}
 	record.Response = cmp.Or(text(v.Get("llm_response")), record.Response)
+	record.SideText = cmp.Or(text(v.Get("parent_changes_description")), record.SideText)
 	record.Changes = cmp.Or(text(v.Get("metadata", "changes")), text(v.Get("child_changes_description")))
 	return record, nil
 }
@@ -149,5 +172,16 @@ func exchangeOf(prompt jsontree.Value) lineage.Exchange {
 	for _, response := range prompt.Get("responses").Items {
 		e.Response = cmp.Or(e.Response, text(response))
 	}
+	e.SideText = changesDescriptionIn(e.Prompt)
 	return e
+}
+
+// changesDescriptionIn returns the description that a prompt asks the model to edit along with the code, or "".
+func changesDescriptionIn(prompt string) string {
+	at := strings.LastIndex(prompt, "\n# Changes Description\n")
+	if at < 0 {
+		return ""
+	}
+	_, block, _ := strings.Cut(prompt[at:], "```text\n")
+	return block[:max(strings.LastIndex(block, "\n```"), 0)]
 }

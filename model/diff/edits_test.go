@@ -95,7 +95,11 @@ func TestPromptCode(t *testing.T) {
 			}
 		}
 	}
-	for _, prompt := range []string{"", "# Current Program\n", "# Current Program\n```rust\ncut short", history, "```\nx\n```\n\n# Task"} {
+	ownTemplate := "# Current Program\n```rust\nfn f() {}\n```\n\nImprove it, as in:\n```\nexample\n```\n"
+	if got, _, _ := PromptCode(ownTemplate); got != "fn f() {}" {
+		t.Errorf("found %q under a template without a task", got)
+	}
+	for _, prompt := range []string{"", "# Current Program\n", "# Current Program\n```rust\ncut short", "```\nx\n```\n\n# Task"} {
 		if got, _, ok := PromptCode(prompt); ok {
 			t.Errorf("found %q in %q", got, prompt)
 		}

@@ -55,14 +55,20 @@ func PromptCode(prompt string) (code, language string, ok bool) {
 	body := block[len(language):]
 
 	// The code may hold fences, and so may the task. The right one is the first
-	// that the task's heading follows.
+	// that the task's heading follows or, in a user's own template, the first of all.
+	first := -1
 	for at := 0; ; {
 		i := indexRare(body[at:], "\n"+fence, len("\n"))
-		if i < 0 {
+		if i < 0 && first < 0 {
 			return "", "", false
+		} else if i < 0 {
+			return strings.TrimPrefix(body[:first], "\n"), strings.TrimSpace(language), true
 		}
 		end := at + i
 		at = end + len("\n"+fence)
+		if first < 0 && (at == len(body) || body[at] == '\n') {
+			first = end
+		}
 		if strings.HasPrefix(strings.TrimLeft(body[at:], " \n"), "# Task") {
 			return strings.TrimPrefix(body[:end], "\n"), strings.TrimSpace(language), true
 		}

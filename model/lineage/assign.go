@@ -10,6 +10,7 @@ import (
 type assignment struct {
 	run      *Run
 	roots    []*Program
+	rootOf   []*Program // by position
 	namedBy  map[*Program][]*launch
 	names    map[*launch][]*Program
 	leftover *Start
@@ -52,10 +53,7 @@ func (a *assignment) divide() {
 	// Recorded seeds are certain, and all claim their own logs before any log claims a fragment.
 	for _, root := range a.roots {
 		if !root.Stub() && r.rules.OpensStart(root) {
-			root.Start = a.open(root, root.Time)
-			if f := root.logFact(); f != nil && r.launchOf(f.Source).start == nil {
-				r.launchOf(f.Source).start = root.Start
-			}
+			a.openAt(root)
 		}
 	}
 	for _, l := range r.launches {
@@ -69,7 +67,15 @@ func (a *assignment) divide() {
 		}
 	}
 	for _, root := range a.roots {
-		if root.Start == nil && a.isStubSeed(root) {
+		if root.Start != nil || !a.isStubSeed(root) {
+			continue
+		}
+		if s := a.seedCopiedBy(root); s != nil {
+			a.join(root, s)
+			root.Parent = s.Seed
+			root.Migrant = true
+			root.Inferred = true
+		} else {
 			a.join(root, a.open(root, root.Time))
 		}
 	}
@@ -91,12 +97,26 @@ func (a *assignment) divide() {
 	}
 }
 
+// openAt gives a recorded seed its start. Seeds that one log adds share one.
+func (a *assignment) openAt(seed *Program) {
+	f := seed.logFact()
+	if f == nil {
+		seed.Start = a.open(seed, seed.Time)
+		return
+	}
+	l := a.run.launchOf(f.Source)
+	if l.start == nil {
+		l.start = a.open(seed, seed.Time)
+	}
+	seed.Start = l.start
+}
+
 // survey finds the roots, and which logs name a program under which.
 func (a *assignment) survey(arrivals map[*Program]*launch) {
 	r := a.run
-	rootOf := r.roots()
+	a.rootOf = r.roots()
 	for _, p := range r.order {
-		root, l := rootOf[p.position], arrivals[p]
+		root, l := a.rootOf[p.position], arrivals[p]
 		if p == root {
 			a.roots = append(a.roots, p)
 		}
@@ -186,6 +206,7 @@ func (a *assignment) finish() {
 		sizes[p.Start.Number-1]++
 	})
 	for i, s := range r.Starts {
+		s.findLosses()
 		s.reserve(sizes[i])
 		s.byCode = make(map[Digest]*Program, sizes[i])
 	}

@@ -2,17 +2,20 @@ package lineage
 
 import (
 	"cmp"
-	"regexp"
+	"math"
 	"slices"
-	"strings"
 )
 
 // causeTable numbers the messages of failures from 1, and their kinds from 0,
 // so that each is taken apart only once.
 type causeTable struct {
-	texts         []string
-	kinds         []int32
+	entries       []causeEntry
 	byText, byKey map[string]int32
+}
+
+type causeEntry struct {
+	full, brief string
+	kind        int32
 }
 
 func (t *causeTable) intern(text string) int32 {
@@ -20,46 +23,34 @@ func (t *causeTable) intern(text string) int32 {
 		return id
 	}
 	if t.byText == nil {
-		t.byText, t.byKey = map[string]int32{}, map[string]int32{}
+		t.byText = map[string]int32{}
+		t.byKey = map[string]int32{}
 	}
-	key := causeKey(text)
+	brief := Brief(text)
+	key := causeKey(brief)
 	kind, ok := t.byKey[key]
 	if !ok {
 		kind = int32(len(t.byKey))
 		t.byKey[key] = kind
 	}
-	t.texts, t.kinds = append(t.texts, text), append(t.kinds, kind)
-	t.byText[text] = int32(len(t.texts))
-	return int32(len(t.texts))
+	t.entries = append(t.entries, causeEntry{text, brief, kind})
+	t.byText[text] = int32(len(t.entries))
+	return int32(len(t.entries))
 }
 
-func (t *causeTable) text(id int32) string { return t.texts[id-1] }
-func (t *causeTable) kind(id int32) int32  { return t.kinds[id-1] }
+func (t *causeTable) entry(id int32) causeEntry { return t.entries[id-1] }
 
-var nameList = regexp.MustCompile(`\[('[^']*'(, )?)*\]`)
-
-// causeKey drops what differs between repeats of one failure: ids, sizes, times, line
-// numbers and lists of names. A number after "code" is a status, which is part of the cause.
-func causeKey(cause string) string {
-	if strings.Contains(cause, "[") {
-		cause = nameList.ReplaceAllString(cause, "[]")
-	}
-	words := strings.Fields(cause)
-	for i, word := range words {
-		if strings.ContainsAny(word, "0123456789") && (i == 0 || !strings.HasPrefix(words[i-1], "code")) {
-			words[i] = "#"
-		}
-	}
-	return strings.Join(words, " ")
-}
+func (t *causeTable) briefOf(text string) string { return t.entry(t.intern(text)).brief }
 
 // Cause is a reason for which iterations failed.
 type Cause struct {
-	// Text is the latest message of its kind.
+	// Text is a short line, with N for the numbers in which its messages differ.
 	Text  string
 	Count int
 	// Program is the latest that failed in this way, if the iteration gave one.
 	Program *Program
+	// Full is the latest message, whole.
+	Full string
 }
 
 // Causes groups the failed iterations and evaluations, the most frequent first.
@@ -81,7 +72,9 @@ func (s *Start) Causes() []Cause {
 	for _, l := range s.launches {
 		for _, group := range l.groups {
 			cause := of(l.kinds[group.last])
-			cause.Text, cause.Count = l.Failures[group.last].Cause, cause.Count+int(group.count)
+			cause.Text = mergePatterns(cause.Text, group.pattern)
+			cause.Full = l.Failures[group.last].Cause
+			cause.Count += int(group.count)
 		}
 	}
 	for _, e := range s.echoes() {
@@ -93,22 +86,39 @@ func (s *Start) Causes() []Cause {
 		}
 		p := s.Programs[i]
 		if p.cause == 0 {
-			p.cause = table.intern(s.run.Cause(p))
+			p.cause = table.intern(s.run.FullCause(p))
 		}
-		cause := of(table.kind(p.cause))
-		*cause = Cause{table.text(p.cause), cause.Count + 1, p}
+		entry := table.entry(p.cause)
+		cause := of(entry.kind)
+		*cause = Cause{Text: mergePatterns(cause.Text, entry.brief), Full: entry.full, Count: cause.Count + 1, Program: p}
 	}
 	causes = slices.DeleteFunc(causes, func(c Cause) bool { return c.Count == 0 })
 	slices.SortStableFunc(causes, func(a, b Cause) int { return b.Count - a.Count })
 	return causes
 }
 
-// Cause says why a program's evaluation failed, as fully as is known.
-func (r *Run) Cause(p *Program) string {
-	if crash := r.Crash(p); crash != "" && p.crashed {
-		return "evaluation crashed: " + crash
+// Cause says in a short line why a program's evaluation failed, or "" if it did not.
+func (r *Run) Cause(p *Program) string { return Brief(r.FullCause(p)) }
+
+// FullCause says why a program's evaluation failed, as fully as is known, or "" if it did not.
+func (r *Run) FullCause(p *Program) string {
+	if !p.Failed() {
+		return ""
 	}
-	return p.Failure()
+	judgement := r.rules.Judge(p.Metrics, r.ranking.Metric)
+	switch crash := r.Crash(p); {
+	case judgement.Explained:
+		return judgement.Failure
+	case p.statedFailure:
+		return p.Detail().Failure
+	case crash != "" && p.failed:
+		return "evaluation crashed: " + crash
+	case p.failed:
+		return judgement.Failure
+	case math.IsInf(p.Score, 0):
+		return "infinite score"
+	}
+	return "the score is missing or NaN"
 }
 
 // echo is the logged failure of an iteration that left a program all the same,

@@ -34,9 +34,21 @@ func (r *Run) Change(p *Program) Change {
 	if len(c.Edits) > 0 && c.Comparable() {
 		if replayed, applied := diff.Apply(c.ParentCode.Text, c.Edits); replayed == c.Code.Text {
 			c.Applied = applied
+			c.applyToSideText()
 		}
 	}
 	return c
+}
+
+// applyToSideText also counts the edits that matched beside the code.
+func (c *Change) applyToSideText() {
+	if c.SideText == "" {
+		return
+	}
+	_, applied := diff.Apply(c.SideText, c.Edits)
+	for i := range applied {
+		c.Applied[i] = c.Applied[i] || applied[i]
+	}
 }
 
 // Comparable reports whether the code on both sides is known.

@@ -2,6 +2,7 @@ package lineage
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -66,10 +67,14 @@ func (r *Run) noteFeatures() {
 	for _, c := range r.checkpoints {
 		for _, name := range c.Features {
 			features[name] = true
-			r.stale = r.stale || !r.basis.features[name]
 		}
 	}
-	r.stale = r.stale || len(features) != len(r.basis.features)
+	for _, l := range r.launches {
+		for _, name := range l.Features {
+			features[name] = true
+		}
+	}
+	r.stale = r.stale || !maps.Equal(features, r.basis.features)
 	r.basis.features = features
 }
 
@@ -88,28 +93,32 @@ func (c *Checkpoint) newestTime() float64 {
 // Checkpoints returns the checkpoints of a start, oldest first.
 func (s *Start) Checkpoints() []*Checkpoint { return slices.Clone(s.saved()) }
 
-func (s *Start) lastCheckpoint() *Checkpoint {
-	if saved := s.saved(); len(saved) > 0 {
-		return saved[len(saved)-1]
+// LastCheckpoint returns the latest that a resume has not left behind, or nil.
+func (s *Start) LastCheckpoint() *Checkpoint {
+	for _, c := range slices.Backward(s.saved()) {
+		if !s.isLost(c.Time(), c.Iteration) {
+			return c
+		}
 	}
 	return nil
 }
 
-func (s *Start) saved() []*Checkpoint {
-	return s.checkpoints.get(s.run, func() (found []*Checkpoint) {
-		for _, c := range s.run.checkpoints {
-			if s.run.findNewest(c); s.Number == 0 || s.Has(cmp.Or(c.newest, s.run.programs[c.BestID])) {
-				found = append(found, c)
-			}
+func (s *Start) saved() []*Checkpoint { return s.checkpoints.get(s.run, s.findCheckpoints) }
+
+func (s *Start) findCheckpoints() (found []*Checkpoint) {
+	for _, c := range s.run.checkpoints {
+		s.run.findNewest(c)
+		if s.Number == 0 || s.Has(cmp.Or(c.newest, s.run.programs[c.BestID])) {
+			found = append(found, c)
 		}
-		slices.SortFunc(found, func(a, b *Checkpoint) int {
-			if order := cmp.Compare(a.Time(), b.Time()); order != 0 {
-				return order
-			}
-			return cmp.Or(cmp.Compare(a.newestTime(), b.newestTime()), a.Number-b.Number, strings.Compare(a.Path, b.Path))
-		})
-		return found
+	}
+	slices.SortFunc(found, func(a, b *Checkpoint) int {
+		if order := cmp.Compare(a.Time(), b.Time()); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.newestTime(), b.newestTime()), a.Number-b.Number, strings.Compare(a.Path, b.Path))
 	})
+	return found
 }
 
 // findNewest looks again only at the ids that it could not find before, unless programs have moved.
@@ -134,13 +143,13 @@ func (r *Run) findNewest(c *Checkpoint) {
 // is not ours although ours was there to be chosen. Otherwise it returns nil.
 func (s *Start) RecordedBest() *Program {
 	var recorded RecordedBest
-	if last := s.lastCheckpoint(); last != nil {
+	if last := s.LastCheckpoint(); last != nil {
 		recorded = RecordedBest{last.BestID, last.Time()}
 	}
 	if final := s.run.finalBest; final != nil && s.Has(s.run.programs[final.ID]) && final.SavedAt >= recorded.SavedAt {
 		recorded = *final
 	}
-	p, ours := s.run.programs[recorded.ID], s.Best()
+	p, ours := s.run.programs[recorded.ID], s.CurrentBest()
 	if !s.Has(p) || ours == nil || p == ours || ours.Time > recorded.SavedAt {
 		return nil
 	}

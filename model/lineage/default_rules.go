@@ -26,39 +26,58 @@ func DefaultRules() Rules {
 }
 
 // judgeMetrics knows what OpenEvolve records when an evaluator fails or runs out of time.
-func judgeMetrics(metrics Metrics, _ string) Judgement {
-	j := Judgement{NoResult: onlyStandsIn(metrics)}
-	message, _ := metrics.find("error")
-	timeout, _ := metrics.find("timeout")
+func judgeMetrics(metrics Metrics, named string) Judgement {
+	var j Judgement
+	var timedOut, hasZeroError, measures bool
+	failedStage := ""
+	for _, m := range metrics {
+		switch {
+		case m.Name == "error" && m.Other != nil:
+			j.Failure = errorMessage(m.Other)
+			j.Explained = j.Failure != ""
+			hasZeroError = j.Explained
+		case m.Name == "error" && m.Number == 0 && named != m.Name: // any other number is a measurement
+			hasZeroError = true
+		case m.Name == "timeout":
+			timedOut = isTrue(m)
+		case strings.HasPrefix(m.Name, "stage") && strings.HasSuffix(m.Name, "_passed"):
+			if m.Number == 0 && !isTrue(m) {
+				failedStage = strings.TrimSuffix(strings.TrimPrefix(m.Name, "stage"), "_passed")
+			}
+		case m.Name != "error" || m.Number != 0:
+			measures = true
+		}
+	}
+	j.NoResult = !measures && (hasZeroError || timedOut || failedStage != "")
 	switch {
-	case j.NoResult && isTrue(timeout):
+	case j.Explained:
+	case timedOut:
 		j.Failure = "timeout"
-	case message.Field != nil && message.Other != nil && message.Other.Kind == jsontree.String:
-		j.Failure, j.Explained = message.Other.Text, true
 	case j.NoResult:
 		j.Failure = "evaluation crashed"
+	case failedStage != "":
+		j.Failure = "failed at stage " + failedStage
 	}
 	return j
 }
 
-// onlyStandsIn reports whether metrics take the place of a result. An "error" of
-// any number but zero is a measurement.
-func onlyStandsIn(metrics Metrics) (failed bool) {
-	for _, m := range metrics {
-		switch m.Name {
-		case "error":
-			failed = m.Number == 0
-		case "timeout", "stage1_passed":
-		default:
-			return false
+// errorMessage returns the text of an "error" metric, or "" if it says that there was none.
+func errorMessage(value *jsontree.Value) string {
+	if value.Kind != jsontree.String {
+		return ""
+	}
+	message := strings.TrimSpace(value.Text)
+	for _, nothing := range []string{"none", "null", "ok", "no error", "success"} {
+		if strings.EqualFold(message, nothing) {
+			return ""
 		}
 	}
-	return failed
+	return message
 }
 
 // isTrue allows for the log, which prints a boolean as a number.
 func isTrue(m Metric) bool {
-	return m.Field != nil && (m.Number == 1 || m.Other != nil && m.Other.Text == "true")
+	return m.Number == 1 || m.Other != nil && m.Other.Text == "true"
 }
 
 // Edits returns the response's SEARCH/REPLACE blocks; a full rewrite has none.

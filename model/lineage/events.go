@@ -25,6 +25,8 @@ type Event struct {
 	Program *Program
 	// Text is the cause of a failure, or the path of a log or checkpoint.
 	Text string
+	// Full is the last of the failures' messages, whole.
+	Full string
 	// First and Last are iterations, or Unknown.
 	First, Last int32
 	Count       int32
@@ -147,8 +149,12 @@ func (f *feed) addFailure(l *launch, i int) {
 	if last := len(f.events) - 1; last >= 0 && f.events[last].Kind == Failed && f.kind == l.kinds[i] {
 		group := &f.events[last]
 		group.Count, group.First, group.Last = group.Count+1, min(group.First, failure.Iteration), max(group.Last, failure.Iteration)
+		if failure.Cause != group.Full {
+			group.Text = mergePatterns(group.Text, f.start.run.causes.briefOf(failure.Cause))
+			group.Full = failure.Cause
+		}
 		return
 	}
 	f.kind = l.kinds[i]
-	f.events = append(f.events, Event{Kind: Failed, Time: l.failureTime(i), Text: failure.Cause, First: failure.Iteration, Last: failure.Iteration, Count: 1})
+	f.events = append(f.events, Event{Kind: Failed, Time: l.failureTime(i), Text: f.start.run.causes.briefOf(failure.Cause), Full: failure.Cause, First: failure.Iteration, Last: failure.Iteration, Count: 1})
 }

@@ -10,9 +10,8 @@ import (
 func (r *Run) extend() bool {
 	from := len(r.order)
 	var fresh []*Program
-	score := r.scorer()
 	for _, p := range r.dirty {
-		if !r.refresh(p, score) {
+		if !r.refresh(p) {
 			return false
 		}
 		if p.position == Unknown {
@@ -35,6 +34,10 @@ func (r *Run) extend() bool {
 		if f := p.logFact(); f != nil && r.launchOf(f.Source).start != p.Start {
 			return false
 		}
+		if r.hasOwnScore(p) && !p.Start.hasOwnScore {
+			return false
+		}
+		r.score(p)
 		at, _ := slices.BinarySearchFunc(r.order[:from], p, comparePrograms)
 		from = min(from, at)
 	}
@@ -50,7 +53,7 @@ func (r *Run) extend() bool {
 }
 
 // refresh resolves a dirty program, and reports whether the change stays local.
-func (r *Run) refresh(p *Program, score func(*Program)) bool {
+func (r *Run) refresh(p *Program) bool {
 	was, placed := *p, p.position != Unknown
 	r.resolve(p)
 	parent := r.programs[p.parentID()]
@@ -64,9 +67,11 @@ func (r *Run) refresh(p *Program, score func(*Program)) bool {
 	r.checkDuplicates(p)
 	r.timeFromLog(p)
 	r.dropUnsureCode(p)
-	score(p)
 	if !placed {
 		return !r.stubs.originals[p.ID] && !r.stubs.dependOn(p)
+	}
+	if r.hasOwnScore(&was) && !r.hasOwnScore(p) { // it may have been the only one
+		return false
 	}
 	if was.Origin&FromCheckpoint != 0 && comparePrograms(&was, p) != 0 {
 		r.shuffles++
@@ -84,7 +89,10 @@ func (r *Run) place(p *Program, position int) {
 	}
 	p.Gain = r.Advantage(p, p.Parent)
 	p.Outcome = outcomeOf(p)
-	p.BestBefore, p.Twin, p.lastRepeat = s.Best(), nil, Unknown
+	p.Abandoned = s.abandons(p)
+	p.BestBefore = s.rivalOf(p)
+	p.Twin = nil
+	p.lastRepeat = Unknown
 	if p.code != 0 && !p.Migrant {
 		if first := s.byCode[p.code]; first == nil {
 			s.byCode[p.code], p.filedAs = p, p.code
@@ -94,7 +102,7 @@ func (r *Run) place(p *Program, position int) {
 		}
 	}
 	leads := s.push(p)
-	p.NewBest = leads && !p.Migrant && r.Advantage(p, p.BestBefore) > 0
+	p.NewBest = leads && !p.Migrant && (r.Advantage(p, p.BestBefore) > 0 || r.winsTie(p, p.BestBefore))
 	r.All.push(p)
 }
 
@@ -118,14 +126,12 @@ func outcomeOf(p *Program) Outcome {
 	switch {
 	case p.Parent == nil || p.Migrant || p.Stub():
 		return NoOutcome
-	case p.Metrics != nil && !p.Scored(), p.statedFailure:
+	case p.Failed():
 		return EvaluationFailed
 	case p.code != 0 && p.code == p.Parent.code:
 		return SameCode
 	case p.Gain > 0:
 		return Improved
-	case p.failed:
-		return EvaluationFailed
 	case p.Gain < 0:
 		return Worse
 	case p.Gain == 0:

@@ -3,33 +3,44 @@ package lineage
 import (
 	"cmp"
 	"hash/maphash"
+	"slices"
 	"strings"
 )
 
 // Origin is a set of the kinds of source that describe a program.
 type Origin uint8
 
-// The kinds of source, from least to most trusted.
+// The kinds of source.
 const (
 	FromLog Origin = 1 << iota
 	FromTrace
 	FromCheckpoint
+	// FromBest is the copy of its best program that a launch leaves when it ends.
+	FromBest
 )
+
+// byTrust lists the kinds of source from the most trusted. A checkpoint and a
+// copy of the best agree, but the checkpoint has more.
+var byTrust = []Origin{FromCheckpoint, FromBest, FromTrace, FromLog}
+
+var originNames = map[Origin]string{FromCheckpoint: "checkpoint", FromBest: "best", FromTrace: "trace", FromLog: "log"}
 
 // Names returns the kinds in the set, the most trusted first.
 func (o Origin) Names() []string {
 	names := []string{}
-	for i, name := range []string{"checkpoint", "trace", "log"} {
-		if o&(FromCheckpoint>>i) != 0 {
-			names = append(names, name)
+	for _, kind := range byTrust {
+		if o&kind != 0 {
+			names = append(names, originNames[kind])
 		}
 	}
 	return names
 }
 
-// Source is a trace, a log or a checkpoint folder. It never changes.
+// Source is a file or folder that describes programs. It never changes.
 type Source struct {
-	Path   string
+	Path string
+	// Part tells apart the launches that one file logs.
+	Part   int
 	Origin Origin
 	// Store reads a fact's record back; a log has none.
 	Store Store
@@ -66,6 +77,8 @@ type Fact struct {
 
 	// Migrant says that the program is a copy of its parent, and no iteration's work.
 	Migrant bool
+	// Announced says that the producer called it a new best, which settles a tie that rounding made.
+	Announced bool
 	// What the record holds.
 	HasCode, HasParentCode, HasResponse bool
 
@@ -76,7 +89,7 @@ type Fact struct {
 // order of reading never matters.
 func compareFacts(a, b *Fact) int {
 	if a.Source.Origin != b.Source.Origin {
-		return cmp.Compare(b.Source.Origin, a.Source.Origin)
+		return slices.Index(byTrust, a.Source.Origin) - slices.Index(byTrust, b.Source.Origin)
 	}
 	if a.Time != b.Time {
 		return cmp.Compare(a.Time, b.Time)

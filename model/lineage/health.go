@@ -21,9 +21,23 @@ func (s *Start) Failed() (count int) {
 // failedWithoutProgram returns the number of failed iterations that gave no program.
 func (s *Start) failedWithoutProgram() int { return s.Failed() - len(s.echoes()) }
 
-// Iterations returns how many iterations are on record, failed ones included.
-func (s *Start) Iterations() int {
+// Iterations returns how many iterations are known to have run, failed ones included.
+func (s *Start) Iterations() int { return s.recorded() + s.unrecorded() }
+
+func (s *Start) recorded() int {
 	return int(s.latest().transitions) + s.failedWithoutProgram() + s.Rejected()
+}
+
+// unrecorded counts the iterations that a log of failures alone passes over.
+func (s *Start) unrecorded() int {
+	if s.Number == 0 || !s.logsOnlyFailures() {
+		return 0
+	}
+	return max(s.Iteration()-s.recorded(), 0)
+}
+
+func (s *Start) logsOnlyFailures() bool {
+	return len(s.launches) > 0 && s.launches[len(s.launches)-1].Partial
 }
 
 // Bred reports whether any iteration gave a program.
@@ -42,6 +56,9 @@ func (s *Start) Breakdown() []Share {
 	var shares []Share
 	for o := Improved; o < outcomes; o++ {
 		shares = append(shares, Share{o.String(), s.tally[o], o})
+	}
+	if unrecorded := s.unrecorded(); unrecorded > 0 {
+		shares = append(shares, Share{Name: "not recorded", Count: unrecorded})
 	}
 	if rejected := s.Rejected(); rejected > 0 {
 		shares = append(shares, Share{Name: "rejected", Count: rejected})
@@ -74,14 +91,16 @@ func (s *Start) Resumed() bool {
 	return len(s.launches) > 1 || int(s.latest().transitions) > s.Iteration()+1
 }
 
-// SinceBest returns how many iterations have passed since the best was found.
-func (s *Start) SinceBest() int {
-	best := s.Best()
+// SinceBest returns how many iterations have passed since the current best was found.
+func (s *Start) SinceBest() int { return s.Since(s.CurrentBest()) }
+
+// Since returns how many iterations have passed since a program of the start was made, or 0 for nil.
+func (s *Start) Since(best *Program) int {
 	if best == nil {
 		return 0
 	}
-	// Numbers repeat after a resume, so then only counting will do.
-	if s.Number > 0 && !s.Resumed() {
+	// Numbers repeat after a resume, so unless its log says where it went on, only counting will do.
+	if s.Number > 0 && (!s.Resumed() || len(s.losses) > 0 && !best.Abandoned) {
 		return max(s.Iteration()-best.Place(), 0)
 	}
 	return int(s.latest().transitions-s.marks[s.Index(best)].transitions) + s.failedSince(best.Time)
@@ -101,9 +120,19 @@ func (s *Start) Failing() (count int, cause string) {
 	const alarming, alarmingAtFirst = 5, 3
 	now, since := s.latest(), math.Inf(-1)
 	if count = int(now.transitions); now.lastGood != Unknown {
-		count, since = count-int(s.marks[now.lastGood].transitions), s.Programs[now.lastGood].Time
+		count -= int(s.marks[now.lastGood].transitions)
+		since = s.Programs[now.lastGood].Time
 	}
-	if count += s.failedSince(since); count < alarming && (count < alarmingAtFirst || count < s.Iterations()) {
+	for _, l := range s.launches {
+		if last := len(l.Rejections) - 1; last >= 0 && l.Rejections[last].Time+l.zone > since {
+			count, since = 0, l.Rejections[last].Time+l.zone // a rejected proposal was made and evaluated
+		}
+	}
+	count += s.failedSince(since)
+	if s.logsOnlyFailures() {
+		count = min(count, s.launches[len(s.launches)-1].failedInARow())
+	}
+	if count < alarming && (count < alarmingAtFirst || count < s.Iterations()) {
 		return 0, ""
 	}
 	latest := math.Inf(-1)
@@ -113,16 +142,30 @@ func (s *Start) Failing() (count int, cause string) {
 	}
 	for _, l := range s.launches {
 		if last := len(l.Failures) - 1; last >= 0 && l.failureTime(last) > latest {
-			cause, latest = l.Failures[last].Cause, l.failureTime(last)
+			cause, latest = s.run.causes.briefOf(l.Failures[last].Cause), l.failureTime(last)
 		}
 	}
 	return count, cause
 }
 
+// failedInARow counts the launch's last iterations that failed with none between them.
+func (l *launch) failedInARow() (count int) {
+	for {
+		if _, failed := l.failedAt[int32(l.iteration-count)]; !failed {
+			return count
+		}
+		count++
+	}
+}
+
 // Finished reports whether the latest launch ran to its end.
 func (r *Run) Finished() bool {
 	if n := len(r.All.launches); n > 0 {
-		return r.All.launches[n-1].Finished
+		last := r.All.launches[n-1]
+		if last.Finished || last.Ending.Kind != NoEnd || !last.Partial {
+			return last.Finished || last.Ending.Kind != NoEnd
+		}
+		return r.finalBest != nil && r.finalBest.SavedAt >= last.Latest+last.zone
 	}
 	return r.finalBest != nil && len(r.order) > 0 && r.finalBest.SavedAt >= r.order[len(r.order)-1].Time
 }

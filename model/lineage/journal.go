@@ -30,6 +30,18 @@ type Call struct {
 	Refused bool
 }
 
+// Save is the writing of a checkpoint.
+type Save struct {
+	Time      float64
+	Iteration int
+}
+
+// Remark is something that a log said.
+type Remark struct {
+	Time float64
+	Text string
+}
+
 // EndKind says how a launch ended.
 type EndKind uint8
 
@@ -48,7 +60,8 @@ type Ending struct {
 }
 
 // Journal is what a stretch of a log says, other than its programs. Its lists add
-// to those of the stretches before, and its other fields replace them if set.
+// to those of the stretches before. Every stretch states Began, Partial and Ending; the
+// other fields replace earlier values if they are set.
 // Times are the wall clock, read as UTC, unless TrueTimes is set.
 type Journal struct {
 	// Began is the time of the log's first line.
@@ -64,7 +77,17 @@ type Journal struct {
 	TrueTimes bool
 	// Latest is the time of the last line.
 	Latest float64
-	Ending Ending
+	// Partial is true if the log has only the iterations that failed.
+	Partial   bool
+	Ending    Ending
+	LastError Remark
+	// ResumedAt is the first iteration after the checkpoint from which the launch went on, or 0.
+	ResumedAt int
+	Saves     []Save
+	// Features are the dimensions of the grid, which are no part of a mean score.
+	Features []string
+	// Evaluated are the ids of children whose parent the log may never name.
+	Evaluated []string
 	// Planned is the last iteration of the launch's budget.
 	Planned int
 	// Settings is an object.
@@ -76,17 +99,27 @@ type Journal struct {
 	Overhead float64
 }
 
+// keptCalls is how many of its latest calls a launch keeps.
+const keptCalls = 64
+
 // extend takes in what a later stretch says, but for its failures and crashes.
 func (j *Journal) extend(next Journal) {
 	j.Began = next.Began
 	j.Fresh = j.Fresh || next.Fresh
-	j.Finished = j.Finished || next.Finished || next.Ending.Kind != NoEnd
+	j.Partial = next.Partial
+	j.Ending = next.Ending
+	j.Finished = j.Finished || next.Finished
 	j.TrueTimes = j.TrueTimes || next.TrueTimes
 	j.Migrations = append(j.Migrations, next.Migrations...)
 	j.Rejections = append(j.Rejections, next.Rejections...)
+	j.Saves = append(j.Saves, next.Saves...)
+	j.Features = append(j.Features, next.Features...)
+	j.Evaluated = append(j.Evaluated, next.Evaluated...)
 	j.Calls = append(j.Calls, next.Calls...)
+	j.Calls = j.Calls[max(len(j.Calls)-keptCalls, 0):]
 	replaceIfSet(&j.Latest, next.Latest)
-	replaceIfSet(&j.Ending, next.Ending)
+	replaceIfSet(&j.LastError, next.LastError)
+	replaceIfSet(&j.ResumedAt, next.ResumedAt)
 	replaceIfSet(&j.Planned, next.Planned)
 	replaceIfSet(&j.Overhead, next.Overhead)
 	if next.Settings.Kind == jsontree.Object {
@@ -119,6 +152,18 @@ func (s *Start) Settings() (settings jsontree.Value) {
 		}
 	}
 	return settings
+}
+
+// Unplaced returns the number of children that a log shows being evaluated, and that no source gives a parent.
+func (s *Start) Unplaced() (count int) {
+	for _, l := range s.launches {
+		for _, id := range l.Evaluated {
+			if s.run.programs[id] == nil {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // Rejected returns the number of proposals that were tried and not kept.

@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -29,7 +30,10 @@ type launch struct {
 }
 
 // failureGroup counts a launch's failures of one kind.
-type failureGroup struct{ count, last int32 }
+type failureGroup struct {
+	count, last int32
+	pattern     string
+}
 
 func newLaunch(source *Source) *launch {
 	return &launch{source: source, groupOf: map[int32]int{}, failedAt: map[int32]int32{}, bornAt: map[int32]bool{}}
@@ -58,7 +62,8 @@ func (l *launch) sawIteration(f Failure) {
 	l.worked = true
 }
 
-func (l *launch) sawFailure(f Failure, kind int32) {
+func (l *launch) sawFailure(f Failure, cause causeEntry) {
+	kind := cause.kind
 	index := int32(len(l.Failures))
 	l.sawIteration(f)
 	l.Failures, l.kinds = append(l.Failures, f), append(l.kinds, kind)
@@ -72,15 +77,15 @@ func (l *launch) sawFailure(f Failure, kind int32) {
 		i, l.groups = len(l.groups), append(l.groups, failureGroup{})
 		l.groupOf[kind] = i
 	}
-	l.groups[i] = failureGroup{l.groups[i].count + 1, index}
+	l.groups[i] = failureGroup{l.groups[i].count + 1, index, mergePatterns(l.groups[i].pattern, cause.brief)}
 }
 
 // failureTime returns the true time of a failure.
 func (l *launch) failureTime(i int) float64 { return l.Failures[i].Time + l.zone }
 
 func (r *Run) launchOf(source *Source) *launch {
-	i, found := slices.BinarySearchFunc(r.launches, source.Path, func(l *launch, path string) int {
-		return strings.Compare(l.source.Path, path)
+	i, found := slices.BinarySearchFunc(r.launches, source, func(l *launch, source *Source) int {
+		return cmp.Or(strings.Compare(l.source.Path, source.Path), l.source.Part-source.Part)
 	})
 	if !found {
 		r.launches, r.stale = slices.Insert(r.launches, i, newLaunch(source)), true
@@ -96,12 +101,16 @@ func (r *Run) Log(source *Source, j Journal) {
 	if j.Fresh && !l.Fresh || j.Began != l.Began || len(j.Failures)+len(j.Rejections) > 0 && l.start == nil {
 		r.stale = true
 	}
+	r.stale = r.stale || r.movesLosses(l, j)
 	l.extend(j)
+	if len(j.Features) > 0 {
+		r.noteFeatures()
+	}
 	for _, f := range j.Rejections {
 		l.sawIteration(f)
 	}
 	for _, f := range j.Failures {
-		l.sawFailure(f, r.causes.kind(r.causes.intern(f.Cause)))
+		l.sawFailure(f, r.causes.entry(r.causes.intern(f.Cause)))
 	}
 	for _, m := range j.Migrations {
 		r.stale = r.stale || len(r.stubs.byPrefix[m.Prefix]) == 1

@@ -12,15 +12,17 @@ type mark struct {
 	time  float64
 	merit float64 // the score, turned so that higher is better, or NaN
 	// parent is an index, Unknown for a root, or later if clocks put the parent after its child.
-	parent            int32
-	iteration, island int32
-	migrant           bool
-	unseen            bool // a stub that is neither a seed nor a copy
+	parent             int32
+	iteration, island  int32
+	migrant, abandoned bool
+	unseen             bool // a stub that is neither a seed nor a copy
 
 	origins     Origin // of all programs so far
 	lastSaved   int32  // the latest program that more than a log describes, or Unknown
 	reached     int32  // the highest iteration so far
 	transitions int32
+	// best is the best program so far, and bestKept the best that was not abandoned, or Unknown.
+	best, bestKept int32
 	// lastGood and lastFailed are the latest transitions whose evaluation did not and did fail, or Unknown.
 	lastGood, lastFailed int32
 }
@@ -36,8 +38,15 @@ func (s *Start) markOf(p *Program) mark {
 	m, index := s.latest(), int32(len(s.Programs))
 	m.time, m.merit, m.iteration, m.island = p.Time, math.NaN(), int32(p.Iteration), int32(p.Island)
 	m.migrant, m.unseen, m.reached = p.Migrant, p.Stub() && !p.Migrant && !p.Seed(), max(m.reached, m.iteration)
+	m.abandoned = p.Abandoned
 	m.origins |= p.Origin
-	if p.Origin&^FromLog != 0 {
+	if s.run.beats(p, s.Best()) && s.ranks(p) {
+		m.best = index
+	}
+	if !p.Abandoned && s.run.beats(p, s.CurrentBest()) && s.ranks(p) {
+		m.bestKept = index
+	}
+	if p.Origin&(FromTrace|FromCheckpoint) != 0 {
 		m.lastSaved = index
 	}
 	if p.ranked() {
@@ -65,13 +74,16 @@ func (s *Start) push(p *Program) (leads bool) {
 	if n := len(s.marks); n == cap(s.marks) { // append grows a long slice by a quarter, which leaves four times the garbage
 		s.marks, s.Programs = slices.Grow(s.marks, n), slices.Grow(s.Programs, n)
 	}
-	s.marks = append(s.marks, s.markOf(p))
+	m := s.markOf(p)
+	index := int32(len(s.Programs))
+	leads = m.best == index || m.bestKept == index && s.Number != 0
+	s.marks = append(s.marks, m)
 	s.Programs = append(s.Programs, p)
 	s.tally[p.Outcome]++
 	if p.Transition() && p.Origin&FromLog == 0 && len(s.launches) > 0 {
 		s.unlogged = append(s.unlogged, p)
 	}
-	if leads = s.run.beats(p, s.Best()); leads {
+	if leads {
 		s.Leaders = append(s.Leaders, p)
 	}
 	return leads
@@ -94,7 +106,7 @@ func withoutLast(programs []*Program, p *Program) []*Program {
 
 func (s *Start) latest() mark {
 	if len(s.marks) == 0 {
-		return mark{lastGood: Unknown, lastFailed: Unknown, lastSaved: Unknown}
+		return mark{lastGood: Unknown, lastFailed: Unknown, lastSaved: Unknown, best: Unknown, bestKept: Unknown}
 	}
 	return s.marks[len(s.marks)-1]
 }

@@ -15,15 +15,18 @@ type repeat struct {
 	noise       Noise    // of the whole start
 }
 
+// measured reports whether its score is a sample of the evaluator. That of a failure never is.
+func (p *Program) measured() bool { return p.Scored() && !p.failed }
+
 func (s *Start) pushRepeat(p *Program) {
 	next := repeat{previous: p.Twin.lastRepeat, noise: s.Noise()}
 	if next.previous != Unknown {
 		next.worst, next.best = s.repeats[next.previous].worst, s.repeats[next.previous].best
-	} else if p.Twin.Scored() {
+	} else if p.Twin.measured() {
 		next.worst, next.best = p.Twin, p.Twin
 	}
 	switch {
-	case !p.Scored():
+	case !p.measured():
 	case next.best == nil:
 		next.worst, next.best = p, p
 	default:
@@ -58,5 +61,6 @@ func (s *Start) Noise() (noise Noise) {
 
 // WithinNoise reports whether p is a new best by no more than identical programs differ.
 func (p *Program) WithinNoise() bool {
-	return p.NewBest && p.Start.run.Advantage(p, p.BestBefore) <= p.Start.Noise().Spread
+	spread := p.Start.Noise().Spread
+	return p.NewBest && spread > 0 && p.Start.run.Advantage(p, p.BestBefore) <= spread
 }

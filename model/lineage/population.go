@@ -31,10 +31,12 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 	sized := at
 	until := math.Inf(1)
 	if at == nil {
-		sized = s.lastCheckpoint()
+		sized = s.LastCheckpoint()
 	} else {
 		until = at.Time()
 	}
+	// What a resume left behind belongs only to the checkpoints that it left behind too.
+	withAbandoned := at != nil && s.isLost(until, at.Iteration)
 	if sized != nil {
 		for number, members := range sized.Islands {
 			island(number).Size = len(members)
@@ -43,7 +45,8 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 	logged := map[string]bool{}
 	for _, l := range s.launches {
 		for _, m := range l.Migrations {
-			if m.Island >= 0 && m.Island < maxIslands && m.Time+l.zone <= until {
+			time := m.Time + l.zone
+			if m.Island >= 0 && m.Island < maxIslands && time <= until && (withAbandoned || !s.isLost(time, m.Iteration)) {
 				island(m.Island).Arrivals++
 				logged[m.Prefix] = true
 			}
@@ -54,7 +57,7 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 		if m.time > until {
 			break
 		}
-		if m.island < 0 || m.island >= maxIslands {
+		if m.island < 0 || m.island >= maxIslands || m.abandoned && !withAbandoned {
 			continue
 		}
 		home := island(int(m.island))
@@ -73,14 +76,14 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 }
 
 // BestSoFar returns the best score by iteration, as the points at which it
-// changes and one at the latest iteration. island is Unknown for the whole start.
+// changes and one at the latest iteration, without what was abandoned. island is Unknown for the whole start.
 func (s *Start) BestSoFar(island int) []series.Point {
 	leaders := s.Leaders
 	if island != Unknown {
 		var best *Program
 		leaders = nil
 		for i, p := range s.Programs {
-			if m := &s.marks[i]; int(m.island) == island && !m.trails(best, s.run.ranking) && s.run.beats(p, best) {
+			if m := &s.marks[i]; int(m.island) == island && !m.abandoned && !m.trails(best, s.run.ranking) && s.run.beats(p, best) {
 				best, leaders = p, append(leaders, p)
 			}
 		}
@@ -88,13 +91,20 @@ func (s *Start) BestSoFar(island int) []series.Point {
 	// Workers finish out of order: a leader with a later number than a better one never led by number.
 	points := make([]series.Point, 0, len(leaders)+1)
 	for _, p := range leaders {
+		if p.Abandoned {
+			continue
+		}
 		at := float64(p.Place())
 		for len(points) > 0 && points[len(points)-1].Step >= at {
 			points = points[:len(points)-1]
 		}
 		points = append(points, series.Point{Step: at, Value: p.Score})
 	}
-	if n, end := len(points), float64(max(int(s.latest().reached), s.Iteration())); n > 0 && points[n-1].Step < end {
+	end := float64(s.Iteration())
+	if len(s.losses) == 0 {
+		end = max(end, float64(s.latest().reached))
+	}
+	if n := len(points); n > 0 && points[n-1].Step < end {
 		points = append(points, series.Point{Step: end, Value: points[n-1].Value})
 	}
 	return points

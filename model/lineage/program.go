@@ -41,7 +41,7 @@ type Program struct {
 	Score float64
 	// Gain is how much better the score is than the parent's, or NaN.
 	Gain float64
-	// BestBefore is the best program of the start before this one.
+	// BestBefore is the best program of the start before this one, without those that a resume had left behind.
 	BestBefore *Program
 	// Twin is the first program of the start with the same code, if that is another.
 	Twin *Program
@@ -58,10 +58,13 @@ type Program struct {
 	Rounded bool
 	// NewBest is true if it beat an earlier best of its start.
 	NewBest bool
+	// Abandoned is true if a resume from an earlier checkpoint left it behind.
+	Abandoned bool
 
 	dirty           bool
 	failed          bool // its evaluation did, by its metrics or by a source's word
 	statedFailure   bool
+	announced       bool // as a new best, by the producer
 	crashed         bool // its metrics only stand in for a result
 	unranked        bool // it can never be best
 	looped          bool // the records make it its own ancestor
@@ -87,7 +90,13 @@ type Program struct {
 func (p *Program) Stub() bool { return p.Origin == 0 }
 
 // Seed reports whether its start began with this program.
-func (p *Program) Seed() bool { return p.Start != nil && p.Start.Seed == p }
+func (p *Program) Seed() bool {
+	if p.Start == nil {
+		return false
+	}
+	addedBesideIt := p.Parent == nil && p.Origin&FromLog != 0 && p.Iteration == 0 && !p.Migrant
+	return p.Start.Seed == p || addedBesideIt
+}
 
 // Scored reports whether it has a finite score.
 func (p *Program) Scored() bool { return finite(p.Score) }
@@ -104,8 +113,10 @@ func (p *Program) Before(other *Program) bool { return p.position < other.positi
 // Label names a program briefly: "seed", "#12" for an iteration, or the start of its id.
 func (p *Program) Label() string {
 	switch {
-	case p.Seed():
+	case p.Seed() && p.Start.Seed == p:
 		return "seed"
+	case p.Seed():
+		return "seed " + p.ShortID()
 	case p.Iteration != Unknown && !p.Migrant:
 		return "#" + strconv.Itoa(p.Iteration)
 	}
@@ -142,24 +153,33 @@ func (p *Program) Ancestry() []*Program {
 	return path
 }
 
+// Failed reports whether its evaluation failed. It may have a score all the same.
+func (p *Program) Failed() bool { return p.failed || p.Metrics != nil && !p.Scored() }
+
 // Failure says in a few words why the evaluation failed, or "" if it did not.
 func (p *Program) Failure() string {
-	switch {
-	case p.Outcome != EvaluationFailed && (p.Scored() || p.Metrics == nil):
+	if !p.Failed() {
 		return ""
-	case p.statedFailure:
-		return firstLine(p.Detail().Failure)
-	case p.failed:
-		return firstLine(p.Start.run.rules.Judge(p.Metrics, "").Failure)
-	case math.IsInf(p.Score, 0):
-		return "infinite score"
 	}
-	return "the score is missing or NaN"
+	return p.Start.run.Cause(p)
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line
+// Language returns the name or the file extension of its code's language, or "" if no source tells.
+func (p *Program) Language() string {
+	if language := p.Detail().Language; language != "" {
+		return language
+	}
+	last := p.Start.LastCheckpoint()
+	if last == nil {
+		if best := p.Start.CurrentBest(); best != nil {
+			return best.Detail().Language
+		}
+		return ""
+	}
+	if last.newest != nil {
+		return cmp.Or(last.newest.Detail().Language, last.Extension)
+	}
+	return last.Extension
 }
 
 func finite(f float64) bool { return f-f == 0 }

@@ -35,11 +35,9 @@ func (r *Run) rebuild() {
 		}
 	}
 	r.guessClocks()
-	score := r.scorer()
 	for _, p := range r.order {
 		r.timeFromLog(p)
 		r.dropUnsureCode(p)
-		score(p)
 	}
 	arrivals := r.describeStubs()
 	slices.SortFunc(r.order, comparePrograms)
@@ -50,6 +48,7 @@ func (r *Run) rebuild() {
 	r.descend(inheritGeneration)
 	r.linkMigrants()
 	r.assignStarts(arrivals)
+	r.chooseScores()
 	for i, p := range r.order {
 		r.place(p, i)
 	}

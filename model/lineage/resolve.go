@@ -59,7 +59,7 @@ func (r *Run) resolve(p *Program) {
 	p.resolvePlace()
 	p.resolveMetrics()
 	p.resolveCode()
-	if f := p.facts; p.Origin == FromCheckpoint && r.rules.MayBeCopy(f) && r.programs[f.Parent].isOriginalOf(f) {
+	if f := p.facts; p.Origin&^FromBest == FromCheckpoint && r.rules.MayBeCopy(f) && r.programs[f.Parent].isOriginalOf(f) {
 		p.Migrant = true
 	}
 	if p.Migrant {
@@ -134,7 +134,9 @@ func (r *Run) judge(p *Program) {
 	p.crashed = judgement.NoResult
 	p.statedFailure = false
 	p.unranked = false
+	p.announced = false
 	for f := p.facts; f != nil; f = f.next {
+		p.announced = p.announced || f.Announced
 		if f.Detail != nil {
 			p.statedFailure = p.statedFailure || f.Detail.Failure != ""
 			p.unranked = p.unranked || f.Detail.Unranked != ""

@@ -59,7 +59,7 @@ func TestScore(t *testing.T) {
 		{"timeout", "error=0,timeout=true", "a=1", nan},
 		{"a metric called error", "error=0.25", "error=0.5", 0.25},
 	} {
-		near(t, c.name, NewRun().tell(saved, "p m:"+c.metrics, "q m:"+c.other).Program("p").Score, c.want)
+		near(t, c.name, NewRun().tell(saved, "p m:"+c.metrics, "q<p m:"+c.other).Program("p").Score, c.want)
 	}
 }
 

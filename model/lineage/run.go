@@ -7,7 +7,6 @@
 package lineage
 
 import (
-	"slices"
 	"sync"
 )
 
@@ -37,6 +36,8 @@ type Run struct {
 	launches    []*launch // by path
 	checkpoints map[string]*Checkpoint
 	finalBest   *RecordedBest
+	deleted     map[*Source]bool // sources that are gone, and whose facts are kept
+	lostFiles   bool             // so a start may have none left
 	stubs       stubs
 	copied      map[*Program]bool // parents whose facts decide whether a child is their copy
 	causes      causeTable
@@ -63,6 +64,7 @@ func NewRunWith(rules Rules) *Run {
 		basis:       newBasis(),
 		checkpoints: map[string]*Checkpoint{},
 		copied:      map[*Program]bool{},
+		deleted:     map[*Source]bool{},
 		oddities:    map[string]Oddity{},
 	}
 	r.All = &Start{run: r}
@@ -99,7 +101,7 @@ func (r *Run) Add(facts []Fact) {
 		restated = restated || old != nil && (old.Source.Origin != FromLog || old.Parent != f.Parent)
 	}
 	if restated {
-		r.refile(nil)
+		r.refile(func(*Fact) bool { return true })
 	}
 }
 
@@ -147,41 +149,6 @@ func (r *Run) touch(p *Program) {
 	}
 }
 
-// Forget takes back all that a trace or a log has said, because it was rewritten or removed.
-func (r *Run) Forget(source *Source) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.launches = slices.DeleteFunc(r.launches, func(l *launch) bool { return l.source == source })
-	r.refile(source)
-}
-
-// refile adds every fact afresh, but those of one source. Programs that remain keep their identity.
-func (r *Run) refile(without *Source) {
-	var kept []*Fact
-	for _, p := range r.programs {
-		for f := p.facts; f != nil; f = f.next {
-			if f.Source != without {
-				kept = append(kept, f)
-			}
-		}
-		p.facts, p.metricsChild, p.codeChild = nil, nil, nil
-	}
-	r.basis, r.stale = newBasis(), true
-	r.noteFeatures()
-	r.texts.clear()
-	clear(r.copied)
-	mentioned := make(map[string]bool, len(r.programs))
-	for _, f := range kept {
-		r.add(f)
-		mentioned[f.ID], mentioned[f.Parent] = true, true
-	}
-	for id := range r.programs {
-		if !mentioned[id] {
-			delete(r.programs, id)
-		}
-	}
-}
-
 // Settle brings the derived fields up to date. New children cost only their own
 // number; a change to roots, clocks or the score redoes the whole run.
 func (r *Run) Settle() {
@@ -193,6 +160,10 @@ func (r *Run) Settle() {
 	if r.stale || !r.extend() {
 		r.rebuild()
 	}
+	if r.lostFiles && r.dropDeletedStarts() {
+		r.rebuild()
+	}
+	r.lostFiles = false
 	for _, p := range r.dirty {
 		p.dirty = false
 	}

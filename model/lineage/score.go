@@ -45,7 +45,7 @@ func (b *basis) note(ms Metrics, rules *Rules) (changed bool) {
 			if b.fields[m.Field] || rules.Judge(ms, "").NoResult {
 				continue
 			}
-			changed = changed || (m.Name == rules.Score || m.Name == MeanScore) && !b.numeric[m.Name]
+			changed = changed || m.Name == MeanScore && !b.numeric[m.Name]
 			b.fields[m.Field], b.numeric[m.Name] = true, true
 		case m.Other.Kind == jsontree.Bool && !b.boolean[m.Name]:
 			b.boolean[m.Name], changed = true, true
@@ -69,28 +69,57 @@ func (r *Run) Rank(ranking Ranking) {
 	r.ranking = ranking
 }
 
+// hasOwnScore reports whether a program has a number for the producer's own score.
+func (r *Run) hasOwnScore(p *Program) bool {
+	m, found := p.Metrics.find(r.rules.Score)
+	return found && m.Other == nil
+}
+
+// chooseScores decides what the score of each start is, and scores every program.
+func (r *Run) chooseScores() {
+	for _, p := range r.order {
+		if !p.Start.hasOwnScore && r.hasOwnScore(p) {
+			p.Start.hasOwnScore = true
+			r.All.hasOwnScore = true
+		}
+	}
+	for _, p := range r.order {
+		r.score(p)
+	}
+}
+
+// ranks reports whether a program's score can be held against the others of a start.
+// Among all starts together, one start's mean is no rival to another's own score.
+func (s *Start) ranks(p *Program) bool { return p.Start.usesMean() == s.usesMean() }
+
+// ScoreMetric returns the name of the metric that is the current start's score, or MeanScore.
+func (r *Run) ScoreMetric() string { return r.Current().ScoreMetric() }
+
 // ScoreMetric returns the name of the metric that is the score, or MeanScore.
-func (r *Run) ScoreMetric() string {
+func (s *Start) ScoreMetric() string {
 	switch {
-	case r.ranking.Metric != "":
-		return r.ranking.Metric
-	case r.basis.numeric[r.rules.Score]:
-		return r.rules.Score
+	case s.run.ranking.Metric != "":
+		return s.run.ranking.Metric
+	case s.hasOwnScore:
+		return s.run.rules.Score
 	}
 	return MeanScore
 }
 
-func (r *Run) usesMean() bool {
-	if r.ranking.Metric == "" {
-		return !r.basis.numeric[r.rules.Score]
+func (s *Start) usesMean() bool {
+	if s.run.ranking.Metric == "" {
+		return !s.hasOwnScore
 	}
-	return r.ranking.Metric == MeanScore && !r.basis.numeric[MeanScore]
+	return s.run.ranking.Metric == MeanScore && !s.run.basis.numeric[MeanScore]
 }
 
+// Provisional reports whether the current start's score is.
+func (r *Run) Provisional() bool { return r.Current().Provisional() }
+
 // Provisional reports whether the score is a mean that may include feature
-// dimensions, because no checkpoint has named them.
-func (r *Run) Provisional() bool {
-	return r.usesMean() && len(r.basis.features) == 0 && len(r.basis.numeric) > 0
+// dimensions, because no checkpoint or log has named them.
+func (s *Start) Provisional() bool {
+	return s.usesMean() && len(s.run.basis.features) == 0 && len(s.run.basis.numeric) > 0
 }
 
 // MetricNames returns the names of all numeric metrics, sorted.
@@ -100,12 +129,11 @@ func (r *Run) MetricNames() []string {
 
 // MeanOf returns the metrics that go into a program's score when that is a mean.
 func (r *Run) MeanOf(p *Program) []string {
-	var names []string
-	for _, m := range p.Metrics {
-		if r.usesMean() && !p.crashed && r.counts(p, m) {
-			names = append(names, m.Name)
-		}
+	if !p.Start.usesMean() {
+		return nil
 	}
+	var names []string
+	r.eachInMean(p, func(m Metric) { names = append(names, m.Name) })
 	return names
 }
 
@@ -124,33 +152,45 @@ func (r *Run) Evaluation(p *Program) Metrics {
 	return restored
 }
 
-func (r *Run) counts(p *Program, m Metric) bool {
-	return m.Other == nil && finite(m.Number) && !r.basis.features[m.Name] && (!p.Rounded || !r.basis.boolean[m.Name])
+// eachInMean visits the numbers that are not feature dimensions or, if that leaves none, all of them.
+func (r *Run) eachInMean(p *Program, visit func(Metric)) {
+	if p.crashed {
+		return
+	}
+	isNumber := func(m Metric) bool {
+		return m.Other == nil && finite(m.Number) && (!p.Rounded || !r.basis.boolean[m.Name])
+	}
+	onlyFeatures := !slices.ContainsFunc(p.Metrics, func(m Metric) bool { return m.Other == nil && !r.basis.boolean[m.Name] && !r.basis.features[m.Name] })
+	for _, m := range p.Metrics {
+		if isNumber(m) && (onlyFeatures || !r.basis.features[m.Name]) {
+			visit(m)
+		}
+	}
 }
 
-// scorer returns a function that scores resolved programs as things stand.
-func (r *Run) scorer() func(*Program) {
-	if r.usesMean() {
-		return r.scoreByMean
+// score scores a program that has its start.
+func (r *Run) score(p *Program) {
+	if p.Start.usesMean() {
+		r.scoreByMean(p)
+		return
 	}
-	name := r.ScoreMetric()
-	boolean := r.basis.boolean[name]
-	return func(p *Program) {
-		if p.Score = p.Number(name); p.Rounded && boolean {
-			p.Score = math.NaN()
-		}
-		p.coarse = round4(p.Score)
+	name := p.Start.ScoreMetric()
+	p.Score = p.Number(name)
+	if p.Rounded && r.basis.boolean[name] {
+		p.Score = math.NaN()
 	}
+	p.coarse = round4(p.Score)
 }
 
 func (r *Run) scoreByMean(p *Program) {
-	sum, coarse, count := 0.0, 0.0, 0.0
-	for _, m := range p.Metrics {
-		if !p.crashed && r.counts(p, m) {
-			sum, coarse, count = sum+m.Number, coarse+round4(m.Number), count+1
-		}
-	}
-	p.Score, p.coarse = sum/count, round4(coarse/count) // NaN if there are none
+	var sum, coarse, count float64
+	r.eachInMean(p, func(m Metric) {
+		sum += m.Number
+		coarse += round4(m.Number)
+		count++
+	})
+	p.Score = sum / count // NaN if there are none
+	p.coarse = round4(coarse / count)
 }
 
 // Advantage returns how much better a's score is than b's, or NaN if either has
@@ -160,6 +200,9 @@ func (r *Run) Advantage(a, b *Program) float64 {
 		return math.NaN()
 	}
 	difference := a.Score - b.Score
+	if math.Abs(difference) <= floatingDust*math.Abs(a.Score) {
+		difference = 0
+	}
 	if a.Rounded || b.Rounded {
 		difference = round4(a.coarse - b.coarse)
 	}
@@ -169,19 +212,28 @@ func (r *Run) Advantage(a, b *Program) float64 {
 	return difference
 }
 
-// roundingReach is a gap between scores that no rounding can close.
-const roundingReach = 1e-3
+const (
+	// roundingReach is a gap between scores that no rounding to four decimals can close.
+	roundingReach = 1e-3
+	// floatingDust is the share of a score by which sums in another order may differ.
+	floatingDust = 1e-12
+)
 
 // beats reports whether p takes the lead from best, which came earlier and may be nil.
 func (r *Run) beats(p, best *Program) bool {
 	if best == nil || !best.ranked() || !p.ranked() {
 		return p.ranked()
 	}
-	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach {
+	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach+floatingDust*math.Abs(p.Score) {
 		return gap > 0 != r.ranking.Minimize
 	}
 	advantage := r.Advantage(p, best)
-	return advantage > 0 || advantage == 0 && best.Migrant && !p.Migrant
+	return advantage > 0 || advantage == 0 && best.Migrant && !p.Migrant || r.winsTie(p, best)
+}
+
+// winsTie reports whether the producer, which had all the digits, called p better than a program that rounds the same.
+func (r *Run) winsTie(p, best *Program) bool {
+	return p.announced && r.ranking == Ranking{} && r.Advantage(p, best) == 0 && (p.Rounded || best.Rounded)
 }
 
 // round4 rounds as Python's "%.4f" does: by the exact binary value.

@@ -31,7 +31,7 @@ func (s *Start) measure() *Shape {
 	}
 	h.Roots, h.nodes = nil, slices.Grow(h.nodes[:0], len(s.Programs))
 	h.leader = Unknown
-	if best := s.Best(); best != nil {
+	if best := s.CurrentBest(); best != nil {
 		h.leader = int32(s.Index(best))
 	}
 	for i := range s.marks {
@@ -58,7 +58,7 @@ func (s *Start) measure() *Shape {
 		}
 	}
 	for i, root := range h.Roots {
-		if h.Best(root) == s.Best() {
+		if h.Best(root) == s.CurrentBest() {
 			copy(h.Roots[1:i+1], h.Roots[:i])
 			h.Roots[0] = root
 			break

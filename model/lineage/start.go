@@ -17,17 +17,21 @@ type Start struct {
 	Seed *Program
 	// Programs are in order of time.
 	Programs []*Program
-	// Leaders are the programs that were the best in their time, in order.
+	// Leaders are the programs that were the best in their time, in order. After a
+	// resume, a program has only to beat those that were not abandoned.
 	Leaders []*Program
 
 	run      *Run
 	began    float64
 	launches []*launch // as they began
-	tally    [outcomes]int
-	marks    []mark // one for each program
-	byCode   map[Digest]*Program
-	repeats  []repeat
-	unlogged []*Program // transitions that no log has
+	losses   []loss
+	// hasOwnScore is true if some program has the producer's own score, so that no mean is taken.
+	hasOwnScore bool
+	tally       [outcomes]int
+	marks       []mark // one for each program
+	byCode      map[Digest]*Program
+	repeats     []repeat
+	unlogged    []*Program // transitions that no log has
 
 	shape       memo[*Shape]
 	checkpoints memo[[]*Checkpoint]
@@ -62,11 +66,24 @@ func (s *Start) Key() string {
 }
 
 // Best returns the best program, or nil if none has a score.
-func (s *Start) Best() *Program {
-	if len(s.Leaders) == 0 {
+func (s *Start) Best() *Program { return s.at(s.latest().best) }
+
+// CurrentBest returns the best that the run goes on with: the best that was not abandoned.
+func (s *Start) CurrentBest() *Program { return s.at(s.latest().bestKept) }
+
+func (s *Start) at(index int32) *Program {
+	if index == Unknown {
 		return nil
 	}
-	return s.Leaders[len(s.Leaders)-1]
+	return s.Programs[index]
+}
+
+// rivalOf returns the program that the next one must beat to lead.
+func (s *Start) rivalOf(next *Program) *Program {
+	if next.Abandoned || s.Number == 0 {
+		return s.Best()
+	}
+	return s.CurrentBest()
 }
 
 // Has reports whether a program is in the start.
@@ -133,7 +150,7 @@ func (s *Start) lastActive() float64 {
 	return last
 }
 
-// Find returns the program that a user means by "best", "seed", "@N" for an
+// Find returns the program that a user means by "best", "current" for the CurrentBest, "seed", "@N" for an
 // iteration, an id, or the start of one. Ids are found in any start.
 func (s *Start) Find(name string) (*Program, error) {
 	if p := s.run.programs[name]; p != nil {
@@ -144,8 +161,10 @@ func (s *Start) Find(name string) (*Program, error) {
 	switch {
 	case name == "best":
 		matches = func(p *Program) bool { return p == s.Best() }
+	case name == "current":
+		matches = func(p *Program) bool { return p == s.CurrentBest() }
 	case name == "seed":
-		matches = (*Program).Seed
+		matches = func(p *Program) bool { return p == p.Start.Seed }
 	case err == nil && (name[0] == '@' || name[0] == '#'):
 		matches = func(p *Program) bool { return p.Iteration == number && number >= 0 || number == 0 && p.Seed() }
 	default:

@@ -8,16 +8,17 @@ import (
 // stubs are the programs that are only named, and what the quick way to settle
 // must watch for, because it would change what was inferred about them.
 type stubs struct {
-	all       []*Program
-	byPrefix  map[string][]*Program // as a log names a copy
-	lastWith  map[Digest]float64    // from code to the time of the last stub with it
-	originals map[string]bool       // the ids that their own ids are made from
+	all        []*Program
+	byPrefix   map[string][]*Program // as a log names a copy
+	lastWith   map[Digest]float64    // from code to the time of the last stub with it
+	originals  map[string]bool       // the ids that their own ids are made from
+	seedCopies seedCopies
 }
 
 // dependOn reports whether a resolved program could move its parent, if that is
 // a stub, or be taken for the original of one.
 func (s *stubs) dependOn(p *Program) bool {
-	if last, ok := s.lastWith[p.code]; ok && p.Time <= last {
+	if last, ok := s.lastWith[p.code]; ok && p.Time <= last || s.seedCopies.dependOn(p) {
 		return true
 	}
 	stub, g := p.Parent, p.generationOfParent()

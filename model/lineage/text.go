@@ -29,6 +29,8 @@ type Exchange struct {
 	Changes string
 	// Title and Description are the model's own name and reason for the edit, where the producer asks for them.
 	Title, Description string
+	// SideText is a text other than the code that the response's edits may apply to.
+	SideText string
 	// Thinking is what the model wrote before its response.
 	Thinking string
 }
@@ -144,6 +146,7 @@ func (e *Exchange) fillFrom(other Exchange) {
 	e.Changes = cmp.Or(e.Changes, other.Changes)
 	e.Title = cmp.Or(e.Title, other.Title)
 	e.Description = cmp.Or(e.Description, other.Description)
+	e.SideText = cmp.Or(e.SideText, other.SideText)
 	e.Thinking = cmp.Or(e.Thinking, other.Thinking)
 }
 

@@ -50,8 +50,12 @@ func TestEventsAndCauses(t *testing.T) {
 		got = append(got, fmt.Sprint(e.Time-epoch, ":", id(e.Program), ":", e.Text, ":", e.Count))
 	}
 	equal(t, "events", strings.Join(got, "|"),
-		"0:-:first.log:0|1:a::0|2:-:late by 3s:2|4:-:no diff:1|5:b::0|6:-:late by 5s:1|7:copy1234x:copy1234:0|8:-:c:0")
-	want := []Cause{{"late by 5s", 3, nil}, {"no diff", 1, nil}, {"evaluation crashed: boom", 1, r.Program("b")}}
+		"0:-:first.log:0|1:a::0|2:-:late by Ns:2|4:-:no diff:1|5:b::0|6:-:late by 5s:1|7:copy1234x:copy1234:0|8:-:c:0")
+	want := []Cause{
+		{"late by Ns", 3, nil, "late by 5s"},
+		{"no diff", 1, nil, "no diff"},
+		{"evaluation crashed: boom", 1, r.Program("b"), "evaluation crashed: boom"},
+	}
 	equal(t, "causes", slices.Equal(r.Current().Causes(), want), true)
 	count, cause := r.Current().Failing()
 	equal(t, "failing", fmt.Sprint(count, " ", cause), "5 late by 5s")
@@ -71,7 +75,7 @@ func TestFailedIterationThatLeftAProgramCountsOnce(t *testing.T) {
 	equal(t, "failures in the log", s.Failed(), 3)
 	equal(t, "iterations", s.Iterations(), 4)
 	equal(t, "without a program", s.Breakdown()[len(s.Breakdown())-1].Count, 1)
-	equal(t, "causes", slices.Equal(s.Causes(), []Cause{{"no diff", 1, nil}, {"evaluation crashed", 1, r.Program("c")}}), true)
+	equal(t, "causes", slices.Equal(s.Causes(), []Cause{{"no diff", 1, nil, "no diff"}, {"evaluation crashed", 1, r.Program("c"), "evaluation crashed"}}), true)
 }
 
 func TestNoise(t *testing.T) {

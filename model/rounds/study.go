@@ -57,6 +57,9 @@ type Problem struct {
 	// Config is full_config, with secrets masked.
 	Config jsontree.Value
 	Store  Store
+	// Submitted is the answer that the run chose among its branches, if HasSubmitted.
+	Submitted                      string
+	HasSubmitted, SubmittedCorrect bool
 	// Copy tells apart files that claim the same problem and pass; the first has "".
 	Copy string
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -49,7 +50,7 @@ func addBest(f *facts, e *report.Evolution, ascii bool) {
 	if e.Best == nil {
 		f.add("best", theme.Muted, "no program has a score")
 	} else {
-		f.add("best", theme.Best, describeBest(e.Best))
+		f.add("best", theme.Best, describeBest(cmp.Or(e.CurrentBest, e.Best)))
 	}
 	if e.BestSoFar.Len() > 0 {
 		const width = 24
@@ -57,7 +58,7 @@ func addBest(f *facts, e *report.Evolution, ascii bool) {
 		f.add("progress", theme.Plain, fmt.Sprintf("%s  from %s, %s, %s since", stairs,
 			format.Score(e.FirstScore), format.Plural(e.NewBests, "new best"), format.Plural(e.SinceBest, "iteration")))
 	}
-	if len(e.Starts) > 1 && e.BestOfAll != nil {
+	if len(e.Starts) > 1 && e.BestOfAll != nil && e.Start > 0 {
 		f.add("best of all starts", theme.Plain, fmt.Sprintf("%s in start %d", describeBest(e.BestOfAll), e.BestOfAll.Start))
 	}
 }

@@ -16,6 +16,7 @@ type evolutionOutput struct {
 	ScoreMetric      string         `json:"score_metric"`
 	Provisional      bool           `json:"score_provisional"`
 	Best             *bestOutput    `json:"best"`
+	CurrentBest      *bestOutput    `json:"current_best"`
 	RecordedBest     *bestOutput    `json:"recorded_best"`
 	BestOfAll        *bestOutput    `json:"best_of_all_starts"`
 	Starts           []startOutput  `json:"starts"`
@@ -28,6 +29,7 @@ type bestOutput struct {
 	ID        string   `json:"id"`
 	Score     number   `json:"score"`
 	Iteration optional `json:"iteration"`
+	Abandoned bool     `json:"abandoned"`
 	Ancestry  []string `json:"ancestry"`
 }
 
@@ -38,8 +40,9 @@ type startOutput struct {
 }
 
 type causeOutput struct {
-	Cause string `json:"cause"`
-	Count int    `json:"count"`
+	Cause   string `json:"cause"`
+	Count   int    `json:"count"`
+	Message string `json:"message"`
 }
 
 type noiseOutput struct {
@@ -57,6 +60,7 @@ func evolutionJSON(e *report.Evolution) *evolutionOutput {
 		ScoreMetric:      e.Score.Metric,
 		Provisional:      e.Score.Provisional,
 		Best:             bestJSON(e.Best),
+		CurrentBest:      bestJSON(e.CurrentBest),
 		RecordedBest:     bestJSON(e.RecordedBest),
 		BestOfAll:        bestJSON(e.BestOfAll),
 		Starts:           []startOutput{},
@@ -75,7 +79,7 @@ func evolutionJSON(e *report.Evolution) *evolutionOutput {
 		out.Breakdown[strings.ReplaceAll(share.Name, " ", "_")] = share.Count
 	}
 	for _, cause := range e.Failures {
-		out.Failures = append(out.Failures, causeOutput{cause.Text, cause.Count})
+		out.Failures = append(out.Failures, causeOutput{cause.Text, cause.Count, cause.Full})
 	}
 	if e.Noise.Repeats > 0 {
 		out.Noise = noiseOutput{e.Noise.Repeats, number(e.Noise.Spread)}
@@ -87,7 +91,7 @@ func bestJSON(p *report.Program) *bestOutput {
 	if p == nil {
 		return nil
 	}
-	return &bestOutput{ID: p.ID, Score: number(p.Score), Iteration: optional(p.Iteration), Ancestry: p.Ancestry()}
+	return &bestOutput{ID: p.ID, Score: number(p.Score), Iteration: optional(p.Iteration), Abandoned: p.Abandoned, Ancestry: p.Ancestry()}
 }
 
 // startNumber is null for all starts together.

@@ -15,6 +15,10 @@ import (
 func studySummary(study *report.Study) []text.Line {
 	var f facts
 	f.add("size", theme.Plain, words.Problems(study.Tally)+", "+format.Plural(study.Attempts, "attempt"))
+	if study.Submitted > 0 {
+		f.add("submitted", theme.Best, fmt.Sprintf("%s right: %d of %s", format.Percent(study.SubmittedAccuracy()),
+			study.SubmittedCorrect, format.Plural(study.Submitted, "answer")))
+	}
 	var settings []string
 	for _, setting := range study.Settings {
 		settings = append(settings, setting.Key+"="+setting.String())
@@ -24,7 +28,7 @@ func studySummary(study *report.Study) []text.Line {
 		if branch.ID == "" {
 			f.add("model", theme.Plain, branch.Model)
 		} else {
-			f.add(fmt.Sprintf("branch b%d", branch.Number), theme.Plain, branch.ID+": "+branch.Model)
+			f.add(fmt.Sprintf("branch b%d", branch.Number), theme.Plain, describeBranch(branch))
 		}
 	}
 	if v := study.Verifier; v.Total() > 0 {
@@ -39,13 +43,37 @@ func studySummary(study *report.Study) []text.Line {
 	return append(text.Columns("", f), text.Columns("rrrrr", rows)...)
 }
 
+func describeBranch(branch report.Branch) string {
+	last := branch.LastRound()
+	if last.Attempts == 0 {
+		return branch.Model + ": no attempts"
+	}
+	return fmt.Sprintf("%s: %s right in its last round (%d of %d)", branch.Model, format.Percent(last.Accuracy()), last.Correct, last.Attempts)
+}
+
+type submittedOutput struct {
+	Answers int `json:"answers"`
+	Correct int `json:"correct"`
+}
+
+type branchOutput struct {
+	ID       *string       `json:"id"`
+	Model    *string       `json:"model"`
+	Attempts int           `json:"attempts"`
+	Crashes  int           `json:"crashes"`
+	Accuracy number        `json:"accuracy"`
+	Rounds   []roundOutput `json:"rounds"`
+}
+
 type studyOutput struct {
-	Problems int              `json:"problems"`
-	Passes   int              `json:"passes"`
-	Attempts int              `json:"attempts"`
-	Crashes  int              `json:"crashed_branches"`
-	Rounds   []roundOutput    `json:"rounds"`
-	Verifier rounds.Confusion `json:"verifier"`
+	Submitted *submittedOutput `json:"submitted"`
+	Branches  []branchOutput   `json:"branches"`
+	Problems  int              `json:"problems"`
+	Passes    int              `json:"passes"`
+	Attempts  int              `json:"attempts"`
+	Crashes   int              `json:"crashed_branches"`
+	Rounds    []roundOutput    `json:"rounds"`
+	Verifier  rounds.Confusion `json:"verifier"`
 }
 
 type roundOutput struct {
@@ -55,7 +83,8 @@ type roundOutput struct {
 }
 
 func studyJSON(study *report.Study) *studyOutput {
-	return &studyOutput{
+	out := &studyOutput{
+		Branches: []branchOutput{},
 		Problems: study.Problems,
 		Passes:   study.Passes,
 		Attempts: study.Attempts,
@@ -63,6 +92,20 @@ func studyJSON(study *report.Study) *studyOutput {
 		Rounds:   roundsJSON(study.Rounds),
 		Verifier: study.Verifier,
 	}
+	if study.Submitted > 0 {
+		out.Submitted = &submittedOutput{study.Submitted, study.SubmittedCorrect}
+	}
+	for _, branch := range study.Branches {
+		out.Branches = append(out.Branches, branchOutput{
+			ID:       orNull(branch.ID),
+			Model:    orNull(branch.Model),
+			Attempts: branch.Attempts,
+			Crashes:  branch.Crashes,
+			Accuracy: number(branch.LastRound().Accuracy()),
+			Rounds:   roundsJSON(branch.Rounds),
+		})
+	}
+	return out
 }
 
 func roundsJSON(all []rounds.Round) []roundOutput {

@@ -24,6 +24,8 @@ const (
 	NoScore       AlertID = "no-score"
 	Provisional   AlertID = "provisional-score"
 	RecordedBest  AlertID = "recorded-best"
+	AbandonedBest AlertID = "abandoned-best"
+	Unplaced      AlertID = "unplaced"
 	BranchCrashed AlertID = "branch-crashed"
 )
 

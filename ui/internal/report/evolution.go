@@ -16,8 +16,9 @@ type Evolution struct {
 
 	Programs, Iteration, SinceBest int
 	Score                          Score
-	// Each of these is nil if there is none. RecordedBest is the run's own choice, if that is not Best.
-	Best, RecordedBest, BestOfAll *Program
+	// Each of these is nil if there is none. CurrentBest is the one that the run goes on with, which
+	// is Best unless a resume left that behind. RecordedBest is the run's own choice, if that is another.
+	Best, CurrentBest, RecordedBest, BestOfAll *Program
 
 	EvolutionDetails
 }
@@ -79,6 +80,7 @@ type Program struct {
 	ID, Label        string
 	Score            float64
 	Iteration, Start int
+	Abandoned        bool
 
 	program *lineage.Program
 }
@@ -102,17 +104,17 @@ func programOf(p *lineage.Program) *Program {
 	if p == nil {
 		return nil
 	}
-	return &Program{ID: p.ID, Label: p.Label(), Score: p.Score, Iteration: p.Iteration, Start: p.Start.Number, program: p}
+	return &Program{ID: p.ID, Label: p.Label(), Score: p.Score, Iteration: p.Iteration, Start: p.Start.Number, Abandoned: p.Abandoned, program: p}
 }
 
 // ScoreOf says what ranks the programs of a start.
 func ScoreOf(start *lineage.Start) Score {
 	run := start.Run()
 	score := Score{
-		Metric:      run.ScoreMetric(),
+		Metric:      start.ScoreMetric(),
 		Chosen:      run.Ranking() != lineage.Ranking{},
 		Minimize:    run.Ranking().Minimize,
-		Provisional: run.Provisional(),
+		Provisional: start.Provisional(),
 	}
 	if best := start.Best(); best != nil {
 		score.MeanOf = run.MeanOf(best)
@@ -129,6 +131,7 @@ func evolutionOf(start *lineage.Start) *Evolution {
 		SinceBest:    start.SinceBest(),
 		Score:        ScoreOf(start),
 		Best:         programOf(start.Best()),
+		CurrentBest:  programOf(start.CurrentBest()),
 		RecordedBest: programOf(start.RecordedBest()),
 		BestOfAll:    programOf(start.Run().All.Best()),
 	}
@@ -153,7 +156,7 @@ func (e *Evolution) addDetails(start *lineage.Start) {
 		if p.Stub() {
 			e.Stubs++
 		}
-		if p.NewBest {
+		if p.NewBest && !p.Abandoned {
 			e.NewBests++
 		}
 	}

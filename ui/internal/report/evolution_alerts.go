@@ -16,7 +16,25 @@ func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {
 		noScore(start),
 		Alert{Provisional, Warning, e.Score.Doubt()},
 		recordedBest(start, e),
+		abandonedBest(start),
+		unplaced(start),
 	)
+}
+
+func abandonedBest(start *lineage.Start) Alert {
+	best := start.Best()
+	if best == nil || !(start.Run().Advantage(best, start.CurrentBest()) > 0) {
+		return Alert{}
+	}
+	return Alert{AbandonedBest, Info, "a resume left behind " + best.Label() + ", which scored " + format.Score(best.Score)}
+}
+
+func unplaced(start *lineage.Start) Alert {
+	count := start.Unplaced()
+	if count == 0 {
+		return Alert{}
+	}
+	return Alert{Unplaced, Info, "not shown: " + format.Plural(count, "evaluated program") + " whose parent the log does not name"}
 }
 
 func failing(start *lineage.Start) Alert {
@@ -29,11 +47,11 @@ func failing(start *lineage.Start) Alert {
 
 // withinNoise names the last new best that evaluator noise cannot explain, if the best itself is within noise.
 func withinNoise(start *lineage.Start) Alert {
-	if best := start.Best(); best == nil || start.Number == 0 || !best.WithinNoise() {
+	if best := start.CurrentBest(); best == nil || start.Number == 0 || !best.WithinNoise() {
 		return Alert{}
 	}
 	for _, p := range slices.Backward(start.Leaders) {
-		if p.NewBest && !p.WithinNoise() {
+		if p.NewBest && !p.Abandoned && !p.WithinNoise() {
 			gain := format.Gain(start.Run().Advantage(p, p.BestBefore))
 			return Alert{Noise, Warning, "the last gain beyond evaluator noise was " + gain + " at " + p.Label()}
 		}
@@ -65,7 +83,7 @@ func recordedBest(start *lineage.Start, e *Evolution) Alert {
 		return Alert{}
 	}
 	text := "the run's own best is " + recorded.Label() + ", "
-	if start.Run().Advantage(start.Best(), recorded) == 0 {
+	if start.Run().Advantage(start.CurrentBest(), recorded) == 0 {
 		return Alert{RecordedBest, Info, text + "a tie"}
 	}
 	return Alert{RecordedBest, Warning, text + format.Score(recorded.Score)}

@@ -42,6 +42,8 @@ func (s Standing) reason() string {
 		return "No " + name + " on record: this program is known only as the parent of others."
 	case s.gap.Known == lineage.FromLog:
 		return "No " + name + " on record: only the log names this program."
+	case s.gap.Known&^lineage.FromLog == lineage.FromBest && name != "code":
+		return "No " + name + " on record: only the code and metrics of this program were saved."
 	case name == "code":
 		return "No code was recorded, and it cannot be rebuilt from the prompts."
 	case name == "artifacts":

@@ -1,0 +1,77 @@
+package openevolve
+
+import (
+	"bytes"
+	"cmp"
+
+	"evoscope/ingest/internal/pyjson"
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+)
+
+var (
+	rules       = lineage.DefaultRules()
+	scoreMetric = rules.Score
+)
+
+// detailOf returns nil if there is nothing to state. The language is "python" whatever the code is, unless the user set it.
+func detailOf(failure, language string) *lineage.Detail {
+	if language == "python" {
+		language = ""
+	}
+	if failure == "" && language == "" {
+		return nil
+	}
+	return &lineage.Detail{Failure: failure, Language: language}
+}
+
+// mayTellOfFailure spares parsing the artifacts of most programs.
+func mayTellOfFailure(artifacts []byte) bool {
+	return bytes.Contains(artifacts, []byte("failure_stage")) || bytes.Contains(artifacts, []byte("error_type")) ||
+		bytes.Contains(artifacts, []byte("stderr"))
+}
+
+// failureIn returns why an evaluation failed, if its artifacts tell more than its metrics do, or "".
+func failureIn(encoded []byte, metrics lineage.Metrics) string {
+	judgement := rules.Judge(metrics, "")
+	if judgement.Explained || judgement.Failure == "" && !scoresZero(metrics) {
+		return ""
+	}
+	artifacts, err := pyjson.Parse(encoded)
+	if err != nil {
+		return ""
+	}
+	stage := text(artifacts.Get("failure_stage"))
+	kind := text(artifacts.Get("error_type"))
+	output := cmp.Or(text(artifacts.Get("stderr")), text(artifacts.Get("error_message")))
+	switch {
+	case judgement.Failure == "" && stage == "" && kind == "":
+		return ""
+	case output != "":
+		return lastOf(jsontree.MaskText(output))
+	case judgement.Failure != "":
+		return ""
+	}
+	return cmp.Or(kind, "failed at "+stage)
+}
+
+// lastOf keeps the end of some error output, where the cause is. The artifact has all of it.
+func lastOf(output string) string {
+	const longest = 2000
+	if len(output) <= longest {
+		return output
+	}
+	return "…" + validText([]byte(output[len(output)-longest:]))
+}
+
+// scoresZero reports whether the score is 0 or, without one, every number is.
+func scoresZero(metrics lineage.Metrics) bool {
+	zero := len(metrics) > 0
+	for _, m := range metrics {
+		if m.Name == scoreMetric {
+			return m.Other == nil && m.Number == 0
+		}
+		zero = zero && m.Number == 0
+	}
+	return zero
+}

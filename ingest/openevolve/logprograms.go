@@ -1,0 +1,266 @@
+package openevolve
+
+import (
+	"math"
+	"regexp"
+	"strings"
+
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+// programState is what the reader keeps in mind about programs from one line to the next.
+type programState struct {
+	awaitingSeed bool
+	migration    int // the iteration of the one under way
+
+	// child is the latest program. Its metrics may follow some lines later, and run over several.
+	child     lineage.Fact
+	earlier   lineage.Metrics // of the last program before it that had any
+	metrics   []byte
+	awaited   bool // the next "Metrics:" is its own
+	measured  bool // they have come
+	continued bool // the last message was those metrics
+	unsent    bool
+
+	lastEvaluated struct{ id, metrics string }
+	// evaluatorSeconds is by id, until the program's own line comes.
+	evaluatorSeconds map[string]float64
+
+	namedFeatures bool
+
+	// The database logs each program that replaces its best, if it logs cells.
+	logsCells bool
+	bestID    string
+	bestScore float64
+	knowsBest bool
+}
+
+// loseTrack is for a cut line: the next metrics may be a lost program's.
+func (r *logReader) loseTrack() {
+	r.awaited = false
+	r.awaitingSeed = false
+	r.continued = false
+}
+
+func (r *logReader) onAddingSeed(logEntry, cursor) {
+	r.journal.Fresh = true
+	r.awaitingSeed = true
+}
+
+// onAddedSeed is for a fork that starts from several programs.
+func (r *logReader) onAddedSeed(e logEntry, m cursor) {
+	id := m.until(" ")
+	if id != "" && id == r.lastEvaluated.id && id != r.child.ID {
+		r.journal.Fresh = true
+		r.beginSeed(e, id, r.lastEvaluated.metrics)
+	}
+}
+
+func (r *logReader) beginSeed(e logEntry, id, metrics string) {
+	r.awaitingSeed = false
+	r.begin(e, id, "", 0)
+	r.bestID = r.child.ID
+	r.setMetrics(metrics)
+}
+
+func (r *logReader) onEvaluated(e logEntry, m cursor) {
+	id := m.until(" in ")
+	seconds := m.seconds()
+	if id == "" || !m.take(": ") {
+		return
+	}
+	r.lastEvaluated.id, r.lastEvaluated.metrics = id, string(m)
+	r.blameEvaluation(id, string(m))
+	if r.awaitingSeed {
+		r.beginSeed(e, id, string(m))
+		return
+	}
+	const mostInFlight = 4096
+	if r.evaluatorSeconds == nil || len(r.evaluatorSeconds) > mostInFlight {
+		r.evaluatorSeconds = map[string]float64{}
+	}
+	id = strings.Clone(id)
+	r.evaluatorSeconds[id] = seconds
+	r.answerCall(id)
+	if r.started && !r.namesEveryChild {
+		r.journal.Evaluated = append(r.journal.Evaluated, id)
+	}
+}
+
+func (r *logReader) onIteration(e logEntry, m cursor) {
+	iteration, numbered := m.number()
+	if strings.HasPrefix(string(m), ": Program ") {
+		r.awaited = false // even if this line is cut, the next metrics are not the last child's
+	}
+	switch {
+	case !numbered:
+	case m.take(": Program "):
+		id := m.until(" (parent: ")
+		parent := m.until(") completed")
+		m.take(" in ")
+		r.beginChild(e, id, parent, iteration, m.seconds())
+	case m.take(": Child "):
+		id := m.until(" from parent ")
+		parent := m.until(" in ")
+		if r.beginChild(e, id, parent, iteration, m.seconds()) && m.until("Metrics: ") != "" {
+			r.setMetrics(string(m))
+		}
+	case e.logger == nil && e.isRoutine(): // on the console, only its level tells a failure from an evaluator's chatter
+	case m.take(" error:"):
+		r.fail(e, iteration, string(m))
+	case strings.HasPrefix(string(m), ": No valid "), strings.HasPrefix(string(m), ": Generated code exceeds"):
+		r.fail(e, iteration, string(m[1:]))
+	}
+}
+
+func (r *logReader) beginChild(e logEntry, id, parent string, iteration int, seconds float64) bool {
+	if id == "" || parent == "" {
+		return false
+	}
+	r.begin(e, id, parent, iteration)
+	r.child.Seconds = float32(seconds)
+	cost := lineage.Cost{Model: r.modelOf(id)}
+	if evaluating, timed := r.evaluatorSeconds[id]; timed {
+		cost.EvaluatorSeconds = evaluating
+		cost.ModelSeconds = max(seconds-evaluating, 0)
+		delete(r.evaluatorSeconds, id)
+	}
+	if cost != (lineage.Cost{}) {
+		r.child.Detail = &lineage.Detail{Cost: cost}
+	}
+	r.sawResponse(e)
+	r.goOn(iteration)
+	return true
+}
+
+func (r *logReader) begin(e logEntry, id, parent string, iteration int) {
+	r.flush()
+	if len(r.child.Metrics) > 0 {
+		r.earlier = r.child.Metrics
+	}
+	r.child = newFact()
+	r.child.ID = strings.Clone(id)
+	r.child.Source = r.source
+	r.child.Time = e.time()
+	r.child.Iteration = int32(iteration)
+	r.child.Line = int32(e.line)
+	if parent != "None" {
+		r.child.Parent = strings.Clone(parent)
+	}
+	r.awaited = true
+	r.measured = false
+	r.unsent = true
+}
+
+func (r *logReader) onMetrics(_ logEntry, m cursor) {
+	if r.awaited {
+		r.setMetrics(string(m))
+	}
+}
+
+func (r *logReader) setMetrics(text string) {
+	r.metrics = append(r.metrics[:0], text...)
+	r.awaited = false
+	r.measured = true
+	r.continued = true
+	r.unsent = true
+}
+
+func (r *logReader) continueMetrics(line []byte) {
+	const longest = 1 << 20
+	if r.continued && len(r.metrics) < longest {
+		r.metrics = append(append(r.metrics, '\n'), line...)
+		r.unsent = true
+	}
+}
+
+// flush states the latest program as far as it is known. It is stated again if more comes.
+func (r *logReader) flush() {
+	if !r.unsent {
+		return
+	}
+	r.unsent = false
+	if r.measured {
+		r.child.Metrics = r.parseMetrics()
+		r.checkAdmission()
+	}
+	r.facts = append(r.facts, r.child)
+}
+
+func (r *logReader) parseMetrics() lineage.Metrics {
+	found, ok := parseLogMetrics(validText(r.metrics), r.table)
+	switch {
+	case !ok:
+		r.warn(errTooManyNames.Error(), model.Damaged)
+	case endsCut(found, r.earlier): // a mean of the rest would be a wrong score
+		r.warn("this program's metrics are cut short, and were not read", model.Odd)
+		return nil
+	}
+	return found
+}
+
+func (r *logReader) warn(message string, severity model.Severity) {
+	r.continued = false // or it would be said again for each further line
+	r.warnings = append(r.warnings, model.Warning{File: r.source.Path, Line: int(r.child.Line), Message: message, Severity: severity})
+}
+
+func (r *logReader) onReplacedBest(_ logEntry, m cursor) {
+	r.flush() // the child before is judged by the best as it was
+	r.bestID = strings.Clone(m.until(" replaces "))
+}
+
+func (r *logReader) onNewBest(_ logEntry, m cursor) {
+	if m.until(": ") != "" && strings.TrimSpace(string(m)) == r.child.ID {
+		r.child.Announced = true
+		r.bestID = r.child.ID
+		r.unsent = true
+	}
+}
+
+// checkAdmission finds the children that the novelty check refused, which is logged only
+// at DEBUG: they beat the best, and yet the database does not say that they replace it.
+func (r *logReader) checkAdmission() {
+	const rounding = 1.5e-4
+	score := r.child.Metrics.Number(scoreMetric)
+	if r.child.ID == r.bestID {
+		r.bestScore = score
+		r.knowsBest = !math.IsNaN(score)
+		r.markRefused("")
+	} else if r.logsCells && r.knowsBest && score > r.bestScore+rounding && !math.IsInf(score, 0) {
+		r.markRefused("not admitted to the population, as by the novelty check (inferred)")
+	}
+}
+
+func (r *logReader) markRefused(why string) {
+	var detail lineage.Detail
+	if r.child.Detail != nil {
+		detail = *r.child.Detail
+	}
+	if detail.Unranked != why {
+		detail.Unranked = why
+		r.child.Detail = &detail
+	}
+}
+
+var featureName = regexp.MustCompile(`'([^']+)': `)
+
+func (r *logReader) onNewCell(_ logEntry, m cursor) {
+	if r.namedFeatures {
+		return
+	}
+	r.logsCells = strings.HasPrefix(string(m), " in island")
+	for _, match := range featureName.FindAllStringSubmatch(string(m), -1) {
+		r.journal.Features = append(r.journal.Features, match[1])
+		r.namedFeatures = true
+	}
+}
+
+func (r *logReader) onMigration(_ logEntry, m cursor) { r.migration, _ = m.number() }
+
+func (r *logReader) onMigrant(e logEntry, m cursor) {
+	prefix := m.until(" migrated to island ")
+	if island, ok := m.number(); ok && prefix != "" {
+		r.journal.Migrations = append(r.journal.Migrations, lineage.Migration{Time: e.time(), Prefix: prefix, Iteration: r.migration, Island: island})
+	}
+}

@@ -1,0 +1,146 @@
+package openevolve
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+// logReader turns the lines of one launch into facts and a journal.
+type logReader struct {
+	source *lineage.Source
+	table  *fieldTable
+
+	facts    []lineage.Fact
+	journal  lineage.Journal
+	warnings []model.Warning
+
+	lastStamp []byte
+	logFile   string // the one that the launch said it writes to
+	leaked    bool   // another run has begun in the same process, and the rest is a copy of its log
+	routine   bool   // it has lines below the level of a warning
+
+	programState
+	courseState
+	callState
+	settings launchSettings
+}
+
+const loggingTo = "Logging to "
+
+// isNextLaunch reports whether a line opens another launch, appended to a console's copy.
+func (r *logReader) isNextLaunch(e logEntry) bool {
+	return r.logFile != "" && e.stamp != nil && e.logger == nil && bytes.HasPrefix(e.message, []byte(loggingTo))
+}
+
+// take returns what has been read since the last call.
+func (r *logReader) take() ([]lineage.Fact, lineage.Journal, []model.Warning) {
+	r.flush()
+	facts, journal, warnings := r.facts, r.journal, r.warnings
+	journal.Latest = logEntry{stamp: r.lastStamp}.time()
+	journal.Partial = !r.routine
+	journal.Ending = r.ending
+	journal.Settings = r.settings.take()
+	r.lastStamp = slices.Clone(r.lastStamp) // the line's buffer is about to be used again
+	r.facts = nil
+	r.warnings = nil
+	r.journal = lineage.Journal{Began: journal.Began}
+	return facts, journal, warnings
+}
+
+func validText(raw []byte) string { return strings.ToValidUTF8(string(raw), string(utf8.RuneError)) }
+
+func (r *logReader) read(e logEntry) {
+	if r.leaked {
+		return
+	}
+	if e.afterLoss {
+		r.loseTrack()
+	}
+	if e.stamp == nil {
+		r.continueMetrics(e.message)
+		return
+	}
+	r.continued = false
+	r.lastStamp = e.stamp
+	if r.journal.Began == 0 {
+		r.journal.Began = e.time()
+	}
+	if request, found := bytes.CutPrefix(e.message, []byte(httpPost)); found {
+		r.onHTTPRequest(e, request)
+		return
+	}
+	if !e.mayBeOwn() {
+		return
+	}
+	r.routine = r.routine || e.isRoutine()
+	if h := handlerOf(e.message); h != nil {
+		h.read(r, e, cursor(validText(e.message[len(h.opening):])))
+	}
+}
+
+// handler reads the rest of a message that has a certain opening.
+type handler struct {
+	opening string
+	read    func(*logReader, logEntry, cursor)
+}
+
+// handlers are tried in order, so an opening stands before any shorter one that it begins with.
+var handlers = []handler{
+	{"Iteration ", (*logReader).onIteration},
+	{"Metrics: ", (*logReader).onMetrics},
+	{"Evaluated program ", (*logReader).onEvaluated},
+	{"Adding initial program", (*logReader).onAddingSeed},
+	{"Added initial program ", (*logReader).onAddedSeed},
+	{"New best program ", (*logReader).onReplacedBest},
+	{"🌟 New best solution found at iteration ", (*logReader).onNewBest},
+	{"New MAP-Elites cell occupied", (*logReader).onNewCell},
+	{"Performing migration at iteration ", (*logReader).onMigration},
+	{"Program ", (*logReader).onMigrant},
+
+	{"Error processing result from iteration ", (*logReader).onFailedIteration},
+	{"Error in iteration ", (*logReader).onFailedIteration},
+	{"Error submitting iteration ", (*logReader).onFailedSubmission},
+	{"⏰ Iteration ", (*logReader).onLateIteration},
+	{"All evaluation attempts failed for program ", (*logReader).onEvaluationCrash},
+	{"Error in stage ", (*logReader).onEvaluationError},
+	{"Error in cascade evaluation", (*logReader).onEvaluationError},
+	{"Evaluation timed out", (*logReader).onEvaluationTimeout},
+	{"Stage ", (*logReader).onEvaluationTimeout},
+
+	{"Sampled model: ", (*logReader).onSampledModel},
+	{"Timeout on attempt ", (*logReader).onFailedCall},
+	{"Error on attempt ", (*logReader).onFailedCall},
+	{"All ", (*logReader).onFailedCall},
+
+	{"Initialized LLM ensemble with models: ", (*logReader).onEnsemble},
+	{"Initialized process parallel controller with ", (*logReader).onWorkers},
+	{"Using island-based evolution with ", (*logReader).onIslands},
+	{"Set random seed to ", (*logReader).onRandomSeed},
+
+	{loggingTo, (*logReader).onLoggingTo},
+	{"Starting ", (*logReader).onStarting},
+	{"Resuming from checkpoint at iteration ", (*logReader).onResuming},
+	{"Saved checkpoint at iteration ", (*logReader).onSavedCheckpoint},
+	{"Error loading evaluation function", (*logReader).onBrokenEvaluator},
+	{"Received signal ", (*logReader).onSignal},
+	{"Target score ", (*logReader).onTarget},
+	{"🛑 Early stopping triggered", (*logReader).onEarlyStop},
+	{"✅ Evolution completed - ", (*logReader).onCompleted},
+	{finished, (*logReader).onFinished},
+}
+
+// handlerOf passes over most lines without making a string of them.
+func handlerOf(message []byte) *handler {
+	for i := range handlers {
+		opening := handlers[i].opening
+		if len(message) >= len(opening) && string(message[:len(opening)]) == opening {
+			return &handlers[i]
+		}
+	}
+	return nil
+}
