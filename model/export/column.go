@@ -90,6 +90,15 @@ func float(f float64) value {
 	return v
 }
 
+// shortened takes off the digits that a number gained by being kept as a float32.
+func shortened(f float64) float64 {
+	if float64(float32(f)) != f {
+		return f
+	}
+	short, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64)
+	return short
+}
+
 func boolean(b bool) value { return value{Kind: jsontree.Bool, Text: strconv.FormatBool(b)} }
 
 func tuple(items ...value) value { return value{Kind: jsontree.Array, Items: items} }

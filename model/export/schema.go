@@ -79,7 +79,7 @@ func (p program) cells() []value {
 	}
 	var seconds, dollars value
 	if p.cost.Seconds > 0 {
-		seconds = float(p.cost.Seconds)
+		seconds = float(shortened(p.cost.Seconds))
 	}
 	if p.cost.Priced {
 		dollars = float(p.cost.Dollars)

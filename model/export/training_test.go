@@ -158,3 +158,20 @@ func TestAttemptsAsChat(t *testing.T) {
 	}
 	equal(t, "some tool was called", tools > 0, true)
 }
+
+func TestProgramsSayWhatTheyCost(t *testing.T) {
+	sources := siblings(t, `a P A "combined_score": 1`)
+	run := sources[0].Run.Lineage
+	run.Add([]lineage.Fact{{
+		ID: "a", Source: &lineage.Source{Path: "bill", Origin: lineage.FromTrace}, Seconds: 0.1,
+		Iteration: lineage.Unknown, Generation: lineage.Unknown, Island: lineage.Unknown,
+		Detail: &lineage.Detail{Cost: lineage.Cost{Model: "small", Dollars: 0.25, Priced: true}},
+	}})
+	run.Settle()
+	out, _ := write(t, sources, export.Options{What: export.Programs})
+	var costs []string
+	for line := range strings.Lines(out) {
+		costs = append(costs, line[strings.Index(line, `"model"`):strings.Index(line, `,"correct"`)])
+	}
+	equal(t, "costs", costs, []string{`"model":null,"seconds":null,"dollars":null`, `"model":"small","seconds":0.1,"dollars":0.25`})
+}

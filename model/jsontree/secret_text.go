@@ -56,7 +56,7 @@ func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 func isQuoting(c byte) bool { return c == '"' || c == '\'' || c == '\\' }
 
 func isBareValueByte(c byte) bool {
-	return c > ' ' && !isQuoting(c) && strings.IndexByte(",&;)]}", c) < 0
+	return c > ' ' && !isQuoting(c) && strings.IndexByte(",&;|)]}", c) < 0
 }
 
 func skipWhile(text string, at int, holds func(byte) bool) int {
@@ -154,7 +154,7 @@ func assignedSecret(text string, word span) span {
 	}
 	start := separator
 	switch {
-	case text[separator] == '=' || text[separator] == ':':
+	case text[separator] == '=' || text[separator] == ':' || text[separator] == '|': // the last in a Markdown table
 		start = skipWhile(text, separator+1, isBlank)
 	case !strings.HasPrefix(name, "--"):
 		return span{}
