@@ -2,7 +2,9 @@ package gepa
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
@@ -26,6 +28,7 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 	state := &lineage.Source{Path: statePath, Origin: lineage.FromCheckpoint, Store: s}
 	textFiles := &lineage.Source{Path: journal.Path, Origin: lineage.FromTrace, Store: s}
 	t := telling{sources: []*lineage.Source{state, textFiles}}
+	language := languageOf(s.componentsOf(0))
 	time := lineage.Untimed(-1)
 	for _, index := range s.indexes() {
 		c := s.candidates[index]
@@ -45,6 +48,7 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		}
 		f.Metrics = c.metrics()
 		f.Detail.Examples = c.examples
+		f.Detail.Language = language
 		if c.components != nil {
 			f.HasCode = true
 			f.Code = lineage.DigestOf(lineage.JoinComponents(c.components))
@@ -60,6 +64,18 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		t.journal.Rejections = append(t.journal.Rejections, lineage.Failure{Time: f.Time, Cause: p.whyRejected(), Iteration: f.Iteration, Proposal: &f})
 	}
 	return t
+}
+
+var codeLine = regexp.MustCompile(`(?m)^(def \w+\(|class \w+[:(]|import [\w.]+( as \w+)?$|from [\w.]+ import |#include ?[<"]|(pub )?fn \w+)`)
+
+// languageOf is plain text unless the seed is a program: GEPA evolves any text, and mostly prompts.
+func languageOf(seed []lineage.Component) string {
+	for _, c := range seed {
+		if codeLine.MatchString(c.Text) && !strings.Contains(c.Text, "```") {
+			return ""
+		}
+	}
+	return "txt"
 }
 
 func newFact(id string, iteration int, parents []int) lineage.Fact {

@@ -62,7 +62,7 @@ func advise(gap model.Gap) string {
 	switch gap.Part {
 	case "system", "prompt", "response":
 		return "GEPA does not write the reflection prompt or the model's response to disk: they go only to callbacks, W&B and MLflow. " +
-			"The diff shows what was proposed, and the metrics show which examples it won and lost."
+			"The diff shows what was proposed, and which examples it won and lost."
 	case "code":
 		return "The texts are in " + stateName + " and " + candidatesName + "."
 	case "artifacts":

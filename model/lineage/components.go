@@ -1,6 +1,10 @@
 package lineage
 
-import "strings"
+import (
+	"strings"
+
+	"evoscope/model/diff"
+)
 
 // JoinComponents returns the code of a program that is made of named texts: the only one
 // as it is, or each under a line with its name.
@@ -26,4 +30,33 @@ func ComponentNamed(components []Component, name string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// ComponentPair is one component's text in two programs. It is "" in one that lacks it.
+type ComponentPair struct{ Name, Before, After string }
+
+// PairComponents matches two programs' components by name, in the later one's order.
+func PairComponents(before, after []Component) []ComponentPair {
+	var pairs []ComponentPair
+	for _, c := range after {
+		was, _ := ComponentNamed(before, c.Name)
+		pairs = append(pairs, ComponentPair{Name: c.Name, Before: was, After: c.Text})
+	}
+	for _, c := range before {
+		if _, kept := ComponentNamed(after, c.Name); !kept {
+			pairs = append(pairs, ComponentPair{Name: c.Name, Before: c.Text})
+		}
+	}
+	return pairs
+}
+
+// ComponentPatch returns a unified diff in which each component is a file.
+func ComponentPatch(before, after []Component) string {
+	var patch strings.Builder
+	for _, pair := range PairComponents(before, after) {
+		// A name from a run must neither lead out of the folder that is patched, nor end its line.
+		name := strings.Join(strings.FieldsFunc(pair.Name, func(r rune) bool { return r <= ' ' || r == '/' || r == '\\' }), "_")
+		patch.WriteString(diff.Unified("a/"+name, "b/"+name, pair.Before, pair.After))
+	}
+	return patch.String()
 }

@@ -21,17 +21,14 @@ type ExampleChange struct {
 // Compared returns the number of examples that the two have in common.
 func (c Contest) Compared() int { return len(c.Won) + len(c.Lost) + c.Tied }
 
-// Against compares a program with another, which may be nil, example by example.
-func (p *Program) Against(base *Program) Contest {
+// CompareExamples tells which examples a program won and lost against a base.
+func CompareExamples(base, own []Example) Contest {
 	var contest Contest
-	if base == nil {
-		return contest
-	}
 	before := map[string]float64{}
-	for _, example := range base.Detail().Examples {
+	for _, example := range base {
 		before[example.ID] = example.Score
 	}
-	for _, example := range p.Detail().Examples {
+	for _, example := range own {
 		was, shared := before[example.ID]
 		change := ExampleChange{ID: example.ID, Before: was, After: example.Score}
 		switch {
@@ -47,12 +44,23 @@ func (p *Program) Against(base *Program) Contest {
 	return contest
 }
 
+// Placing says how a program stands on one example.
+type Placing uint8
+
+// The placings.
+const (
+	NotScored Placing = iota
+	Beaten
+	TiedBest
+	SoleBest
+)
+
 // Front is the Pareto front over the validation examples.
 type Front struct {
 	// Members are the programs that are best on some example, in the start's order.
 	Members []FrontMember
-	// Examples is how many there are, and Ceiling the mean of the best score on each.
-	Examples int
+	// Examples are their ids with the best score on each, and Ceiling is the mean of those.
+	Examples []Example
 	Ceiling  float64
 	// LeftOut counts the programs whose scores by example are not on record.
 	LeftOut int
@@ -61,51 +69,56 @@ type Front struct {
 // FrontMember is a program's place on the front.
 type FrontMember struct {
 	*Program
+	// Placings has one for each of the front's examples.
+	Placings []Placing
 	// Best counts the examples on which none is better, and Alone those on which all others are worse.
 	Best, Alone int
 }
 
 // Front works out the start's Pareto front. It has no members if no program is scored by example.
 func (s *Start) Front() Front {
-	type record struct {
-		score   float64
-		holders int
-	}
 	var front Front
-	var records []record
+	var holders []int // of each best score
 	place := map[string]int{}
-	scores := make([][]Example, len(s.Programs))
-	for i, p := range s.Programs {
-		scores[i] = p.Detail().Examples
-		if len(scores[i]) == 0 {
+	for _, p := range s.Programs {
+		examples := p.Detail().Examples
+		if len(examples) == 0 {
 			front.LeftOut++
 		}
-		for _, example := range scores[i] {
+		for _, example := range examples {
 			at, seen := place[example.ID]
 			switch {
 			case !finite(example.Score):
 			case !seen:
-				place[example.ID] = len(records)
-				records = append(records, record{example.Score, 1})
-			case example.Score > records[at].score:
-				records[at] = record{example.Score, 1}
-			case example.Score == records[at].score:
-				records[at].holders++
+				place[example.ID] = len(holders)
+				front.Examples = append(front.Examples, example)
+				holders = append(holders, 1)
+			case example.Score > front.Examples[at].Score:
+				front.Examples[at] = example
+				holders[at] = 1
+			case example.Score == front.Examples[at].Score:
+				holders[at]++
 			}
 		}
 	}
-	front.Examples = len(records)
-	for _, best := range records {
-		front.Ceiling += best.score / float64(len(records))
+	for _, best := range front.Examples {
+		front.Ceiling += best.Score / float64(len(front.Examples))
 	}
-	for i, p := range s.Programs {
-		member := FrontMember{Program: p}
-		for _, example := range scores[i] {
-			if at, seen := place[example.ID]; seen && example.Score == records[at].score {
+	for _, p := range s.Programs {
+		member := FrontMember{Program: p, Placings: make([]Placing, len(holders))}
+		for _, example := range p.Detail().Examples {
+			at, seen := place[example.ID]
+			switch {
+			case !seen:
+			case example.Score != front.Examples[at].Score:
+				member.Placings[at] = Beaten
+			case holders[at] > 1:
+				member.Placings[at] = TiedBest
 				member.Best++
-				if records[at].holders == 1 {
-					member.Alone++
-				}
+			default:
+				member.Placings[at] = SoleBest
+				member.Best++
+				member.Alone++
 			}
 		}
 		if member.Best > 0 {

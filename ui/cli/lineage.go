@@ -56,6 +56,7 @@ type storyOutput struct {
 type stepOutput struct {
 	ID           string   `json:"id"`
 	ParentID     *string  `json:"parent_id"`
+	OtherParents []string `json:"other_parents"`
 	Iteration    optional `json:"iteration"`
 	Generation   optional `json:"generation"`
 	Island       optional `json:"island"`
@@ -71,6 +72,8 @@ type stepOutput struct {
 	Migrant      bool     `json:"migrant"`
 	Stub         bool     `json:"stub"`
 	Inferred     bool     `json:"inferred"`
+
+	Examples *contestOutput `json:"examples"`
 }
 
 type newBestOutput struct {
@@ -90,6 +93,13 @@ func stepJSON(step lineage.Step, change *lineage.Change, gist lineage.Gist) step
 	}
 	if step.Parent != nil {
 		out.ParentID = &step.Parent.ID
+	}
+	out.OtherParents = []string{}
+	for _, other := range step.OtherParents() {
+		out.OtherParents = append(out.OtherParents, other.ID)
+	}
+	if step.Parent != nil {
+		out.Examples = contestJSON(lineage.CompareExamples(step.Parent.Detail().Examples, step.Detail().Examples))
 	}
 	if gist.Compared {
 		out.LinesAdded, out.LinesRemoved = optional(gist.Added), optional(gist.Removed)

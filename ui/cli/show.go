@@ -20,7 +20,7 @@ import (
 var showParts = []string{"code", "diff", "system", "prompt", "response", "artifacts", "record"}
 
 func (a *app) showCommand() *cobra.Command {
-	var part, against string
+	var part, against, component string
 	cmd := &cobra.Command{
 		Use:   "show PATH PROGRAM",
 		Short: "Print a program's code, diff, prompt or response",
@@ -44,7 +44,10 @@ is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifie
 			if run.Study != nil {
 				return a.show(attemptFinder(run.Study), "response", part, args[1], against)
 			}
-			find, err := a.programFinder(run)
+			if component != "" && part != "" && part != "code" && part != "diff" {
+				return usagef("--component goes with --part code or diff")
+			}
+			find, err := a.programFinder(run, component)
 			if err != nil {
 				return err
 			}
@@ -53,6 +56,7 @@ is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifie
 	}
 	cmd.Flags().StringVar(&part, "part", "", "the `PART` to print: "+strings.Join(showParts, ", ")+" (default code)")
 	cmd.Flags().StringVar(&against, "against", "", "print the part's diff from this `PROGRAM`; a diff is otherwise from the parent")
+	cmd.Flags().StringVar(&component, "component", "", "print only the component of this `NAME`, where programs have named parts")
 	complete(cmd, "part", showParts...)
 	complete(cmd, "against", "best", "seed")
 	return cmd
@@ -62,6 +66,8 @@ is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifie
 type shown struct {
 	id, parent string
 	text       func(part string) (string, error)
+	// components are the named parts of its code, unless the user chose one.
+	components []lineage.Component
 }
 
 // show prints a part, or its diff. main is the part that "diff" and no part at all stand for.
@@ -94,11 +100,15 @@ func (a *app) show(find func(name string) (shown, error), main, part, name, agai
 	if before == after {
 		a.say(fmt.Sprintf("%s and %s have the same %s", base.id, target.id, part))
 	}
+	if part == "code" && len(target.components) > 1 {
+		a.printText(lineage.ComponentPatch(base.components, target.components))
+		return nil
+	}
 	a.printText(diff.Unified("a/"+part, "b/"+part, before, after))
 	return nil
 }
 
-func (a *app) programFinder(run *model.Run) (func(string) (shown, error), error) {
+func (a *app) programFinder(run *model.Run, component string) (func(string) (shown, error), error) {
 	start, err := a.startOf(run, false)
 	return func(name string) (shown, error) {
 		p, err := findProgram(start, name)
@@ -106,6 +116,12 @@ func (a *app) programFinder(run *model.Run) (func(string) (shown, error), error)
 			return shown{}, err
 		}
 		s := shown{id: p.ID, text: func(part string) (string, error) { return a.programText(run, p, part) }}
+		components := run.Lineage.Texts(p).Components
+		if component == "" {
+			s.components = components
+		} else {
+			s.text = func(string) (string, error) { return componentText(p, components, component) }
+		}
 		if p.Parent != nil {
 			s.parent = p.Parent.ID
 		}

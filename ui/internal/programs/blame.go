@@ -53,7 +53,7 @@ func (b builder) blame(origins []origin) func(context.Context) *doc.Document {
 		for i, o := range origins {
 			path[i] = o.program
 		}
-		d := b.code(b.run.Code(b.own.program))
+		d := b.code(new(b.run.Change(b.own.program)))
 		blamed, err := b.run.Blame(ctx, path)
 		if err != nil || len(blamed) == 0 {
 			return d

@@ -21,13 +21,21 @@ type subject struct {
 	program *lineage.Program
 	label   string
 	words.Standing
+	language     string // "" unless the producer states it
+	examples     []lineage.Example
+	otherParents []subject
 }
 
 func (v *View) subjectOf(p *lineage.Program) subject {
 	if p == nil {
 		return subject{}
 	}
-	return subject{p, p.Label(), words.StandingOf(v.run, p)}
+	detail := p.Detail()
+	s := subject{program: p, label: p.Label(), Standing: words.StandingOf(v.run, p), language: detail.Language, examples: detail.Examples}
+	for _, other := range p.OtherParents() {
+		s.otherParents = append(s.otherParents, subject{program: other, label: other.Label()})
+	}
+	return s
 }
 
 // builder makes the inspector's documents of text, in the background.
@@ -45,7 +53,7 @@ func (b builder) build(context.Context) *doc.Document {
 	case tab == doc.DiffTab:
 		d = b.diff(&change)
 	case tab == doc.CodeTab:
-		d = b.code(change.Code)
+		d = b.code(&change)
 	case tab == artifactsTab:
 		d = b.artifacts(&change)
 	case b.mode.Compare && b.base.program != nil:
@@ -63,7 +71,9 @@ func (b builder) build(context.Context) *doc.Document {
 	return d
 }
 
-func (b builder) language(code string) syntax.Language { return syntax.For(b.extension, code) }
+func (b builder) language(code string) syntax.Language {
+	return syntax.For(cmp.Or(b.extension, b.own.language), code)
+}
 
 func rebuilt(codes ...lineage.Code) text.Line {
 	for _, code := range codes {
@@ -74,7 +84,11 @@ func rebuilt(codes ...lineage.Code) text.Line {
 	return nil
 }
 
-func (b builder) code(code lineage.Code) *doc.Document {
+func (b builder) code(change *lineage.Change) *doc.Document {
+	code := change.Code
+	if len(change.Components) > 0 {
+		return b.componentTexts(change)
+	}
 	if code.From == lineage.NotRecorded {
 		return doc.Nothing(b.own.Missing("code", code.Err))
 	}
@@ -86,13 +100,16 @@ func (b builder) code(code lineage.Code) *doc.Document {
 
 func (b builder) diff(change *lineage.Change) *doc.Document {
 	if b.base.program == nil || change.Code.From == lineage.NotRecorded {
-		return b.code(change.Code)
+		return b.code(change)
 	}
 	before := b.run.Code(b.base.program)
 	if before.From == lineage.NotRecorded {
-		d := b.code(change.Code)
+		d := b.code(change)
 		d.Notes = text.New(theme.Warn, "no diff: the code of "+b.base.label+" is not on record").Then(" · ", d.Notes)
 		return d
+	}
+	if len(change.Components) > 0 {
+		return b.componentDiffs(b.run.Texts(b.base.program).Components, change.Components)
 	}
 	d := doc.Diff("code", before.Text, change.Code.Text, doc.DiffStyle{Language: b.language(before.Text), SideBySide: b.mode.SideBySide})
 	d.Notes = d.Notes.Then(" · ", rebuilt(before, change.Code))

@@ -4,6 +4,7 @@ package programs
 
 import (
 	"context"
+	"slices"
 
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -41,6 +42,7 @@ type View struct {
 
 	deck                   kit.Deck
 	explore, story, search *kit.Screen
+	population, front      *kit.Screen // one of them is in the deck
 	inspector              *doc.Inspector[pageKey]
 	hits                   *hits.Pane
 	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
@@ -78,10 +80,12 @@ func New(env *kit.Env, run *model.Run) *View {
 	v.explore = &kit.Screen{Name: "Explore", Panes: []kit.Pane{newTreePane(v), v.inspector, &chartPane{View: v}}, Layout: exploreLayout, Shared: beside}
 	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, &leadersPane{View: v}}, Layout: storyLayout, Shared: beside}
 	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
+	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}}
+	v.front = newFrontScreen(v)
 	v.deck.Screens = []*kit.Screen{
 		v.explore, v.story,
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
-		{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}},
+		v.population,
 		{Name: "Events", Panes: []kit.Pane{&feedPane{View: v}, &breakdownPane{View: v}, &causesPane{View: v}}, Layout: eventsLayout, Shared: []kit.Handler{quiet{own}}},
 	}
 	return v
@@ -145,6 +149,9 @@ func (v *View) Refresh() {
 	v.start = v.chooseStart()
 	if v.selected == nil {
 		v.selected = v.lead()
+	}
+	if at := slices.Index(v.deck.Screens, v.population); at >= 0 && v.scoredByExample() {
+		v.deck.Screens[at] = v.front
 	}
 	v.hits.Refresh()
 }

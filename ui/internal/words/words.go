@@ -108,8 +108,12 @@ func Remark(p *lineage.Program) text.Line {
 // NoReason stands for a response that holds only code.
 const NoReason = "no reason given"
 
-// Reason returns the remark on a program, or else the model's reason for it.
+// Reason returns the remark on a program, or else the model's reason for it, after the parents of a merge.
 func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
+	return Parents(p).Then(" ", remarkOrReason(p, gist))
+}
+
+func remarkOrReason(p *lineage.Program, gist lineage.Gist) text.Line {
 	switch remark := Remark(p); {
 	case remark != nil:
 		return remark

@@ -1,0 +1,40 @@
+package lineage
+
+import (
+	"fmt"
+	"math"
+	"testing"
+)
+
+func TestFrontAndContest(t *testing.T) {
+	scores := [][]Example{
+		{{"a", 1}, {"b", 0}, {"c", 0}},
+		{{"a", 0}, {"b", 0}, {"c", math.NaN()}},
+		{{"a", 1}, {"b", 0.5}},
+		nil,
+	}
+	run, source := NewRunWith(Rules{}), &Source{Origin: FromCheckpoint}
+	for i, examples := range scores {
+		run.Add([]Fact{{ID: fmt.Sprint(i), Source: source, Time: Untimed(i), Detail: &Detail{Examples: examples}}})
+	}
+	run.Settle()
+	front := run.Current().Front()
+	got := fmt.Sprint(front.Ceiling, front.LeftOut)
+	for _, member := range front.Members {
+		got += fmt.Sprintf(" %s:%d,%d%v", member.ID, member.Best, member.Alone, member.Placings)
+	}
+	if want := "0.5 1 0:2,1[2 1 3] 2:2,1[2 3 0]"; got != want {
+		t.Errorf("the front is %s, want %s", got, want)
+	}
+	if got, want := fmt.Sprint(CompareExamples(scores[0], scores[1])), "{[] [{a 1 0}] 1}"; got != want {
+		t.Errorf("the contest is %s, want %s", got, want)
+	}
+}
+
+func TestComponentPatch(t *testing.T) {
+	before := []Component{{"same", "x\n"}, {"../up", "old\n"}}
+	after := []Component{{"same", "x\n"}, {"../up", "new\n"}}
+	if got, want := ComponentPatch(before, after), "--- a/.._up\n+++ b/.._up\n@@ -1 +1 @@\n-old\n+new\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

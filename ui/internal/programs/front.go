@@ -1,0 +1,154 @@
+package programs
+
+import (
+	"strings"
+
+	"evoscope/keymap"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// newFrontScreen stands in for the grid and islands where programs are scored by example.
+func newFrontScreen(v *View) *kit.Screen {
+	return &kit.Screen{
+		Name:   "Population",
+		Panes:  []kit.Pane{&frontPane{View: v}, &examplesPane{View: v}, &scatterPane{View: v}},
+		Layout: populationLayout,
+		Shared: []kit.Handler{quiet{keys{v}}},
+	}
+}
+
+// scoredByExample looks at the seed and the best, since a text log leaves out the seed's examples.
+func (v *View) scoredByExample() bool {
+	for _, p := range []*lineage.Program{v.start.Seed, v.start.Best()} {
+		if p != nil && len(p.Detail().Examples) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// frontPane is the Pareto front: the programs that are best on some validation example.
+type frontPane struct {
+	*View
+	programList
+	made kit.Memo[stamp, lineage.Front]
+}
+
+func (f *frontPane) refresh() (front lineage.Front, listed bool) {
+	front = f.made.Get(f.stamp(), f.start.Front)
+	f.programs = f.programs[:0]
+	for _, member := range front.Members {
+		f.programs = append(f.programs, member.Program)
+	}
+	return front, f.sync(f.selected)
+}
+
+func (f *frontPane) Do(action keymap.Action) bool {
+	f.refresh()
+	if action == keymap.Open && len(f.programs) > 0 {
+		f.open(f.programs[f.list.Cursor()])
+		return true
+	}
+	return f.do(f.View, action)
+}
+
+func (f *frontPane) Click(_, y int) { f.click(f.View, y-1) }
+
+func (f *frontPane) Draw(width, height int, _ bool) kit.Frame {
+	front, listed := f.refresh()
+	frame := kit.Frame{Title: kit.Title("Pareto front", format.Count(len(front.Members))+" of "+format.Plural(len(f.start.Programs), "program"))}
+	if len(front.Members) == 0 {
+		frame.Body = kit.Empty("No example has a score yet.", width, height)
+		return frame
+	}
+	frame.Note = text.New(theme.Muted, "together "+format.Score(front.Ceiling))
+	if front.LeftOut > 0 {
+		frame.Note = text.New(theme.Warn, format.Count(front.LeftOut)+" left out: not scored by example")
+	}
+	legend := format.Plural(len(front.Examples), "example") + ": █ alone ▄ tied · beaten"
+	rows := [][]text.Line{text.Cells(theme.Muted, "", "", "score", "best on", "alone", legend)}
+	from, to := f.list.Window(max(height-1, 1))
+	for _, member := range front.Members[from:to] {
+		numbers := text.Cells(theme.Plain, member.Label(), format.Score(member.Score), format.Count(member.Best), format.Count(member.Alone))
+		row := append([]text.Line{{words.Mark(member.Program)}}, numbers...)
+		rows = append(rows, append(row, placings(member.Placings[:min(len(member.Placings), width)])))
+	}
+	frame.Body = text.Columns("llrrrl", rows)
+	frame.Foot = f.list.Position()
+	if listed {
+		frame.Cursor = f.list.Row() + 1
+	}
+	return frame
+}
+
+func placings(all []lineage.Placing) (line text.Line) {
+	looks := [...]text.Span{
+		lineage.NotScored: {Text: " ", Style: theme.Plain},
+		lineage.Beaten:    {Text: "·", Style: theme.Faint},
+		lineage.TiedBest:  {Text: "▄", Style: theme.Muted},
+		lineage.SoleBest:  {Text: "█", Style: theme.Good},
+	}
+	for len(all) > 0 {
+		count := 1
+		for count < len(all) && all[count] == all[0] {
+			count++
+		}
+		line = line.Add(looks[all[0]].Style, strings.Repeat(looks[all[0]].Text, count))
+		all = all[count:]
+	}
+	return line
+}
+
+// examplesPane lists the examples that the selection won and lost against its parent, or the marked program.
+type examplesPane struct {
+	*View
+	list kit.List
+}
+
+func (*examplesPane) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Moving} }
+
+func (e *examplesPane) Do(action keymap.Action) bool {
+	_, moved := e.list.Move(action)
+	return moved
+}
+
+func (e *examplesPane) Draw(width, height int, focused bool) kit.Frame {
+	frame := kit.Frame{Title: kit.Title("Examples")}
+	p := e.selected
+	if p == nil {
+		return frame
+	}
+	base := p.Parent
+	if e.mark != nil && e.mark != p {
+		base = e.mark
+	}
+	if base == nil {
+		frame.Body = kit.Empty(p.Label()+" has no parent to compare with.", width, height)
+		return frame
+	}
+	frame.Title = kit.Title(p.Label() + " against " + base.Label())
+	contest := lineage.CompareExamples(base.Detail().Examples, p.Detail().Examples)
+	if contest.Compared() == 0 {
+		frame.Body = kit.Empty("No example has a score on record for both.", width, height)
+		return frame
+	}
+	frame.Note = words.Contest(contest)
+	rows := contestRows(contest, base.Label(), p.Label())
+	if rows == nil {
+		frame.Body = kit.Empty("They scored the same on every example.", width, height)
+		return frame
+	}
+	e.list.Place(e.list.Cursor(), len(rows)-1, false)
+	from, to := e.list.Window(max(height-1, 1))
+	frame.Body = append([]text.Line{rows[0]}, rows[1+from:1+to]...)
+	frame.Foot = e.list.Position()
+	if focused {
+		frame.Cursor = e.list.Row() + 1
+	}
+	return frame
+}
