@@ -72,7 +72,13 @@ func TestOrderAndChunkingDoNotMatter(t *testing.T) {
 	simulate(t, sim.Sweep, sweep, 4, 30)
 	write(t, filepath.Join(sweep, "flat.json"), strings.Repeat(`{"epoch": 1, "loss": 0.25}`+"\n", 3)+`{"epoch": 2, "step": 9, "loss": 1}`)
 	simulate(t, sim.AlphaApollo, study, 5, 3)
+	simulated := func(start func(string, sim.Options) (sim.Experiment, error)) string {
+		dir := t.TempDir()
+		simulate(t, start, dir, 6, 25)
+		return dir
+	}
 	for name, from := range map[string]string{
+		"gepa":       simulated(sim.GEPA),
 		"openevolve": "../testdata/openevolve", "sweep": "../testdata/sweep", "alphaapollo": "../testdata/alphaapollo",
 		"two launches": launches, "simulated sweep": sweep, "simulated study": study,
 	} {

@@ -1,5 +1,10 @@
 package lineage
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Example is a program's score on one of the examples that all programs are validated on. Higher is better.
 type Example struct {
 	ID    string
@@ -73,6 +78,8 @@ type FrontMember struct {
 	Placings []Placing
 	// Best counts the examples on which none is better, and Alone those on which all others are worse.
 	Best, Alone int
+	// Needed marks a set of members that between them hold every best score, the weakest left out first.
+	Needed bool
 }
 
 // Front works out the start's Pareto front. It has no members if no program is scored by example.
@@ -125,5 +132,25 @@ func (s *Start) Front() Front {
 			front.Members = append(front.Members, member)
 		}
 	}
+	markNeeded(front.Members, holders)
 	return front
+}
+
+// markNeeded uses up holders, which counts the members that are best on each example.
+func markNeeded(members []FrontMember, holders []int) {
+	weakestFirst := make([]*FrontMember, len(members))
+	for i := range members {
+		weakestFirst[i] = &members[i]
+	}
+	slices.SortStableFunc(weakestFirst, func(a, b *FrontMember) int { return cmp.Compare(a.Score, b.Score) })
+	for _, member := range weakestFirst {
+		for at, placing := range member.Placings {
+			member.Needed = member.Needed || placing >= TiedBest && holders[at] == 1
+		}
+		for at, placing := range member.Placings {
+			if placing >= TiedBest && !member.Needed {
+				holders[at]--
+			}
+		}
+	}
 }

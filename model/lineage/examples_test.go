@@ -12,6 +12,7 @@ func TestFrontAndContest(t *testing.T) {
 		{{"a", 0}, {"b", 0}, {"c", math.NaN()}},
 		{{"a", 1}, {"b", 0.5}},
 		nil,
+		{{"a", 1}},
 	}
 	run, source := NewRunWith(Rules{}), &Source{Origin: FromCheckpoint}
 	for i, examples := range scores {
@@ -21,9 +22,9 @@ func TestFrontAndContest(t *testing.T) {
 	front := run.Current().Front()
 	got := fmt.Sprint(front.Ceiling, front.LeftOut)
 	for _, member := range front.Members {
-		got += fmt.Sprintf(" %s:%d,%d%v", member.ID, member.Best, member.Alone, member.Placings)
+		got += fmt.Sprintf(" %s:%d,%d%v%v", member.ID, member.Best, member.Alone, member.Placings, member.Needed)
 	}
-	if want := "0.5 1 0:2,1[2 1 3] 2:2,1[2 3 0]"; got != want {
+	if want := "0.5 1 0:2,1[2 1 3]true 2:2,1[2 3 0]true 4:1,0[2 0 0]false"; got != want {
 		t.Errorf("the front is %s, want %s", got, want)
 	}
 	if got, want := fmt.Sprint(CompareExamples(scores[0], scores[1])), "{[] [{a 1 0}] 1}"; got != want {

@@ -14,12 +14,20 @@ import (
 
 // newFrontScreen stands in for the grid and islands where programs are scored by example.
 func newFrontScreen(v *View) *kit.Screen {
-	return &kit.Screen{
+	screen := &kit.Screen{
 		Name:   "Population",
 		Panes:  []kit.Pane{&frontPane{View: v}, &examplesPane{View: v}, &scatterPane{View: v}},
 		Layout: populationLayout,
 		Shared: []kit.Handler{quiet{keys{v}}},
 	}
+	if len(v.lineage.MetricNames()) < 2 {
+		screen.Panes = screen.Panes[:2]
+		screen.Layout = func(area kit.Rect) []kit.Rect {
+			front, examples := area.Top(populationLayout(area)[0].Height)
+			return []kit.Rect{front, examples}
+		}
+	}
+	return screen
 }
 
 // scoredByExample looks at the seed and the best, since a text log leaves out the seed's examples.
@@ -61,12 +69,19 @@ func (f *frontPane) Click(_, y int) { f.click(f.View, y-1) }
 
 func (f *frontPane) Draw(width, height int, _ bool) kit.Frame {
 	front, listed := f.refresh()
-	frame := kit.Frame{Title: kit.Title("Pareto front", format.Count(len(front.Members))+" of "+format.Plural(len(f.start.Programs), "program"))}
+	frame := kit.Frame{Title: kit.Title("Pareto front")}
 	if len(front.Members) == 0 {
 		frame.Body = kit.Empty("No example has a score yet.", width, height)
 		return frame
 	}
-	frame.Note = text.New(theme.Muted, "together "+format.Score(front.Ceiling))
+	needed := 0
+	for _, member := range front.Members {
+		if member.Needed {
+			needed++
+		}
+	}
+	frame.Title = kit.Title("Pareto front", format.Count(len(front.Members))+" best on some example")
+	frame.Note = text.New(theme.Accent, "◆ ").Add(theme.Muted, format.Count(needed)+" together reach "+format.Score(front.Ceiling))
 	if front.LeftOut > 0 {
 		frame.Note = text.New(theme.Warn, format.Count(front.LeftOut)+" left out: not scored by example")
 	}
@@ -75,7 +90,11 @@ func (f *frontPane) Draw(width, height int, _ bool) kit.Frame {
 	from, to := f.list.Window(max(height-1, 1))
 	for _, member := range front.Members[from:to] {
 		numbers := text.Cells(theme.Plain, member.Label(), format.Score(member.Score), format.Count(member.Best), format.Count(member.Alone))
-		row := append([]text.Line{{words.Mark(member.Program)}}, numbers...)
+		marks := text.Line{words.Mark(member.Program)}
+		if member.Needed {
+			marks = marks.Add(theme.Accent, "◆")
+		}
+		row := append([]text.Line{marks}, numbers...)
 		rows = append(rows, append(row, placings(member.Placings[:min(len(member.Placings), width)])))
 	}
 	frame.Body = text.Columns("llrrrl", rows)

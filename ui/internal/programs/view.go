@@ -42,7 +42,7 @@ type View struct {
 
 	deck                   kit.Deck
 	explore, story, search *kit.Screen
-	population, front      *kit.Screen // one of them is in the deck
+	population             *kit.Screen
 	inspector              *doc.Inspector[pageKey]
 	hits                   *hits.Pane
 	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
@@ -81,7 +81,6 @@ func New(env *kit.Env, run *model.Run) *View {
 	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, &leadersPane{View: v}}, Layout: storyLayout, Shared: beside}
 	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
 	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}}
-	v.front = newFrontScreen(v)
 	v.deck.Screens = []*kit.Screen{
 		v.explore, v.story,
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
@@ -151,7 +150,7 @@ func (v *View) Refresh() {
 		v.selected = v.lead()
 	}
 	if at := slices.Index(v.deck.Screens, v.population); at >= 0 && v.scoredByExample() {
-		v.deck.Screens[at] = v.front
+		v.deck.Screens[at] = newFrontScreen(v)
 	}
 	v.hits.Refresh()
 }
