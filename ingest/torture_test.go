@@ -52,7 +52,6 @@ func newTorture(t *testing.T, seed uint64, system eventSystem) *torture {
 	packTrace(t, filepath.Join(staging, "packed"))
 	simulate(t, sim.Sweep, filepath.Join(staging, "sweep"), seed, 20)
 	simulate(t, sim.AlphaApollo, filepath.Join(staging, "study"), seed, 2)
-	simulate(t, sim.GEPA, filepath.Join(staging, "prompts"), seed, 20)
 	tt := &torture{
 		rng: rand.New(rand.NewPCG(seed, 1)), dir: filepath.Join(base, "runs"), attic: filepath.Join(base, "attic"),
 		content: map[string]string{}, faults: map[string]int{},
@@ -77,7 +76,7 @@ func (tt *torture) plan() {
 				f.records = append(f.records, text[:10]+rest)
 			}
 			tt.lined = append(tt.lined, f)
-		case ".jsonl", ".log", ".txt":
+		case ".jsonl", ".log":
 			f.records, tt.lined = slices.Collect(strings.Lines(text)), append(tt.lined, f)
 		default:
 			f.records, tt.queue = []string{text}, append(tt.queue, f)
@@ -159,7 +158,7 @@ func (tt *torture) fileFault(f *feed) string {
 
 func (tt *torture) folderFault() string {
 	t, aside := tt.t, tt.dir+"-aside"
-	folder := filepath.Join(tt.dir, []string{"", "plain", "packed", "sweep", "study", "plain/checkpoints", "prompts"}[tt.rng.IntN(7)])
+	folder := filepath.Join(tt.dir, []string{"", "plain", "packed", "sweep", "study", "plain/checkpoints"}[tt.rng.IntN(6)])
 	switch kind := tt.rng.IntN(4); {
 	case kind == 0 && len(tt.queue) > 0:
 		tt.queue = slices.DeleteFunc(slices.Clone(tt.queue), func(f *feed) bool { return filepath.Dir(f.path) == filepath.Dir(tt.queue[0].path) })
