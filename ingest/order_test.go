@@ -20,7 +20,9 @@ func stepper(t testing.TB, path string, w *model.Workspace) (look func()) {
 	must(t, err)
 	t.Cleanup(s.Close)
 	var mu sync.Mutex
+	descriptions := descriptionsOf(s.producers)
 	s.send = func(b model.Batch) {
+		b.Producer = descriptions[b.Run.Kind]
 		mu.Lock()
 		defer mu.Unlock()
 		w.Apply(b)
