@@ -17,6 +17,11 @@ type Selection struct {
 	Start int
 	// StepKey names the step field of flat logs; "" finds it.
 	StepKey string
+	// Maximize says that higher is better, whatever a log's headline is called.
+	Maximize bool
+	RankBy   RankBy
+	// Curve is the headline chosen on the screen. It is no part of Flags, since no export depends on it.
+	Curve Goal
 }
 
 // Flags returns the command-line flags that make the same selection.
@@ -27,6 +32,12 @@ func (s Selection) Flags() []string {
 	}
 	if s.Ranking.Minimize {
 		flags = append(flags, "--minimize")
+	}
+	if s.Maximize && !s.Ranking.Minimize {
+		flags = append(flags, "--maximize")
+	}
+	if s.RankBy != ByLast {
+		flags = append(flags, "--rank", s.RankBy.String())
 	}
 	if s.Start == AllStarts {
 		flags = append(flags, "--start", "all")

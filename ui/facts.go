@@ -83,13 +83,19 @@ func addLog(h *kit.Header, log *report.Log) {
 	h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(log.StepName, theme.Bold, format.Step(log.LastStep))})
 	if panel := log.Headline; panel != nil {
 		line := append(text.New(theme.Muted, panel.Name+" "), plots.Last(panel.Series, theme.Plain)...)
-		h.Facts = append(h.Facts, kit.Fact{Line: line, Rank: 2})
+		h.Facts = append(h.Facts, kit.Fact{
+			Line: slices.Clone(line).Add(theme.Muted, " ("+log.Goal.Better()+")"),
+			Long: line.Add(theme.Muted, " ("+log.Goal.Better()+" is better)"),
+			Rank: 2,
+		})
 	}
 	if log.Corrected > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(log.Corrected, "step")+" corrected"), Rank: 3})
 	}
-	if log.StepKey == "" {
-		h.Alerts = append(h.Alerts, text.New(theme.Muted, "no step field, so the step is the line number; --step-key names one"))
+	for _, note := range []string{log.Resume(), log.Reading} {
+		if note != "" {
+			h.Alerts = append(h.Alerts, text.New(theme.Muted, note))
+		}
 	}
 }
 

@@ -93,6 +93,7 @@ func (a *app) waiting() string {
 	if warnings := a.workspace.Warnings(); len(warnings) > 0 {
 		where += "\n\n" + warnings[len(warnings)-1].String()
 	}
+	where += aboutSkipped(a.workspace.Skipped())
 	return "Waiting for a run in " + where + "\n\nIt opens here as soon as it is written. evoscope reads " + ingest.Readable() + "." +
 		"\n\nTo look around first, run: evoscope demo"
 }

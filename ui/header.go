@@ -97,6 +97,9 @@ func (a *app) troubles() (line text.Line) {
 	if pending > 0 {
 		line = text.New(theme.Muted, format.Count(pending)+" pending")
 	}
+	if skipped := len(a.workspace.Skipped()); skipped > 0 {
+		line = line.Then("  ", text.New(theme.Muted, format.Count(skipped)+" skipped"))
+	}
 	if count > 0 {
 		line = line.Then("  ", text.New(theme.Warn|theme.Bold, "! "+format.Count(count)))
 	}

@@ -232,7 +232,7 @@ func TestADivergedRunIsNotHiddenInItsGroup(t *testing.T) {
 {"step": 2, "data": {"return": %s}}
 `, seed, last))
 	}
-	explore(t, dir).sees("2 at 1", "1 of 2 ended in nulls").press("3").sees("1 of 2 runs ended in nulls")
+	explore(t, dir).sees("2 at 1", "1 of 2 diverged").press("3").sees("1 of 2 runs diverged")
 }
 
 func TestFindALostAnswerAndAFalseAccept(t *testing.T) {

@@ -33,7 +33,14 @@ var workloads = []struct {
 	{"metrics-reverse", metricsWorkload(slices.Reverse[[]metricsWrite])},
 	{"metrics-random", metricsWorkload(shuffle)},
 	{"metrics-wide", wideWorkload},
+	{"metrics-repeats", repeatsWorkload},
+	{"metrics-huge", hugeRecordWorkload},
+	{"events", eventsWorkload},
+	{"table", tableWorkload},
 	{"runs", runsWorkload},
+	{"sweep", sweepWorkload},
+	{"links", linksWorkload},
+	{"unrelated", unrelatedWorkload},
 	{"trace", traceWorkload},
 	{"trace-deep", shapeWorkload(true)},
 	{"trace-wide", shapeWorkload(false)},
@@ -48,7 +55,14 @@ var workloads = []struct {
 //	metrics-reverse  the same steps, last first
 //	metrics-random   the same steps, shuffled
 //	metrics-wide     n metrics by 200 steps
+//	metrics-repeats  n writes to three steps
+//	metrics-huge     one record of n numbers
+//	events           n TensorBoard scalars in 20 tags
+//	table            n CSV rows of 10 columns
 //	runs             n runs of 10,000 steps, each in its own folder
+//	sweep            n settings by 3 seeds of 50 steps, with a config.json each
+//	links            n links to runs, which are written to dir + "-targets"
+//	unrelated        one short log among n other files
 //	trace            n iterations of about 17 KB, with edits that replay
 //	trace-deep       n short lines that form one chain
 //	trace-wide       n short lines, all children of the seed

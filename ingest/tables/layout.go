@@ -245,9 +245,6 @@ func (l *layout) recognise(text []byte) {
 		if start := comment.Get("t_start"); start.Kind == jsontree.Number {
 			l.monitorStart = start.Float()
 		}
-		if environment := comment.Get("env_id"); environment.Kind == jsontree.String {
-			l.settings.Items = append(l.settings.Items, environment.Masked())
-		}
 	case has("time/total_timesteps"):
 		l.writer = baselines
 	case has("training_iteration", "time_total_s"):

@@ -2,62 +2,98 @@
 package compare
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"evoscope/model"
+	"evoscope/model/jsontree"
 )
 
 // unset is the value of a setting that a run does not have.
 const unset = "(unset)"
 
-// Ways to group, other than by one setting.
-const (
-	// BySeed joins runs whose settings differ only in the seed.
-	BySeed = ""
-	// Apart joins none.
-	Apart = "\x00"
-)
+// fewSettings is how many a label lists in full.
+const fewSettings = 3
 
 // Table holds the settings of some runs.
 type Table struct {
-	settings map[*model.Run]map[string]string
-	labels   map[*model.Run]string
+	read       map[*model.Run]*settings
+	labels     map[*model.Run]string
+	incidental incidentals
+}
+
+// settings are those of one run, less the incidental ones.
+type settings struct {
+	source  *jsontree.Value // the first of those that they were read from
+	name    string
+	values  map[string]string
+	seedKey string // "" until it is needed
+}
+
+func sourceOf(config jsontree.Value) *jsontree.Value {
+	if len(config.Items) == 0 {
+		return nil
+	}
+	return &config.Items[0]
 }
 
 // New reads the runs' settings.
 func New(runs []*model.Run) *Table {
-	t := &Table{settings: map[*model.Run]map[string]string{}, labels: map[*model.Run]string{}}
-	byName := map[string][]*model.Run{}
-	for _, run := range runs {
-		t.settings[run] = map[string]string{}
-		for _, leaf := range run.Config().Leaves(".") {
-			if lastPart(leaf.Key) != "output_dir" {
-				t.settings[run][leaf.Key] = leaf.String()
-			}
-		}
-		byName[run.Name()] = append(byName[run.Name()], run)
-	}
-	for _, namesakes := range byName {
-		t.tellApart(namesakes)
-	}
+	t := &Table{incidental: incidentals{}}
+	t.Update(runs)
 	return t
 }
 
-func lastPart(key string) string { return key[strings.LastIndexByte(key, '.')+1:] }
+// Update catches up with runs that have come, gone or changed their settings, and reports whether any had.
+func (t *Table) Update(runs []*model.Run) bool {
+	isStale := func(run *model.Run) bool {
+		old := t.read[run]
+		return old == nil || old.source != sourceOf(run.Config()) || old.name != run.Name()
+	}
+	if len(runs) == len(t.read) && !slices.ContainsFunc(runs, isStale) {
+		return false
+	}
+	read := make(map[*model.Run]*settings, len(runs))
+	byName := map[string][]*model.Run{}
+	for _, run := range runs {
+		read[run] = t.read[run]
+		if isStale(run) {
+			read[run] = t.readSettings(run)
+		}
+		byName[run.Name()] = append(byName[run.Name()], run)
+	}
+	t.read = read
+	t.labels = make(map[*model.Run]string, len(runs))
+	for _, namesakes := range byName {
+		t.tellApart(namesakes)
+	}
+	return true
+}
 
-func isSeed(key string) bool {
-	name := lastPart(key)
-	return name == "seed" || strings.HasSuffix(name, "_seed")
+func (t *Table) readSettings(run *model.Run) *settings {
+	config := run.Config()
+	leaves := config.Leaves(".")
+	read := &settings{source: sourceOf(config), name: run.Name(), values: make(map[string]string, len(leaves))}
+	for _, leaf := range leaves {
+		if value := leaf.String(); !t.incidental.has(leaf.Key, value) {
+			read.values[leaf.Key] = value
+		}
+	}
+	return read
+}
+
+func (t *Table) valuesOf(run *model.Run) map[string]string {
+	if read := t.read[run]; read != nil {
+		return read.values
+	}
+	return nil
 }
 
 // Setting returns a run's value of a setting, or "(unset)".
 func (t *Table) Setting(run *model.Run, key string) string {
-	if value, ok := t.settings[run][key]; ok {
+	if value, ok := t.valuesOf(run)[key]; ok {
 		return value
 	}
 	return unset
@@ -66,14 +102,26 @@ func (t *Table) Setting(run *model.Run, key string) string {
 // Differences returns the settings in which some runs differ, seeds last.
 // Runs with no settings at all are left aside.
 func (t *Table) Differences(runs []*model.Run) []string {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return len(t.settings[run]) == 0 })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return len(t.valuesOf(run)) == 0 })
 	differing := map[string]bool{}
 	for _, run := range runs {
-		for _, pair := range [][2]*model.Run{{run, runs[0]}, {runs[0], run}} {
-			for key, value := range t.settings[pair[0]] {
-				if t.Setting(pair[1], key) != value {
-					differing[key] = true
-				}
+		first, own := t.valuesOf(runs[0]), t.valuesOf(run)
+		shared := 0
+		for key, value := range own {
+			other, ok := first[key]
+			if ok {
+				shared++
+			}
+			if !ok || other != value {
+				differing[key] = true
+			}
+		}
+		if shared == len(first) {
+			continue
+		}
+		for key := range first {
+			if _, ok := own[key]; !ok {
+				differing[key] = true
 			}
 		}
 	}
@@ -100,15 +148,29 @@ func (t *Table) tellApart(runs []*model.Run) {
 	if len(runs) < 2 {
 		return
 	}
-	alike := map[string][]*model.Run{}
-	for i, label := range t.describe(runs, t.Differences(runs)) {
-		t.labels[runs[i]], alike[label] = label, append(alike[label], runs[i])
+	labels := t.describe(runs, t.Differences(runs))
+	addPaths(runs, labels)
+	for i, run := range runs {
+		t.labels[run] = labels[i]
 	}
-	for label, same := range alike {
-		if len(same) > 1 {
-			for i, part := range distinctPaths(same) {
-				t.labels[same[i]] = strings.TrimSpace(label + " " + part)
-			}
+}
+
+// addPaths adds to labels that are alike what differs in their runs' paths.
+func addPaths(runs []*model.Run, labels []string) {
+	alike := map[string][]int{}
+	for i, label := range labels {
+		alike[label] = append(alike[label], i)
+	}
+	for label, indexes := range alike {
+		if len(indexes) < 2 {
+			continue
+		}
+		same := make([]*model.Run, len(indexes))
+		for i, index := range indexes {
+			same[i] = runs[index]
+		}
+		for i, part := range distinctPaths(same) {
+			labels[indexes[i]] = strings.TrimSpace(label + " " + part)
 		}
 	}
 }
@@ -116,18 +178,23 @@ func (t *Table) tellApart(runs []*model.Run) {
 // describe writes each run's values of as few of some keys as tell the runs apart.
 func (t *Table) describe(runs []*model.Run, keys []string) []string {
 	labels := make([]string, len(runs))
-	distinct := func(labels []string) int { return len(slices.Compact(slices.Sorted(slices.Values(labels)))) }
+	distinct := 1
 	for _, key := range keys {
+		if len(keys) > fewSettings && distinct == len(runs) {
+			break
+		}
 		name := lastPart(key)
 		if slices.ContainsFunc(keys, func(other string) bool { return other != key && lastPart(other) == name }) {
 			name = key
 		}
 		longer := slices.Clone(labels)
+		seen := make(map[string]bool, distinct)
 		for i, run := range runs {
 			longer[i] = strings.TrimSpace(longer[i] + " " + name + "=" + t.Setting(run, key))
+			seen[longer[i]] = true
 		}
-		if len(keys) <= 3 || distinct(longer) > distinct(labels) {
-			labels = longer
+		if len(keys) <= fewSettings || len(seen) > distinct {
+			labels, distinct = longer, len(seen)
 		}
 	}
 	return labels
@@ -157,76 +224,4 @@ func distinctPaths(runs []*model.Run) []string {
 		paths[i] = strings.Join(p, "/")
 	}
 	return paths
-}
-
-// Group is runs that are drawn as one line.
-type Group struct {
-	// Key stays the same whichever other runs there are.
-	Key   string
-	Label string
-	Runs  []*model.Run
-}
-
-// Groups divides runs by a setting, BySeed or Apart, in the order of their first runs.
-func (t *Table) Groups(runs []*model.Run, by string) []Group {
-	var groups []Group
-	index := map[string]int{}
-	for _, run := range runs {
-		key := t.groupKey(run, by)
-		if _, ok := index[key]; !ok {
-			index[key], groups = len(groups), append(groups, Group{Key: key})
-		}
-		groups[index[key]].Runs = append(groups[index[key]].Runs, run)
-	}
-	oneName := !slices.ContainsFunc(runs, func(run *model.Run) bool { return run.Name() != runs[0].Name() })
-	for i := range groups {
-		g := &groups[i]
-		first := g.Runs[0]
-		switch {
-		case by != BySeed && by != Apart:
-			g.Label = lastPart(by) + "=" + t.Setting(first, by)
-			continue
-		case len(g.Runs) == 1:
-			g.Label = t.labels[first]
-		default:
-			g.Label = t.groupLabel(first, groups)
-		}
-		if !oneName {
-			g.Label = strings.TrimSpace(first.Name() + " " + g.Label)
-		}
-		g.Label = cmp.Or(g.Label, first.Name())
-	}
-	return groups
-}
-
-// groupLabel tells a group from the others whose runs have the same name.
-func (t *Table) groupLabel(first *model.Run, groups []Group) string {
-	namesakes, name := []*model.Run{first}, first.Name()
-	for _, g := range groups {
-		if g.Runs[0] != first && g.Runs[0].Name() == name {
-			namesakes = append(namesakes, g.Runs[0])
-		}
-	}
-	return t.describe(namesakes, slices.DeleteFunc(t.Differences(namesakes), isSeed))[0]
-}
-
-func (t *Table) groupKey(run *model.Run, by string) string {
-	switch settings := t.settings[run]; {
-	case by != BySeed && by != Apart:
-		return by + "=" + t.Setting(run, by)
-	case by == BySeed:
-		var key strings.Builder
-		for _, name := range slices.Sorted(maps.Keys(settings)) {
-			if !isSeed(name) {
-				key.WriteString(strconv.Quote(name) + strconv.Quote(settings[name]))
-			}
-		}
-		if key.Len() > 0 {
-			return key.String()
-		}
-		if len(settings) > 0 { // a seed is all that is known, so go by the name
-			return "name " + run.Name()
-		}
-	}
-	return "run " + run.Path // without settings, nothing says that two runs are alike
 }

@@ -150,7 +150,10 @@ func (l *Log) advanceKey(n *node, step float64) {
 		for p := range s.From(s.After(step)) {
 			l.vacated = append(l.vacated, p.Step)
 		}
-		l.abandoned += s.Truncate(step)
+		dropped := s.Truncate(step)
+		if s != n.others || n.otherKind != Text { // each launch writes its notes again
+			l.abandoned += dropped
+		}
 	}
 }
 

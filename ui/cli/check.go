@@ -29,6 +29,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if err := a.out.Flush(); err != nil {
 				return err
 			}
+			a.saySkipped(l.Skipped(), len(l.Skipped()))
 			if count > 0 {
 				return fmt.Errorf("%s in %s", format.Plural(count, "problem"), format.Plural(len(l.Runs), "run"))
 			}

@@ -149,8 +149,11 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	root.SetVersionTemplate("evoscope {{.Version}}\n")
 	flags := root.PersistentFlags()
 	flags.Var((*startFlag)(&a.selection.Start), "start", "which start, in a folder that was launched into more than once (default: the latest active)")
-	flags.StringVar(&a.selection.Ranking.Metric, "score", "", "rank programs by this `METRIC`")
+	flags.StringVar(&a.selection.Ranking.Metric, "score", "", "rank programs, or the runs of a sweep, by this `METRIC`")
 	flags.BoolVar(&a.selection.Ranking.Minimize, "minimize", false, "a lower score is better")
+	flags.BoolVar(&a.selection.Maximize, "maximize", false, "a higher score is better, whatever a log's metric is called")
+	root.MarkFlagsMutuallyExclusive("minimize", "maximize")
+	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by their last value, best, tail (the mean of the last tenth) or common (a step that all reached)")
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
 	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
 	flags.BoolVar(&a.noFollow, "no-follow", false, "read once, and do not follow changes")
@@ -158,6 +161,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	flags.StringVar(&a.theme, "theme", "", "the colours: auto, dark, light or none (default auto)")
 	complete(root, "theme", "auto", "dark", "light", "none")
 	complete(root, "start", "all")
+	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
 		a.plotCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	return root

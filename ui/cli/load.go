@@ -50,6 +50,7 @@ func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
 	}
 	if len(l.Runs) == 0 {
 		a.warn(l.Warnings())
+		a.saySkipped(l.Skipped(), 20)
 		return l, fmt.Errorf("no run found in %s: evoscope reads %s", strings.Join(paths, ", "), ingest.Readable())
 	}
 	return l, cmp.Or(a.checkScore(l.Runs), a.checkStepKey(l.Runs))
@@ -71,12 +72,24 @@ func (a *app) checkScore(runs []*model.Run) error {
 		if run.Lineage != nil {
 			names = append(names, run.Lineage.MetricNames()...)
 		}
+		if run.Log != nil && a.selection.Ranking.Metric != "" {
+			if run.Curve(a.selection.Ranking.Metric) != nil {
+				return nil
+			}
+			for _, metric := range run.Log.Metrics() {
+				names = append(names, metric.Name)
+			}
+		}
 	}
 	if metric := a.selection.Ranking.Metric; metric == "" || metric == lineage.MeanScore || len(names) == 0 || slices.Contains(names, metric) {
 		return nil
 	}
 	slices.Sort(names)
-	return usagef("no program has a metric %q; choose from: %s", a.selection.Ranking.Metric, strings.Join(slices.Compact(names), ", "))
+	what := "program"
+	if slices.ContainsFunc(runs, func(run *model.Run) bool { return run.Log != nil }) {
+		what = "run"
+	}
+	return usagef("no %s has a metric %q; choose from: %s", what, a.selection.Ranking.Metric, strings.Join(slices.Compact(names), ", "))
 }
 
 func (a *app) warn(warnings []model.Warning) {

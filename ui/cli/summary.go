@@ -40,12 +40,14 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 	if asJSON {
 		return printJSON(a, summaryJSON(summary))
 	}
+	ranked := a.printRanking(summary)
 	for i, run := range summary.Runs {
-		if i > 0 {
+		if i > 0 || ranked {
 			a.print(nil)
 		}
 		a.printReport(run, len(summary.Runs))
 	}
+	a.printSkipped(summary.Skipped)
 	return nil
 }
 

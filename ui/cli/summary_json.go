@@ -12,6 +12,7 @@ type summaryOutput struct {
 	Runs []runOutput `json:"runs"`
 	// Warnings belong to no run.
 	Warnings []warningOutput `json:"warnings"`
+	sweepOutput
 }
 
 type runOutput struct {
@@ -41,7 +42,7 @@ type warningOutput struct {
 }
 
 func summaryJSON(summary report.Summary) summaryOutput {
-	out := summaryOutput{Warnings: warningsJSON(summary.Warnings)}
+	out := summaryOutput{Warnings: warningsJSON(summary.Warnings), sweepOutput: sweepJSON(summary)}
 	for _, run := range summary.Runs {
 		out.Runs = append(out.Runs, runJSON(run))
 	}

@@ -24,6 +24,12 @@ func logSummary(log *report.Log, runs int, ascii bool) []text.Line {
 		rows = append(rows, curveRow(panel, ascii))
 	}
 	lines := []text.Line{text.New(theme.Plain, aboutSteps(log))}
+	if resume := log.Resume(); resume != "" {
+		lines = append(lines, text.New(theme.Plain, resume))
+	}
+	if log.Headline != nil {
+		lines = append(lines, text.New(theme.Muted, "headline: ").Add(theme.Plain, log.Goal.String()))
+	}
 	lines = append(lines, text.Columns("lrrrr", rows)...)
 	if hidden := len(log.Curves) - most; hidden > 0 {
 		lines = append(lines, text.New(theme.Muted, format.Plural(hidden, "more metric")+"; --json has them all"))
@@ -33,10 +39,11 @@ func logSummary(log *report.Log, runs int, ascii bool) []text.Line {
 
 func aboutSteps(log *report.Log) string {
 	about := format.Plural(log.Steps, "step") + " from " + format.Plural(log.Writes, "write")
-	if log.StepKey == "" {
-		about += "; no step field, so the step is the line number"
-	} else {
+	if log.StepKey != "" {
 		about += fmt.Sprintf("; the step is %q", log.StepKey)
+	}
+	if log.Reading != "" {
+		about += "; " + log.Reading
 	}
 	if log.Corrected > 0 {
 		about += "; " + format.Plural(log.Corrected, "step") + " corrected"
@@ -61,27 +68,36 @@ func curveRow(panel *curves.Panel, ascii bool) []text.Line {
 }
 
 type logOutput struct {
-	Steps   int                     `json:"steps"`
-	Writes  int                     `json:"writes"`
-	StepKey *string                 `json:"step_key"`
-	Metrics map[string]metricOutput `json:"metrics"`
+	Steps     int                     `json:"steps"`
+	Writes    int                     `json:"writes"`
+	StepKey   *string                 `json:"step_key"`
+	LastStep  number                  `json:"last_step"`
+	Abandoned int                     `json:"abandoned"`
+	Headline  *goalOutput             `json:"headline"`
+	Metrics   map[string]metricOutput `json:"metrics"`
 }
 
 type metricOutput struct {
-	Count int    `json:"count"`
-	Last  number `json:"last"`
-	Min   number `json:"min"`
-	Max   number `json:"max"`
+	Count     int    `json:"count"`
+	Last      number `json:"last"`
+	Min       number `json:"min"`
+	Max       number `json:"max"`
+	NonFinite int    `json:"non_finite"`
 }
 
 func logJSON(log *report.Log) *logOutput {
 	out := &logOutput{Steps: log.Steps, Writes: log.Writes, StepKey: orNull(log.StepKey), Metrics: map[string]metricOutput{}}
+	out.LastStep = number(log.LastStep)
+	out.Abandoned = log.Abandoned
+	if log.Headline != nil {
+		out.Headline = &goalOutput{log.Goal.Metric, log.Goal.Better()}
+	}
 	none := number(math.NaN())
 	for _, metric := range log.Metrics {
 		if s := metric.Series.Stats(); s.Count > 0 {
-			out.Metrics[metric.Name] = metricOutput{s.Count, number(s.Last.Value), number(s.Min.Value), number(s.Max.Value)}
+			out.Metrics[metric.Name] = metricOutput{s.Count, number(s.Last.Value), number(s.Min.Value), number(s.Max.Value), metric.Series.Len() - s.Count}
 		} else if metric.Series.Len() > 0 {
-			out.Metrics[metric.Name] = metricOutput{0, none, none, none}
+			out.Metrics[metric.Name] = metricOutput{0, none, none, none, metric.Series.Len()}
 		}
 	}
 	return out

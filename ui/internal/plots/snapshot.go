@@ -49,13 +49,16 @@ func (p *Pane) snapshot(c Chart, width, height int) (body []text.Line, note text
 	case c.Shape == curves.Table:
 		return append(body, table(value, height, p.enlarged)...), note
 	default:
-		return append(body, histogram(value, width, height, p.look.ASCII)...), note
+		numbers, scale := fromBuckets(value)
+		if scale > 1 {
+			note = note.Add(theme.Muted, ", counts ×"+format.Short(scale))
+		}
+		return append(body, histogram(value, numbers, width, height, p.look.ASCII)...), note
 	}
 }
 
-// histogram draws the numbers of an array, at any depth.
-func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line {
-	var numbers []float64
+// histogram draws the numbers of an array, at any depth, unless it is given those that its buckets stand for.
+func histogram(array jsontree.Value, numbers []float64, width, height int, ascii bool) []text.Line {
 	var gather func(jsontree.Value)
 	gather = func(v jsontree.Value) {
 		if f := v.Float(); f-f == 0 {
@@ -65,7 +68,10 @@ func histogram(array jsontree.Value, width, height int, ascii bool) []text.Line 
 			gather(item)
 		}
 	}
-	if gather(array); len(numbers) == 0 {
+	if numbers == nil {
+		gather(array)
+	}
+	if len(numbers) == 0 {
 		return kit.Empty("No numbers at this step: "+array.String(), width, height)
 	}
 	return kit.Chart(charts.Histogram(numbers, width, height, kit.Ink(theme.Heat(1)), ascii))

@@ -3,6 +3,8 @@ package records
 import (
 	"context"
 	"fmt"
+	"sort"
+	"strings"
 
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
@@ -21,6 +23,13 @@ type pageKey struct {
 
 // page is one step's record, and the writes that it was merged from.
 type page struct{ merged, writes *doc.Document }
+
+// shownPage stays on the screen while a further write to its step is loaded.
+type shownPage struct {
+	log  *curves.Log
+	step float64
+	page page
+}
 
 func (v *View) recordPanes() (merged, writes *doc.Pane) {
 	// One subject for all steps keeps the reader's place while they step through.
@@ -48,11 +57,17 @@ func (v *View) page() (curves.Entry, page) {
 		}
 		return newPage(entry, writes)
 	})
-	if !ready { // never another step's numbers under this one's title
+	switch {
+	case ready:
+		v.shown = shownPage{v.run.Log, entry.Step, p}
+	case v.shown.log != v.run.Log || v.shown.step != entry.Step: // never another step's numbers under this one's title
 		return entry, page{doc.Nothing("Loading…"), doc.Nothing("")}
 	}
-	return entry, p
+	return entry, v.shown.page
 }
+
+// mostWrites is how many of a step's latest writes are listed.
+const mostWrites = 100
 
 func newPage(entry curves.Entry, writes []jsontree.Value) page {
 	corrections := map[string][]curves.Correction{}
@@ -71,18 +86,28 @@ func newPage(entry curves.Entry, writes []jsontree.Value) page {
 		}
 		return nil
 	})
-	for i, data := range writes {
-		p.writes.Plain += data.String() + "\n"
+	var plain strings.Builder
+	for _, data := range writes {
+		plain.WriteString(data.String() + "\n")
+	}
+	p.writes.Plain = plain.String()
+	first := max(len(writes)-mostWrites, 0)
+	if first > 0 {
+		p.writes.Add(text.New(theme.Muted, format.Plural(first, "earlier write")+" not listed; a copy has them all"))
+	}
+	for i := first; i < len(writes); i++ {
+		data := writes[i]
 		p.writes.Section(text.New(theme.Accent, fmt.Sprint("line ", entry.Spans[i].Line)), "", false, func() {
 			p.writes.AddTree(data, func(path string) text.Line {
-				for _, c := range corrections[path] {
-					if c.Write == i {
-						return was(c)
-					} else if c.Write > i {
-						return text.New(theme.Muted, fmt.Sprint("corrected by line ", entry.Spans[c.Write].Line))
-					}
+				all := corrections[path]
+				next := sort.Search(len(all), func(n int) bool { return all[n].Write >= i })
+				switch {
+				case next == len(all):
+					return nil
+				case all[next].Write == i:
+					return was(all[next])
 				}
-				return nil
+				return text.New(theme.Muted, fmt.Sprint("corrected by line ", entry.Spans[all[next].Write].Line))
 			})
 		})
 	}

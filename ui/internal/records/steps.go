@@ -61,7 +61,9 @@ func (s *stepsPane) Draw(width, height int, _ bool) kit.Frame {
 		if entry.Corrected {
 			line = line.Add(theme.Warn, " corrected")
 		}
-		if entry.Late {
+		if entry.Step > log.Reached() {
+			line = line.Add(theme.Warn, " earlier launch")
+		} else if entry.Late {
 			line = line.Add(theme.Muted, " late")
 		}
 		frame.Body = append(frame.Body, line)

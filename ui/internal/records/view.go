@@ -14,12 +14,14 @@ import (
 
 // View is the screens of one log. They share a cursor, which is a step.
 type View struct {
-	env    *kit.Env
-	run    *model.Run
-	cursor plots.Cursor
-	deck   kit.Deck
-	pages  kit.Loader[pageKey, page]
-	config kit.Memo[*jsontree.Value, *doc.Document]
+	env     *kit.Env
+	run     *model.Run
+	cursor  plots.Cursor
+	deck    kit.Deck
+	pages   kit.Loader[pageKey, page]
+	shown   shownPage
+	ordered kit.Memo[orderKey, []*curves.Panel]
+	config  kit.Memo[*jsontree.Value, *doc.Document]
 }
 
 // New returns the view of a metric log.
@@ -27,14 +29,14 @@ func New(env *kit.Env, run *model.Run) *View {
 	v := &View{env: env, run: run, pages: kit.Loader[pageKey, page]{Keep: 8}}
 	charts := plots.NewPane(env, func() plots.Source {
 		return plots.Source{
-			Lines:    []plots.Line{{Members: []plots.Member{{Panels: run.Log.Panels(), Log: run.Log}}}},
+			Lines:    []plots.Line{{Members: []plots.Member{{Panels: v.panels(), Log: run.Log}}}},
 			StepName: run.StepName(), Empty: v.waiting(),
 		}
 	})
 	charts.Cursor = &v.cursor
 	merged, writes := v.recordPanes()
 	v.deck.Screens = []*kit.Screen{
-		{Name: "Curves", Panes: []kit.Pane{charts}},
+		{Name: "Curves", Panes: []kit.Pane{charts}, Shared: []kit.Handler{headlineKeys{v}}},
 		{
 			Name: "Records", Panes: []kit.Pane{&stepsPane{View: v}, merged, writes}, Layout: recordsLayout,
 			Shared: []kit.Handler{keys{v}, kit.Remote(merged, keymap.Reading)},
@@ -71,7 +73,7 @@ func (v *View) header(int) (text.Line, *doc.Document, string) {
 	}
 	return kit.Title("Config", v.run.Path), v.config.Get(identity, func() *doc.Document {
 		if identity == nil {
-			return doc.Nothing("This log has no header. A first line of {\"metadata\": {\"name\": …, \"config\": …}} would fill this.")
+			return doc.Nothing("No settings are on record. A config.json, params.json, args.json or hparams.yaml beside the log would fill this.")
 		}
 		return doc.Tree(header, "config.json")
 	}), "config"

@@ -72,7 +72,7 @@ func fromFiles(run *model.Run, selection model.Selection) Report {
 		report.Evolution = evolutionOf(start)
 		report.Alerts = evolutionAlerts(start, report.Evolution)
 	case model.CurvesShape:
-		report.Log = logOf(run)
+		report.Log = logOf(run, selection)
 	case model.RoundsShape:
 		report.Study = studyOf(run.Study)
 		report.Alerts = studyAlerts(report.Study)

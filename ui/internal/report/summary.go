@@ -12,12 +12,16 @@ type Summary struct {
 	Runs []Report
 	// Warnings belong to no run.
 	Warnings []model.Warning
+	Skipped  []model.Skipped
+	// Ranking is of the runs grouped over seeds.
+	Ranking Ranking
 }
 
 // Summarise reports on every run, with the details that take a pass over all of it.
 func Summarise(w *model.Workspace, selection model.Selection, now time.Time) Summary {
-	summary := Summary{Warnings: w.Warnings()}
+	summary := Summary{Warnings: w.Warnings(), Skipped: w.Skipped()}
 	settings := compare.New(w.Runs)
+	summary.Ranking = Rank(settings.Groups(w.Runs, compare.BySeed), SharedGoal(w.Runs, selection), selection)
 	var reporter Reporter
 	for _, run := range w.Runs {
 		report := reporter.Of(run, selection, now)
@@ -35,7 +39,7 @@ func (r *Report) addDetails(run *model.Run, selection model.Selection) {
 		start, _ := selection.StartOf(run) // as in fromFiles
 		r.Evolution.addDetails(start)
 	case model.CurvesShape:
-		r.Log.addDetails(run.Log)
+		r.Log.addDetails(run)
 	case model.RoundsShape:
 		r.Study.Settings = run.Study.Settings()
 	}

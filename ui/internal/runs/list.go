@@ -51,10 +51,8 @@ func (l *listPane) filterRuns() {
 
 // panel returns a run's curve of the metric compared on or, if it has none, its own headline.
 func (l *listPane) panel(run *model.Run) *curves.Panel {
-	if run.Lineage == nil || l.comparedOn() != model.BestSoFar {
-		if panel := plots.Find(plots.Member{Panels: run.Panels(nil)}, l.comparedOn()); panel != nil {
-			return panel
-		}
+	if panel := run.Curve(l.comparedOn()); panel != nil {
+		return panel
 	}
 	return run.Headline()
 }
@@ -73,15 +71,15 @@ func progress(run *model.Run) (n float64, words string) {
 	case run.Log.Steps().Len() == 0:
 		return math.Inf(-1), format.None
 	}
-	n = run.Log.Steps().At(run.Log.Steps().Len() - 1).Step
+	n = run.Log.Reached()
 	return n, format.Step(n)
 }
 
 func (l *listPane) sortRuns() {
 	type key struct {
-		missing bool
-		word    string
-		number  float64
+		missing, diverged bool
+		word              string
+		number            float64
 	}
 	keys := make(map[*model.Run]key, len(l.runs))
 	for _, run := range l.runs {
@@ -99,9 +97,11 @@ func (l *listPane) sortRuns() {
 			k.number, _ = progress(run)
 			k.number = -k.number
 		case "value":
-			panel := l.panel(run)
-			if k.missing = panel == nil || panel.Name != l.comparedOn() || panel.Series.Stats().Count == 0; !k.missing {
-				k.number = panel.Series.Stats().Last.Value * l.direction()
+			result, ok := l.ranking.Runs[run]
+			k.missing, k.diverged = !ok, result.Diverged.Metric != ""
+			k.number = result.Value
+			if !l.ranking.Lower {
+				k.number = -k.number
 			}
 		}
 		keys[run] = k
@@ -110,27 +110,31 @@ func (l *listPane) sortRuns() {
 		x, y := keys[a], keys[b]
 		switch order := cmp.Or(strings.Compare(x.word, y.word), cmp.Compare(x.number, y.number)); {
 		case x.missing != y.missing:
-			return map[bool]int{true: 1, false: -1}[x.missing]
+			return lastIf(x.missing)
+		case x.diverged != y.diverged:
+			return lastIf(x.diverged)
 		case l.reverse:
 			return -order
 		default:
 			return order
 		}
 	})
+}
+
+func lastIf(last bool) int {
+	if last {
+		return 1
+	}
+	return -1
+}
+
+func (l *listPane) placeCursor() {
 	at := slices.IndexFunc(l.runs, func(run *model.Run) bool { return run.Key == l.selected })
 	if at < 0 {
 		at = l.rows.Cursor()
 	}
 	l.rows.Place(at, len(l.runs), l.shown == l.selected)
 	l.shown = l.selected
-}
-
-// direction is -1 if a higher value of the metric compared on is better, and 1 if a lower one is.
-func (v *View) direction() float64 {
-	if name := v.comparedOn(); curves.LowerIsBetter(name) || name == model.BestSoFar && v.workspace.Ranking.Minimize {
-		return 1
-	}
-	return -1
 }
 
 func (*listPane) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Runs, keymap.Moving} }
@@ -161,7 +165,10 @@ func (l *listPane) Do(action keymap.Action) bool {
 		index, _ = l.rows.Move(keymap.Down)
 		l.selected = l.runs[index].Key
 	case action == keymap.Sort:
-		l.env.Pick("Sort by", orders, l.order, func(i int) { l.order, l.reverse, l.selected, l.rows = i, false, model.Key{}, kit.List{} })
+		l.env.Pick("Sort by", orders, l.order, func(i int) {
+			l.order, l.reverse, l.selected, l.rows = i, false, model.Key{}, kit.List{}
+			l.edits++
+		})
 	case action == keymap.Reverse:
 		l.reverse = !l.reverse
 	default:
@@ -230,7 +237,7 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 	from, to := l.rows.Window(max(height-1, 1))
 	spark := kit.Clamp(width/8, 6, 24)
 	oneKind := !slices.ContainsFunc(l.runs, func(run *model.Run) bool { return run.Kind != l.runs[0].Kind })
-	rows := [][]text.Line{text.Cells(theme.Muted, "kind", "state", "reached", "last", "", "")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "kind", "state", "reached", l.ranking.By.String(), "", "")}
 	for _, run := range l.runs[from:to] {
 		rows = append(rows, l.cells(run, spark, width >= 110))
 	}
@@ -297,6 +304,13 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 	}
 	last, values := panel.Series.Stats().Last.Value, panel.Series.Sample(4*spark)
 	row[3] = plots.Last(panel.Series, theme.Bold)
+	result, ranked := l.ranking.Runs[run]
+	if result.Diverged.Metric != "" {
+		row[1] = text.New(theme.Warn, "! diverged")
+	}
+	if ranked && result.Value != last {
+		row[3] = text.New(theme.Bold, format.Short(result.Value))
+	}
 	if panel.Shape == curves.Stairs {
 		row[3], values = text.New(theme.Bold, format.Score(last)), plots.Stairs(panel.Series, spark)
 	}

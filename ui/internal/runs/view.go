@@ -9,11 +9,11 @@ import (
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/model/compare"
-	"evoscope/model/jsontree"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -30,25 +30,26 @@ type View struct {
 	list      *listPane
 	cursor    plots.Cursor
 
-	configs  []config // what settings was made from
 	settings *compare.Table
 	chosen   map[model.Key]bool
 	groupBy  string
-	metric   string // the user's choice, if any
 
 	edits     int // counts changes to the settings and the user's choices
 	grouped   kit.Memo[groupKey, []compare.Group]
 	groups    []compare.Group
+	ranking   report.Ranking // of the groups
+	ranked    rankKey
 	colours   map[string]int
 	lines     []plots.Line // one for each group
 	drawn     []int        // indexes of those
 	catalogue plots.Catalogue
 }
 
-// config identifies a run and the version of its settings.
-type config struct {
-	run      *model.Run
-	settings *jsontree.Value
+// rankKey is what the ranking, the lines and the list's order were made from.
+type rankKey struct {
+	groupKey
+	version   uint64
+	selection model.Selection
 }
 
 type groupKey struct {
@@ -93,23 +94,32 @@ func (v *View) Label(run *model.Run) string {
 }
 
 func (v *View) readSettings() {
-	configs := make([]config, len(v.workspace.Runs))
-	for i, run := range v.workspace.Runs {
-		if configs[i].run = run; len(run.Config().Items) > 0 {
-			configs[i].settings = &run.Config().Items[0]
-		}
-	}
-	if !slices.Equal(configs, v.configs) {
-		v.configs, v.settings = configs, compare.New(v.workspace.Runs)
+	if v.settings.Update(v.workspace.Runs) {
 		v.edits++
 	}
 }
 
 // Refresh implements kit.View.
 func (v *View) Refresh() {
+	key := rankKey{groupKey{v.edits, len(v.list.runs)}, v.workspace.Version(), v.env.Selection}
+	if key != v.ranked || v.list.filter != "" { // a filter may name the state, which changes with time
+		v.rebuild()
+	}
+	v.list.placeCursor()
+}
+
+func (v *View) rebuild() {
 	v.readSettings()
 	v.list.filterRuns()
-	v.groups = v.grouped.Get(groupKey{v.edits, len(v.list.runs)}, func() []compare.Group { return v.settings.Groups(v.compared(), v.groupBy) })
+	key := rankKey{groupKey{v.edits, len(v.list.runs)}, v.workspace.Version(), v.env.Selection}
+	if key == v.ranked {
+		v.list.sortRuns()
+		return
+	}
+	v.ranked = key
+	compared := v.compared()
+	v.groups = v.grouped.Get(key.groupKey, func() []compare.Group { return v.settings.Groups(compared, v.groupBy) })
+	v.ranking = report.Rank(v.groups, report.SharedGoal(compared, v.env.Selection), v.env.Selection)
 	v.lines = v.lines[:0]
 	for _, g := range v.groups {
 		line := plots.Line{Label: g.Label}
@@ -137,14 +147,15 @@ func (v *View) has(line plots.Line, metric string) bool {
 	return slices.ContainsFunc(line.Members, func(m plots.Member) bool { return v.catalogue.Find(m, metric) != nil })
 }
 
-// chooseDrawn draws all the lines or, of too many, the first that have the metric compared on.
+// chooseDrawn draws all the lines or, of too many, the best.
 func (v *View) chooseDrawn() {
 	v.drawn = v.drawn[:0]
-	for i, line := range v.lines {
-		if len(v.chosen) > 0 || len(v.lines) <= mostLines || len(v.drawn) < mostLines && v.has(line, v.comparedOn()) {
-			v.drawn = append(v.drawn, i)
+	for _, group := range v.ranking.Groups {
+		if len(v.chosen) > 0 || len(v.lines) <= mostLines || len(v.drawn) < mostLines && len(group.Results) > 0 {
+			v.drawn = append(v.drawn, group.Index)
 		}
 	}
+	slices.Sort(v.drawn)
 }
 
 // colour lets each line keep its colour for as long as no other on the chart has it.
@@ -171,13 +182,7 @@ func (v *View) colour() {
 }
 
 // comparedOn returns the metric that the list, its chart and the table show.
-func (v *View) comparedOn() string {
-	names := v.catalogue.Names()
-	if len(names) == 0 || slices.Contains(names, v.metric) {
-		return v.metric
-	}
-	return names[0]
-}
+func (v *View) comparedOn() string { return v.ranking.Metric }
 
 // source returns the lines drawn that have a metric or, given "", all of them.
 func (v *View) source(metric string) plots.Source {
@@ -194,7 +199,7 @@ func (v *View) source(metric string) plots.Source {
 		s.Lines = append(s.Lines, v.lines[i])
 	}
 	if len(v.drawn) < len(v.lines) {
-		s.Note = fmt.Sprintf("%d of %d; %s chooses others", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
+		s.Note = fmt.Sprintf("best %d of %d; %s chooses others", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
 	} else if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
 		s.Note = "mean and range"
 	}
@@ -212,6 +217,18 @@ func (v *View) Header() kit.Header {
 	h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Plural(len(v.workspace.Runs), "run"))})
 	if live > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Good, "● "+format.Count(live)+" live"), Rank: 1})
+	}
+	if goal := v.ranking.Goal; goal.Metric != "" {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, goal.String()), Rank: 2})
+	}
+	diverged := 0
+	for _, result := range v.ranking.Runs {
+		if result.Diverged.Metric != "" {
+			diverged++
+		}
+	}
+	if diverged > 0 {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Warn, "! "+format.Count(diverged)+" diverged"), Rank: 1})
 	}
 	if len(v.chosen) > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Accent, format.Count(len(v.compared()))+" chosen"), Rank: 2})
@@ -272,8 +289,10 @@ func (k keys) Do(action keymap.Action) bool {
 			k.edits++
 		})
 	case keymap.Metric:
-		names := k.catalogue.Names()
-		k.env.Pick("Compare on", names, max(slices.Index(names, k.comparedOn()), 0), func(i int) { k.metric = names[i] })
+		k.env.PickCurve("Compare on", k.catalogue.Names(), k.ranking.Goal)
+	case keymap.Rank:
+		options := []string{"the last value", "the best value", "the mean of the last tenth", "the value at a step that all runs reached"}
+		k.env.Pick("Rank by", options, int(k.ranking.By), func(i int) { k.env.Selection.RankBy = model.RankBy(i) })
 	default:
 		return false
 	}
