@@ -29,8 +29,9 @@ func programNodes(s Source, f Filter) []*node {
 	for i, p := range start.Programs {
 		n := &node{
 			subject: evolved{run, p}, isTransition: p.Transition(), role: Orphan,
-			start: p.Start.Number, scored: p.Scored(), failed: p.Outcome == lineage.EvaluationFailed, reward: p.Gain,
+			start: p.Start.Number, scored: p.Scored(), reward: p.Gain,
 		}
+		n.failed = p.Outcome == lineage.EvaluationFailed || !n.isTransition && p.Failed()
 		n.final = n.failed && len(p.Children) == 0
 		if p.Parent != nil {
 			n.origin = p.Parent.ID

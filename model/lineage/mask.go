@@ -14,14 +14,20 @@ import (
 func (f *Fact) mask() {
 	f.Metrics = f.Metrics.masked()
 	f.ParentMetrics = f.ParentMetrics.masked()
-	if f.Detail == nil {
-		return
+	f.Detail = f.Detail.masked()
+}
+
+func (d *Detail) masked() *Detail {
+	if d == nil {
+		return nil
 	}
-	if failure := jsontree.MaskText(f.Detail.Failure); failure != f.Detail.Failure {
-		detail := *f.Detail
-		detail.Failure = failure
-		f.Detail = &detail
+	masked := *d
+	masked.Failure = jsontree.MaskText(d.Failure)
+	masked.Unranked = jsontree.MaskText(d.Unranked)
+	if masked.Failure == d.Failure && masked.Unranked == d.Unranked {
+		return d
 	}
+	return new(masked)
 }
 
 func (ms Metrics) masked() Metrics {
@@ -47,6 +53,7 @@ func (j Journal) masked() Journal {
 	j.Failures = maskedFailures(j.Failures)
 	j.Rejections = maskedFailures(j.Rejections)
 	j.Ending.Reason = jsontree.MaskText(j.Ending.Reason)
+	j.LastError.Text = jsontree.MaskText(j.LastError.Text)
 	j.Settings = j.Settings.Masked()
 	j.Calls = slices.Clone(j.Calls)
 	for i, call := range j.Calls {
@@ -64,6 +71,13 @@ func maskedFailures(failures []Failure) []Failure {
 	failures = slices.Clone(failures)
 	for i, f := range failures {
 		failures[i].Cause = jsontree.MaskText(f.Cause)
+		if f.Proposal == nil {
+			continue
+		}
+		if detail := f.Proposal.Detail.masked(); detail != f.Proposal.Detail {
+			failures[i].Proposal = new(*f.Proposal)
+			failures[i].Proposal.Detail = detail
+		}
 	}
 	return failures
 }

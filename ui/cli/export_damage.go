@@ -9,6 +9,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/export"
+	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
 )
 
@@ -73,12 +74,19 @@ func warningsOfExport(l loaded, sources []export.Source) (own, others []model.Wa
 	}
 	for _, s := range sources {
 		own = append(own, s.Run.Warnings()...)
-		if s.Run.Lineage != nil && s.Run.Lineage.Provisional() {
+		if isProvisional(s) {
 			const message = "scores and rewards are provisional: they are a mean that may include feature dimensions; choose a metric with --score"
 			others = append(others, model.Warning{File: s.Run.Path, Message: message})
 		}
 	}
 	return own, others
+}
+
+// isProvisional reports whether the score of any exported start is.
+func isProvisional(s export.Source) bool {
+	return s.Run.Lineage != nil && slices.ContainsFunc(s.Run.Lineage.Starts, func(start *lineage.Start) bool {
+		return start.Provisional() && (s.Start == start || s.Start == s.Run.Lineage.All)
+	})
 }
 
 func exportPlace(w model.Warning) string {
