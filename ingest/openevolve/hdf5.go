@@ -107,7 +107,7 @@ func (t *hdf5Trace) readAll(ctx context.Context, raw io.ReaderAt, size int64, ad
 	}
 	records, err := listTrace(file)
 	parser := traceParser{source: t.source}
-	parser.table = &t.fields
+	parser.Table = &t.Fields
 	var scanner pyjson.Scanner
 	var line []byte
 	for i, record := range records {

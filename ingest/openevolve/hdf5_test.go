@@ -34,7 +34,7 @@ func fixture(tb testing.TB, name string) []byte {
 	return content
 }
 
-func saved(tb testing.TB, path string, content []byte) string {
+func savedAs(tb testing.TB, path string, content []byte) string {
 	if err := os.WriteFile(path, content, 0o644); err != nil {
 		tb.Fatal(err)
 	}
@@ -57,8 +57,8 @@ func claimed(tb testing.TB, path string) func() *model.Run {
 }
 
 func TestHDF5EqualsItsTwin(t *testing.T) {
-	got := claimed(t, saved(t, filepath.Join(t.TempDir(), "any.h5"), fixture(t, "trace.hdf5")))()
-	want := claimed(t, saved(t, filepath.Join(t.TempDir(), "trace.jsonl"), fixture(t, "trace.jsonl")))().Lineage
+	got := claimed(t, savedAs(t, filepath.Join(t.TempDir(), "any.h5"), fixture(t, "trace.hdf5")))()
+	want := claimed(t, savedAs(t, filepath.Join(t.TempDir(), "trace.jsonl"), fixture(t, "trace.jsonl")))().Lineage
 	if len(got.Lineage.All.Programs) != 301 || got.Warnings() != nil {
 		t.Fatalf("%d programs, and %v", len(got.Lineage.All.Programs), got.Warnings())
 	}
@@ -100,7 +100,7 @@ func TestHDF5SaysWhatIsWrong(t *testing.T) {
 		{changed(bytes.LastIndex(whole, []byte("child_code"))-8, "\x03"), ":300: it uses attributes of version 3", model.Damaged, 300},
 		{bytes.Replace(whole, []byte("\r\n"), []byte("\n"), 1), "copied as text", model.Damaged, 0},
 	} {
-		run := claimed(t, saved(t, filepath.Join(t.TempDir(), "evolution_trace.hdf5"), c.content))()
+		run := claimed(t, savedAs(t, filepath.Join(t.TempDir(), "evolution_trace.hdf5"), c.content))()
 		warnings := run.Warnings()
 		programs := len(run.Lineage.Current().Programs)
 		if len(warnings) != 1 || !strings.Contains(warnings[0].String(), c.says) || warnings[0].Severity != c.severity || programs != c.programs {
@@ -108,22 +108,22 @@ func TestHDF5SaysWhatIsWrong(t *testing.T) {
 		}
 	}
 	other := bytes.Replace(whole, []byte("\x00traces\x00"), []byte("\x00things\x00"), 1)
-	if claimed(t, saved(t, filepath.Join(t.TempDir(), "trace.h5"), other)) != nil {
+	if claimed(t, savedAs(t, filepath.Join(t.TempDir(), "trace.h5"), other)) != nil {
 		t.Error("other HDF5 in a folder passes for a trace")
 	}
 }
 
 func TestHDF5IsReadOnceItIsWhole(t *testing.T) {
 	whole := fixture(t, "trace.hdf5")
-	path := saved(t, filepath.Join(t.TempDir(), "evolution_trace.hdf5"), whole[:96])
+	path := savedAs(t, filepath.Join(t.TempDir(), "evolution_trace.hdf5"), whole[:96])
 	read := claimed(t, path)
 	read()
-	saved(t, path, whole)
+	savedAs(t, path, whole)
 	run := read()
 	if len(run.Lineage.All.Programs) != 301 || run.Warnings() != nil {
 		t.Fatalf("%d programs, and %v", len(run.Lineage.All.Programs), run.Warnings())
 	}
-	saved(t, path, whole[:96])
+	savedAs(t, path, whole[:96])
 	if err := run.Lineage.Texts(run.Lineage.Program("p9")).Err; err == nil || !strings.Contains(err.Error(), ":9: the record has changed") {
 		t.Errorf("got %v", err)
 	}
@@ -154,7 +154,7 @@ var hdf5Path = flag.String("hdf5", "", "a trace for BenchmarkHDF5, in place of t
 func BenchmarkHDF5(b *testing.B) {
 	path := *hdf5Path
 	if path == "" {
-		path = saved(b, filepath.Join(b.TempDir(), "trace.hdf5"), fixture(b, "trace.hdf5"))
+		path = savedAs(b, filepath.Join(b.TempDir(), "trace.hdf5"), fixture(b, "trace.hdf5"))
 	}
 	for b.Loop() {
 		claimed(b, path)()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 )
@@ -51,7 +52,9 @@ func originalLog(e *source.Entry) string {
 }
 
 // holdsResults reports whether a launch has saved programs in a folder.
-func holdsResults(dir string) bool { return isDir(dir, "checkpoints") || isDir(dir, "best") }
+func holdsResults(dir string) bool {
+	return saved.IsDir(dir, "checkpoints") || saved.IsDir(dir, "best")
+}
 
 // foldersAbove returns those in which a log or trace in a sub-folder may have its run, nearest first.
 func foldersAbove(e *source.Entry) []string {
@@ -86,7 +89,7 @@ func homeOfLog(e *source.Entry) string {
 // homeOfTrace returns the output folder of a trace: its own, or one above whose files name the same programs.
 func homeOfTrace(e *source.Entry) string {
 	dir := filepath.Dir(e.Path)
-	if holdsResults(dir) || isDir(dir, "logs") {
+	if holdsResults(dir) || saved.IsDir(dir, "logs") {
 		return dir
 	}
 	var ids []string
@@ -106,7 +109,7 @@ func homeOfTrace(e *source.Entry) string {
 
 // namesAny reports whether the checkpoints or logs of an output folder name one of some programs.
 func namesAny(dir string, ids []string) bool {
-	pattern := escapeGlob(dir) // so the patterns below are well formed
+	pattern := saved.EscapeGlob(dir) // so the patterns below are well formed
 	for _, id := range ids {
 		if saved, _ := filepath.Glob(filepath.Join(pattern, "checkpoints", "*", "programs", id+".json")); len(saved) > 0 {
 			return true

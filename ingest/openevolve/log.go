@@ -2,9 +2,10 @@ package openevolve
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"slices"
 
+	"evoscope/ingest/internal/pylog"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -30,7 +31,7 @@ func (r *run) newLog(file *tail.File) *log {
 func (l *log) beginLaunch() {
 	source := &lineage.Source{Path: l.file.Path, Part: len(l.launches), Origin: lineage.FromLog}
 	l.launches = append(l.launches, source)
-	l.reader = &logReader{source: source, table: &l.fields}
+	l.reader = &logReader{source: source, table: &l.Fields}
 }
 
 func (l *log) Read(ctx context.Context, out tail.Sink) bool {
@@ -68,13 +69,13 @@ func (f logFormat) NewChunk() tail.Chunk { return &logChunk{log: f.log} }
 
 // Whole accepts no line early but the run's last: half of "0.3125" is another number.
 func (f logFormat) Whole(line []byte) (int, string) {
-	last := gluedStamp(line)
-	switch entry := splitLogLine(line[last:]); {
+	last := pylog.Glued(line, loggerMark)
+	switch entry := pylog.Split(line[last:]); {
 	case last > 0 && line[last-1] == '\r':
 		return 0, "the lines end in a carriage return alone, and were not read; convert them to newlines"
-	case entry.stamp == nil || !entry.mayBeOwn() || handlerOf(entry.message) == nil:
+	case entry.Stamp == nil || !mayBeOwn(entry) || handlerOf(entry.Message) == nil:
 		return 0, ""
-	case bytes.HasPrefix(entry.message, []byte(finished)) && bytes.IndexByte(line, 0) < 0:
+	case bytes.HasPrefix(entry.Message, []byte(finished)) && bytes.IndexByte(line, 0) < 0:
 		f.hasty = true
 		return len(line), ""
 	}
@@ -96,29 +97,18 @@ func (f logFormat) Retract(out tail.Sink) {
 // logChunk only splits lines. What they mean depends on those before, so they are read in Send.
 type logChunk struct {
 	log     *log
-	entries []logEntry
+	entries []pylog.Entry
 }
 
-func (c *logChunk) Line(line []byte, at tail.Place) (problem error) {
-	if at.Holed {
-		line = line[bytes.LastIndexByte(line, 0)+1:]
-		problem = tail.ErrHole
-	}
-	// A launch that was killed in mid-line leaves the next line glued to the fragment.
-	if i := gluedStamp(line); i > 0 {
-		line = line[i:]
-		problem = cmp.Or[error](problem, tail.Flaw("a cut line; the whole one after it was kept"))
-	}
-	entry := splitLogLine(line)
-	entry.line = at.Line
-	entry.afterLoss = problem != nil
+func (c *logChunk) Line(line []byte, at tail.Place) error {
+	entry, problem := pylog.Read(line, at, loggerMark)
 	c.entries = append(c.entries, entry)
 	return problem
 }
 
 func (c *logChunk) Send(out tail.Sink, firstLine int) {
 	for _, entry := range c.entries {
-		entry.line += firstLine
+		entry.Line += firstLine
 		if c.log.reader.isNextLaunch(entry) {
 			c.log.send(out)
 			c.log.beginLaunch()
@@ -126,4 +116,17 @@ func (c *logChunk) Send(out tail.Sink, firstLine int) {
 		c.log.reader.read(entry)
 	}
 	c.log.send(out)
+}
+
+const loggerMark = " - openevolve"
+
+// modules end the names of the framework's loggers, also in a fork that has renamed its package.
+var modules = []string{".controller", ".process_parallel", ".iteration", ".evaluator", ".database", ".llm.ensemble", ".llm.openai"}
+
+// mayBeOwn reports whether the framework, and not an evaluator or a library, may have written the line.
+func mayBeOwn(e pylog.Entry) bool {
+	if e.Logger == nil || bytes.HasPrefix(e.Logger, []byte("openevolve")) {
+		return true
+	}
+	return slices.ContainsFunc(modules, func(module string) bool { return bytes.HasSuffix(e.Logger, []byte(module)) })
 }

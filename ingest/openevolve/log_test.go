@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -22,7 +25,7 @@ func logOf(messages ...string) string { return stamp + strings.Join(messages, "\
 func readLog(text string, perChunk int) *model.Run {
 	r := &model.Run{Lineage: lineage.NewRun()}
 	out := tail.Sink{Apply: func(change func(*model.Run)) { change(r) }}
-	format := logFormat{new(run).newLog(tail.NewFile("log"))}
+	format := logFormat{(&run{new(saved.Folder)}).newLog(tail.NewFile("log"))}
 	lines := strings.Split(text, "\n")
 	first := 1
 	for some := range slices.Chunk(lines[:len(lines)-1], perChunk) {
@@ -148,7 +151,7 @@ var metricLists = map[string]string{
 
 func TestLogMetrics(t *testing.T) {
 	for text, want := range metricLists {
-		if got, _ := parseLogMetrics(text, new(fieldTable)); compact(got) != want {
+		if got, _ := pylog.Metrics(text, new(fields.Table)); compact(got) != want {
 			t.Errorf("%s: got %s, want %s", text, compact(got), want)
 		}
 	}
@@ -162,7 +165,7 @@ func FuzzLogMetrics(f *testing.F) {
 	f.Fuzz(func(t *testing.T, number float64, text string) {
 		printed := strconv.FormatFloat(number, 'f', 4, 64)
 		want, _ := strconv.ParseFloat(printed, 64) // it was just printed
-		got, ok := parseLogMetrics("first="+printed+", text="+validText([]byte(text)), new(fieldTable))
+		got, ok := pylog.Metrics("first="+printed+", text="+fields.ValidText([]byte(text)), new(fields.Table))
 		if !ok || len(got) < 2 || got[0].Name != "first" || got[0].Other != nil || cmp.Compare(got[0].Number, want) != 0 {
 			t.Fatalf("got %s", compact(got))
 		}

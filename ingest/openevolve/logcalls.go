@@ -2,9 +2,10 @@ package openevolve
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model/lineage"
 )
 
@@ -23,29 +24,9 @@ type callState struct {
 // askedModel is a call. id is that of the program that came of it, once that is evaluated.
 type askedModel struct{ model, id string }
 
-const httpPost = "HTTP Request: POST "
-
-// onHTTPRequest reads the status out of `<url> "HTTP/1.1 429 Too Many Requests"`.
-func (r *logReader) onHTTPRequest(e logEntry, request []byte) {
-	m := cursor(request)
-	if m.until(`"HTTP/`) == "" || m.until(" ") == "" {
-		return
-	}
-	status, ok := m.number()
-	if !ok {
-		return
-	}
-	r.logsHTTP = true
-	call := lineage.Call{Time: e.time(), Refused: status == 429}
-	if status >= 400 {
-		call.Trouble = "HTTP " + strconv.Itoa(status)
-	}
-	r.journal.Calls = append(r.journal.Calls, call)
-}
-
 // onFailedCall reads "… attempt 1/4: <why>" and "All 4 attempts failed with …".
-func (r *logReader) onFailedCall(e logEntry, _ cursor) {
-	message := validText(e.message)
+func (r *logReader) onFailedCall(e pylog.Entry, _ pylog.Cursor) {
+	message := fields.ValidText(e.Message)
 	opening, why, _ := strings.Cut(message, ": ")
 	switch {
 	case !strings.Contains(opening, " attempt"):
@@ -57,18 +38,18 @@ func (r *logReader) onFailedCall(e logEntry, _ cursor) {
 	r.noteError(e, r.lastCallTrouble)
 	if !r.logsHTTP || !strings.HasPrefix(why, "Error code: ") { // or its HTTP line has told of it
 		refused := strings.HasPrefix(why, "Error code: 429")
-		r.journal.Calls = append(r.journal.Calls, lineage.Call{Time: e.time(), Trouble: r.lastCallTrouble, Refused: refused})
+		r.journal.Calls = append(r.journal.Calls, lineage.Call{Time: e.Time(), Trouble: r.lastCallTrouble, Refused: refused})
 	}
 }
 
 // sawResponse notes a call that went well, where only those that fail have lines of their own.
-func (r *logReader) sawResponse(e logEntry) {
+func (r *logReader) sawResponse(e pylog.Entry) {
 	if !r.logsHTTP && r.lastCallTrouble != "" {
-		r.journal.Calls = append(r.journal.Calls, lineage.Call{Time: e.time()})
+		r.journal.Calls = append(r.journal.Calls, lineage.Call{Time: e.Time()})
 	}
 }
 
-func (r *logReader) onSampledModel(_ logEntry, m cursor) {
+func (r *logReader) onSampledModel(_ pylog.Entry, m pylog.Cursor) {
 	const mostInFlight = 256
 	if r.settings.workers == 1 && len(r.asked) < mostInFlight {
 		r.asked = append(r.asked, askedModel{model: r.settings.known(strings.TrimSpace(string(m)))})

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
@@ -23,7 +25,7 @@ type courseState struct {
 	settled          bool // the launch has given its reason, which later signals do not change
 }
 
-func (r *logReader) onLoggingTo(_ logEntry, m cursor) {
+func (r *logReader) onLoggingTo(_ pylog.Entry, m pylog.Cursor) {
 	if r.logFile != "" && r.logFile != string(m) {
 		r.leaked = true
 	}
@@ -31,17 +33,17 @@ func (r *logReader) onLoggingTo(_ logEntry, m cursor) {
 }
 
 // onStarting reads "… evolution from iteration 101 for 60 iterations".
-func (r *logReader) onStarting(e logEntry, m cursor) {
-	kind := m.until("evolution from iteration ")
-	if e.logger != nil || strings.Contains(string(e.message), "evolution") {
+func (r *logReader) onStarting(e pylog.Entry, m pylog.Cursor) {
+	kind := m.Until("evolution from iteration ")
+	if e.Logger != nil || strings.Contains(string(e.Message), "evolution") {
 		r.awaitingSeed = false
 	}
-	m.take("evolution from iteration ")
-	first, ok := m.number()
-	if !ok || !m.take(" for ") {
+	m.Take("evolution from iteration ")
+	first, ok := m.Number()
+	if !ok || !m.Take(" for ") {
 		return
 	}
-	if count, ok := m.number(); ok {
+	if count, ok := m.Number(); ok {
 		r.started = true
 		r.namesEveryChild = strings.HasPrefix(kind, "process-based")
 		r.planned = first + count - 1
@@ -50,11 +52,11 @@ func (r *logReader) onStarting(e logEntry, m cursor) {
 	}
 }
 
-func (r *logReader) onResuming(_ logEntry, m cursor) { r.journal.ResumedAt, _ = m.number() }
+func (r *logReader) onResuming(_ pylog.Entry, m pylog.Cursor) { r.journal.ResumedAt, _ = m.Number() }
 
-func (r *logReader) onSavedCheckpoint(e logEntry, m cursor) {
-	if iteration, ok := m.number(); ok {
-		r.journal.Saves = append(r.journal.Saves, lineage.Save{Time: e.time(), Iteration: iteration})
+func (r *logReader) onSavedCheckpoint(e pylog.Entry, m pylog.Cursor) {
+	if iteration, ok := m.Number(); ok {
+		r.journal.Saves = append(r.journal.Saves, lineage.Save{Time: e.Time(), Iteration: iteration})
 	}
 }
 
@@ -78,8 +80,8 @@ func (r *logReader) goOn(iteration int) {
 	}
 }
 
-func (r *logReader) onBrokenEvaluator(e logEntry, _ cursor) {
-	cause := cleanCause(validText(e.message))
+func (r *logReader) onBrokenEvaluator(e pylog.Entry, _ pylog.Cursor) {
+	cause := cleanCause(fields.ValidText(e.Message))
 	r.noteError(e, cause)
 	if !r.started {
 		r.end(lineage.Aborted, cause)
@@ -87,8 +89,8 @@ func (r *logReader) onBrokenEvaluator(e logEntry, _ cursor) {
 }
 
 // onSignal settles nothing: workers log the signal that ends them, also when the launch goes on.
-func (r *logReader) onSignal(_ logEntry, m cursor) {
-	if number, ok := m.number(); ok && r.ending.Kind == lineage.NoEnd {
+func (r *logReader) onSignal(_ pylog.Entry, m pylog.Cursor) {
+	if number, ok := m.Number(); ok && r.ending.Kind == lineage.NoEnd {
 		r.lastSignal = signalName(number)
 		r.ending = lineage.Ending{Kind: lineage.Signalled, Reason: r.lastSignal}
 	}
@@ -104,23 +106,23 @@ func signalName(number int) string {
 	return fmt.Sprintf("signal %d", number)
 }
 
-func (r *logReader) onTarget(_ logEntry, m cursor) {
+func (r *logReader) onTarget(_ pylog.Entry, m pylog.Cursor) {
 	if strings.Contains(string(m), "reached") {
 		r.end(lineage.Completed, "the target score was reached")
 	}
 }
 
-func (r *logReader) onEarlyStop(_ logEntry, m cursor) {
+func (r *logReader) onEarlyStop(_ pylog.Entry, m pylog.Cursor) {
 	_, why, _ := strings.Cut(string(m), ": ")
 	why, _, _ = strings.Cut(why, " (")
 	r.end(lineage.Completed, strings.TrimSuffix("early stopping: "+strings.ToLower(why), ": "))
 }
 
-func (r *logReader) onCompleted(_ logEntry, m cursor) {
+func (r *logReader) onCompleted(_ pylog.Entry, m pylog.Cursor) {
 	switch {
-	case m.take("Early stopping"):
+	case m.Take("Early stopping"):
 		r.end(lineage.Completed, "early stopping")
-	case m.take("Shutdown requested"):
+	case m.Take("Shutdown requested"):
 		r.end(lineage.Signalled, cmp.Or(r.lastSignal, "a shutdown was requested"))
 	case r.wasCutShort(): // it claims its budget all the same
 		r.end(lineage.Aborted, r.unsubmitted)
@@ -129,7 +131,7 @@ func (r *logReader) onCompleted(_ logEntry, m cursor) {
 	}
 }
 
-func (r *logReader) onFinished(logEntry, cursor) {
+func (r *logReader) onFinished(pylog.Entry, pylog.Cursor) {
 	switch {
 	case r.ending.Kind != lineage.NoEnd:
 		r.settled = true

@@ -4,34 +4,36 @@ import (
 	"cmp"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
 
 const modelFailed = "LLM generation failed:"
 
-func (r *logReader) onFailedIteration(e logEntry, m cursor) {
-	if iteration, ok := m.number(); ok && m.take(":") {
+func (r *logReader) onFailedIteration(e pylog.Entry, m pylog.Cursor) {
+	if iteration, ok := m.Number(); ok && m.Take(":") {
 		r.fail(e, iteration, string(m))
 	}
 }
 
 // onFailedSubmission is for an error that no further iteration gets past.
-func (r *logReader) onFailedSubmission(e logEntry, m cursor) {
-	if iteration, ok := m.number(); ok && m.take(":") {
+func (r *logReader) onFailedSubmission(e pylog.Entry, m pylog.Cursor) {
+	if iteration, ok := m.Number(); ok && m.Take(":") {
 		r.unsubmitted = r.record(e, iteration, string(m), "")
 	}
 }
 
-func (r *logReader) onLateIteration(e logEntry, m cursor) {
-	if iteration, ok := m.number(); ok && m.take(" timed out") {
+func (r *logReader) onLateIteration(e pylog.Entry, m pylog.Cursor) {
+	if iteration, ok := m.Number(); ok && m.Take(" timed out") {
 		limit, _, _ := strings.Cut(string(m), " (")
 		r.fail(e, iteration, "the iteration timed out"+limit)
 	}
 }
 
 // fail records an iteration that ran, and gave no program.
-func (r *logReader) fail(e logEntry, iteration int, cause string) {
+func (r *logReader) fail(e pylog.Entry, iteration int, cause string) {
 	if strings.TrimSpace(cause) == modelFailed && r.lastCallTrouble != "" { // a timeout has no message
 		cause = modelFailed + " " + r.lastCallTrouble
 	}
@@ -43,12 +45,12 @@ func (r *logReader) fail(e logEntry, iteration int, cause string) {
 }
 
 // record adds a failure to the journal, and returns its cause as recorded.
-func (r *logReader) record(e logEntry, iteration int, cause, model string) string {
+func (r *logReader) record(e pylog.Entry, iteration int, cause, model string) string {
 	if cause != r.lastCause.raw || r.lastCause.clean == "" { // a run that fails tends to repeat itself; share the string
 		r.lastCause.raw = cause
 		r.lastCause.clean = cmp.Or(cleanCause(cause), "no reason given")
 	}
-	failure := lineage.Failure{Time: e.time(), Cause: r.lastCause.clean, Iteration: int32(iteration), Line: int32(e.line)}
+	failure := lineage.Failure{Time: e.Time(), Cause: r.lastCause.clean, Iteration: int32(iteration), Line: int32(e.Line)}
 	if model != "" {
 		failure.Proposal = r.proposalBy(model)
 	}
@@ -67,19 +69,19 @@ func (r *logReader) proposalBy(model string) *lineage.Fact {
 		if r.proposals == nil {
 			r.proposals = map[string]*lineage.Fact{}
 		}
-		proposal := newFact()
+		proposal := fields.NewFact()
 		proposal.Detail = &lineage.Detail{Cost: lineage.Cost{Model: model}}
 		r.proposals[model] = &proposal
 	}
 	return r.proposals[model]
 }
 
-func (r *logReader) noteError(e logEntry, text string) {
-	r.journal.LastError = lineage.Remark{Time: e.time(), Text: text}
+func (r *logReader) noteError(e pylog.Entry, text string) {
+	r.journal.LastError = lineage.Remark{Time: e.Time(), Text: text}
 }
 
-func (r *logReader) onEvaluationCrash(e logEntry, m cursor) {
-	if id := m.until(". Last error: "); id != "" {
+func (r *logReader) onEvaluationCrash(e pylog.Entry, m pylog.Cursor) {
+	if id := m.Until(". Last error: "); id != "" {
 		r.noteCrash(id, cleanCause(string(m)))
 		r.noteError(e, cleanCause(string(m)))
 	}
@@ -92,14 +94,14 @@ func (r *logReader) noteCrash(id, cause string) {
 	r.journal.Crashes[strings.Clone(id)] = cause
 }
 
-func (r *logReader) onEvaluationError(e logEntry, m cursor) {
+func (r *logReader) onEvaluationError(e pylog.Entry, m pylog.Cursor) {
 	_, cause, _ := strings.Cut(string(m), ":")
 	r.evaluationError = cleanCause(cause)
-	r.noteError(e, strings.TrimSuffix(cleanCause(validText(e.message)), ":"))
+	r.noteError(e, strings.TrimSuffix(cleanCause(fields.ValidText(e.Message)), ":"))
 }
 
-func (r *logReader) onEvaluationTimeout(e logEntry, _ cursor) {
-	if message := validText(e.message); strings.Contains(message, "valuation timed out") {
+func (r *logReader) onEvaluationTimeout(e pylog.Entry, _ pylog.Cursor) {
+	if message := fields.ValidText(e.Message); strings.Contains(message, "valuation timed out") {
 		r.evaluationError = ""
 		r.noteError(e, message)
 	}

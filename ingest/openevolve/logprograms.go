@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -43,31 +45,31 @@ func (r *logReader) loseTrack() {
 	r.continued = false
 }
 
-func (r *logReader) onAddingSeed(logEntry, cursor) {
+func (r *logReader) onAddingSeed(pylog.Entry, pylog.Cursor) {
 	r.journal.Fresh = true
 	r.awaitingSeed = true
 }
 
 // onAddedSeed is for a fork that starts from several programs.
-func (r *logReader) onAddedSeed(e logEntry, m cursor) {
-	id := m.until(" ")
+func (r *logReader) onAddedSeed(e pylog.Entry, m pylog.Cursor) {
+	id := m.Until(" ")
 	if id != "" && id == r.lastEvaluated.id && id != r.child.ID {
 		r.journal.Fresh = true
 		r.beginSeed(e, id, r.lastEvaluated.metrics)
 	}
 }
 
-func (r *logReader) beginSeed(e logEntry, id, metrics string) {
+func (r *logReader) beginSeed(e pylog.Entry, id, metrics string) {
 	r.awaitingSeed = false
 	r.begin(e, id, "", 0)
 	r.bestID = r.child.ID
 	r.setMetrics(metrics)
 }
 
-func (r *logReader) onEvaluated(e logEntry, m cursor) {
-	id := m.until(" in ")
-	seconds := m.seconds()
-	if id == "" || !m.take(": ") {
+func (r *logReader) onEvaluated(e pylog.Entry, m pylog.Cursor) {
+	id := m.Until(" in ")
+	seconds := m.Seconds()
+	if id == "" || !m.Take(": ") {
 		return
 	}
 	r.lastEvaluated.id, r.lastEvaluated.metrics = id, string(m)
@@ -88,33 +90,33 @@ func (r *logReader) onEvaluated(e logEntry, m cursor) {
 	}
 }
 
-func (r *logReader) onIteration(e logEntry, m cursor) {
-	iteration, numbered := m.number()
+func (r *logReader) onIteration(e pylog.Entry, m pylog.Cursor) {
+	iteration, numbered := m.Number()
 	if strings.HasPrefix(string(m), ": Program ") {
 		r.awaited = false // even if this line is cut, the next metrics are not the last child's
 	}
 	switch {
 	case !numbered:
-	case m.take(": Program "):
-		id := m.until(" (parent: ")
-		parent := m.until(") completed")
-		m.take(" in ")
-		r.beginChild(e, id, parent, iteration, m.seconds())
-	case m.take(": Child "):
-		id := m.until(" from parent ")
-		parent := m.until(" in ")
-		if r.beginChild(e, id, parent, iteration, m.seconds()) && m.until("Metrics: ") != "" {
+	case m.Take(": Program "):
+		id := m.Until(" (parent: ")
+		parent := m.Until(") completed")
+		m.Take(" in ")
+		r.beginChild(e, id, parent, iteration, m.Seconds())
+	case m.Take(": Child "):
+		id := m.Until(" from parent ")
+		parent := m.Until(" in ")
+		if r.beginChild(e, id, parent, iteration, m.Seconds()) && m.Until("Metrics: ") != "" {
 			r.setMetrics(string(m))
 		}
-	case e.logger == nil && e.isRoutine(): // on the console, only its level tells a failure from an evaluator's chatter
-	case m.take(" error:"):
+	case e.Logger == nil && e.IsRoutine(): // on the console, only its level tells a failure from an evaluator's chatter
+	case m.Take(" error:"):
 		r.fail(e, iteration, string(m))
 	case strings.HasPrefix(string(m), ": No valid "), strings.HasPrefix(string(m), ": Generated code exceeds"):
 		r.fail(e, iteration, string(m[1:]))
 	}
 }
 
-func (r *logReader) beginChild(e logEntry, id, parent string, iteration int, seconds float64) bool {
+func (r *logReader) beginChild(e pylog.Entry, id, parent string, iteration int, seconds float64) bool {
 	if id == "" || parent == "" {
 		return false
 	}
@@ -134,17 +136,17 @@ func (r *logReader) beginChild(e logEntry, id, parent string, iteration int, sec
 	return true
 }
 
-func (r *logReader) begin(e logEntry, id, parent string, iteration int) {
+func (r *logReader) begin(e pylog.Entry, id, parent string, iteration int) {
 	r.flush()
 	if len(r.child.Metrics) > 0 {
 		r.earlier = r.child.Metrics
 	}
-	r.child = newFact()
+	r.child = fields.NewFact()
 	r.child.ID = strings.Clone(id)
 	r.child.Source = r.source
-	r.child.Time = e.time()
+	r.child.Time = e.Time()
 	r.child.Iteration = int32(iteration)
-	r.child.Line = int32(e.line)
+	r.child.Line = int32(e.Line)
 	if parent != "None" {
 		r.child.Parent = strings.Clone(parent)
 	}
@@ -153,7 +155,7 @@ func (r *logReader) begin(e logEntry, id, parent string, iteration int) {
 	r.unsent = true
 }
 
-func (r *logReader) onMetrics(_ logEntry, m cursor) {
+func (r *logReader) onMetrics(_ pylog.Entry, m pylog.Cursor) {
 	if r.awaited {
 		r.setMetrics(string(m))
 	}
@@ -189,11 +191,11 @@ func (r *logReader) flush() {
 }
 
 func (r *logReader) parseMetrics() lineage.Metrics {
-	found, ok := parseLogMetrics(validText(r.metrics), r.table)
+	found, ok := pylog.Metrics(fields.ValidText(r.metrics), r.table)
 	switch {
 	case !ok:
-		r.warn(errTooManyNames.Error(), model.Damaged)
-	case endsCut(found, r.earlier): // a mean of the rest would be a wrong score
+		r.warn(fields.ErrTooManyNames.Error(), model.Damaged)
+	case pylog.EndsCut(found, r.earlier): // a mean of the rest would be a wrong score
 		r.warn("this program's metrics are cut short, and were not read", model.Odd)
 		return nil
 	}
@@ -205,13 +207,13 @@ func (r *logReader) warn(message string, severity model.Severity) {
 	r.warnings = append(r.warnings, model.Warning{File: r.source.Path, Line: int(r.child.Line), Message: message, Severity: severity})
 }
 
-func (r *logReader) onReplacedBest(_ logEntry, m cursor) {
+func (r *logReader) onReplacedBest(_ pylog.Entry, m pylog.Cursor) {
 	r.flush() // the child before is judged by the best as it was
-	r.bestID = strings.Clone(m.until(" replaces "))
+	r.bestID = strings.Clone(m.Until(" replaces "))
 }
 
-func (r *logReader) onNewBest(_ logEntry, m cursor) {
-	if m.until(": ") != "" && strings.TrimSpace(string(m)) == r.child.ID {
+func (r *logReader) onNewBest(_ pylog.Entry, m pylog.Cursor) {
+	if m.Until(": ") != "" && strings.TrimSpace(string(m)) == r.child.ID {
 		r.child.Announced = true
 		r.bestID = r.child.ID
 		r.unsent = true
@@ -222,7 +224,7 @@ func (r *logReader) onNewBest(_ logEntry, m cursor) {
 // at DEBUG: they beat the best, and yet the database does not say that they replace it.
 func (r *logReader) checkAdmission() {
 	const rounding = 1.5e-4
-	score := r.child.Metrics.Number(scoreMetric)
+	score := r.child.Metrics.Number(lineage.DefaultRules().Score)
 	if r.child.ID == r.bestID {
 		r.bestScore = score
 		r.knowsBest = !math.IsNaN(score)
@@ -245,7 +247,7 @@ func (r *logReader) markRefused(why string) {
 
 var featureName = regexp.MustCompile(`'([^']+)': `)
 
-func (r *logReader) onNewCell(_ logEntry, m cursor) {
+func (r *logReader) onNewCell(_ pylog.Entry, m pylog.Cursor) {
 	if r.namedFeatures {
 		return
 	}
@@ -256,11 +258,11 @@ func (r *logReader) onNewCell(_ logEntry, m cursor) {
 	}
 }
 
-func (r *logReader) onMigration(_ logEntry, m cursor) { r.migration, _ = m.number() }
+func (r *logReader) onMigration(_ pylog.Entry, m pylog.Cursor) { r.migration, _ = m.Number() }
 
-func (r *logReader) onMigrant(e logEntry, m cursor) {
-	prefix := m.until(" migrated to island ")
-	if island, ok := m.number(); ok && prefix != "" {
-		r.journal.Migrations = append(r.journal.Migrations, lineage.Migration{Time: e.time(), Prefix: prefix, Iteration: r.migration, Island: island})
+func (r *logReader) onMigrant(e pylog.Entry, m pylog.Cursor) {
+	prefix := m.Until(" migrated to island ")
+	if island, ok := m.Number(); ok && prefix != "" {
+		r.journal.Migrations = append(r.journal.Migrations, lineage.Migration{Time: e.Time(), Prefix: prefix, Iteration: r.migration, Island: island})
 	}
 }

@@ -3,9 +3,9 @@ package openevolve
 import (
 	"bytes"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -13,7 +13,7 @@ import (
 // logReader turns the lines of one launch into facts and a journal.
 type logReader struct {
 	source *lineage.Source
-	table  *fieldTable
+	table  *fields.Table
 
 	facts    []lineage.Fact
 	journal  lineage.Journal
@@ -33,15 +33,15 @@ type logReader struct {
 const loggingTo = "Logging to "
 
 // isNextLaunch reports whether a line opens another launch, appended to a console's copy.
-func (r *logReader) isNextLaunch(e logEntry) bool {
-	return r.logFile != "" && e.stamp != nil && e.logger == nil && bytes.HasPrefix(e.message, []byte(loggingTo))
+func (r *logReader) isNextLaunch(e pylog.Entry) bool {
+	return r.logFile != "" && e.Stamp != nil && e.Logger == nil && bytes.HasPrefix(e.Message, []byte(loggingTo))
 }
 
 // take returns what has been read since the last call.
 func (r *logReader) take() ([]lineage.Fact, lineage.Journal, []model.Warning) {
 	r.flush()
 	facts, journal, warnings := r.facts, r.journal, r.warnings
-	journal.Latest = logEntry{stamp: r.lastStamp}.time()
+	journal.Latest = pylog.Entry{Stamp: r.lastStamp}.Time()
 	journal.Partial = !r.routine
 	journal.Ending = r.ending
 	journal.Settings = r.settings.take()
@@ -52,41 +52,40 @@ func (r *logReader) take() ([]lineage.Fact, lineage.Journal, []model.Warning) {
 	return facts, journal, warnings
 }
 
-func validText(raw []byte) string { return strings.ToValidUTF8(string(raw), string(utf8.RuneError)) }
-
-func (r *logReader) read(e logEntry) {
+func (r *logReader) read(e pylog.Entry) {
 	if r.leaked {
 		return
 	}
-	if e.afterLoss {
+	if e.AfterLoss {
 		r.loseTrack()
 	}
-	if e.stamp == nil {
-		r.continueMetrics(e.message)
+	if e.Stamp == nil {
+		r.continueMetrics(e.Message)
 		return
 	}
 	r.continued = false
-	r.lastStamp = e.stamp
+	r.lastStamp = e.Stamp
 	if r.journal.Began == 0 {
-		r.journal.Began = e.time()
+		r.journal.Began = e.Time()
 	}
-	if request, found := bytes.CutPrefix(e.message, []byte(httpPost)); found {
-		r.onHTTPRequest(e, request)
+	if call, found := e.Call(); found {
+		r.logsHTTP = true
+		r.journal.Calls = append(r.journal.Calls, call)
 		return
 	}
-	if !e.mayBeOwn() {
+	if !mayBeOwn(e) {
 		return
 	}
-	r.routine = r.routine || e.isRoutine()
-	if h := handlerOf(e.message); h != nil {
-		h.read(r, e, cursor(validText(e.message[len(h.opening):])))
+	r.routine = r.routine || e.IsRoutine()
+	if h := handlerOf(e.Message); h != nil {
+		h.read(r, e, pylog.Cursor(fields.ValidText(e.Message[len(h.opening):])))
 	}
 }
 
 // handler reads the rest of a message that has a certain opening.
 type handler struct {
 	opening string
-	read    func(*logReader, logEntry, cursor)
+	read    func(*logReader, pylog.Entry, pylog.Cursor)
 }
 
 // handlers are tried in order, so an opening stands before any shorter one that it begins with.

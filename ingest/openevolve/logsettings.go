@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evoscope/ingest/internal/pylog"
 	"evoscope/model/jsontree"
 )
 
@@ -25,8 +26,8 @@ func (s *launchSettings) set(name string, value jsontree.Value) {
 	}
 }
 
-func (s *launchSettings) setNumber(name string, m cursor) int {
-	n, ok := m.number()
+func (s *launchSettings) setNumber(name string, m pylog.Cursor) int {
+	n, ok := m.Number()
 	if ok {
 		s.set(name, jsontree.Float(float64(n)))
 	}
@@ -60,7 +61,7 @@ func (s *launchSettings) known(model string) string {
 
 var weightedModel = regexp.MustCompile(`(?:^|, )(.+?) \(weight: ([\d.]+)\)`)
 
-func (r *logReader) onEnsemble(_ logEntry, m cursor) {
+func (r *logReader) onEnsemble(_ pylog.Entry, m pylog.Cursor) {
 	s := &r.settings
 	if s.models != nil {
 		return
@@ -81,10 +82,10 @@ func (r *logReader) onEnsemble(_ logEntry, m cursor) {
 	}
 }
 
-func (r *logReader) onWorkers(_ logEntry, m cursor) {
+func (r *logReader) onWorkers(_ pylog.Entry, m pylog.Cursor) {
 	r.settings.workers = r.settings.setNumber("workers", m)
 }
 
-func (r *logReader) onIslands(_ logEntry, m cursor) { r.settings.setNumber("islands", m) }
+func (r *logReader) onIslands(_ pylog.Entry, m pylog.Cursor) { r.settings.setNumber("islands", m) }
 
-func (r *logReader) onRandomSeed(_ logEntry, m cursor) { r.settings.setNumber("seed", m) }
+func (r *logReader) onRandomSeed(_ pylog.Entry, m pylog.Cursor) { r.settings.setNumber("seed", m) }

@@ -4,10 +4,9 @@ package openevolve
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
@@ -19,29 +18,24 @@ func New() source.Producer { return &producer{runs: map[string]*run{}} }
 type producer struct{ runs map[string]*run }
 
 // run is what the sources of one output folder share.
-type run struct {
-	path   string
-	fields fieldTable
+type run struct{ *saved.Folder }
 
-	mu      sync.Mutex
-	folders []string // every programs folder, since each repeats the population
-	files   map[programFile]*fileState
-}
+var dialect = saved.Dialect{CodeKey: "code"}
 
-var numberedName = regexp.MustCompile(`\d+$`)
+func (*producer) Enclosing(dir string) string { return saved.Enclosing(dir) }
 
 func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	dir := filepath.Dir(e.Path)
 	var open func(*run) source.Source
 	switch {
-	case e.IsDir && source.BaseName(e.Path) == "programs" && holdsPrograms(e.Path):
-		dir, open = runAround(source.Parent(e.Path)), func(r *run) source.Source { return r.newCheckpoint(e.Path) }
+	case e.IsDir && source.BaseName(e.Path) == "programs" && saved.CodeKeyIn(e.Path) == dialect.CodeKey:
+		dir, open = saved.RunAround(source.Parent(e.Path)), func(r *run) source.Source { return r.Checkpoint(e.Path) }
 	case e.IsDir:
-	case e.Name() == bestInfoName && !e.Alone():
-		e.Undecided = mayBeFinalBest(dir)
-		if e.Undecided && looksLikeRun(source.Parent(dir)) {
+	case e.Name() == saved.BestInfoName && !e.Alone():
+		e.Undecided = saved.MayBeFinalBest(dir)
+		if e.Undecided && saved.LooksLikeRun(source.Parent(dir)) {
 			dir = source.Parent(dir)
-			open = func(r *run) source.Source { return r.newFinalBest(e.Path) }
+			open = func(r *run) source.Source { return r.FinalBest(e.Path) }
 		}
 	case isLog(e.Head().Text):
 		if original := originalLog(e); original != "" {
@@ -62,7 +56,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	path := e.Within(dir)
 	if p.runs[path] == nil {
-		p.runs[path] = &run{path: path, files: map[programFile]*fileState{}}
+		p.runs[path] = &run{saved.NewFolder(path, dialect)}
 	}
 	return model.Key{Path: path, Kind: model.OpenEvolve}, open(p.runs[path])
 }

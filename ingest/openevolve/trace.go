@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
 
@@ -42,7 +42,7 @@ var traceParsers = sync.Pool{New: func() any { return new(traceParser) }}
 
 func (f traceFormat) NewChunk() tail.Chunk {
 	p := traceParsers.Get().(*traceParser)
-	p.source, p.table, p.facts = f.source, &f.fields, p.facts[:0]
+	p.source, p.Table, p.facts = f.source, &f.Fields, p.facts[:0]
 	return tail.JSONChunk(p)
 }
 
@@ -53,44 +53,44 @@ func (f traceFormat) Retract(out tail.Sink) {
 }
 
 type traceParser struct {
-	fieldReader
-	digester
+	fields.Reader
+	saved.Digester
 	source *lineage.Source
 	facts  []lineage.Fact
 }
 
 func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
-	p.begin(s)
-	f := newFact()
-	var texts rawTexts
+	p.Begin(s)
+	f := fields.NewFact()
+	var texts saved.RawTexts
 	var artifacts []byte
 	for key := range s.Keys {
 		switch string(key) {
 		case "child_id":
-			f.ID = p.id(key)
+			f.ID = p.ID(key)
 		case "parent_id":
-			f.Parent = p.id(key)
+			f.Parent = p.ID(key)
 		case "iteration":
-			f.Iteration = p.count(key)
+			f.Iteration = p.Count(key)
 		case "generation":
-			f.Generation = p.count(key)
+			f.Generation = p.Count(key)
 		case "island_id":
-			f.Island = p.count(key)
+			f.Island = p.Count(key)
 		case "timestamp":
-			f.Time = p.time(key)
+			f.Time = p.Time(key)
 		case "child_metrics":
-			f.Metrics = p.metrics(key)
+			f.Metrics = p.Metrics(key)
 		case "parent_metrics":
-			f.ParentMetrics = p.metrics(key)
+			f.ParentMetrics = p.Metrics(key)
 		case "child_code":
-			texts.code = p.raw(key)
+			texts.Code = p.Raw(key)
 		case "parent_code":
-			texts.parentCode = p.raw(key)
+			texts.ParentCode = p.Raw(key)
 		case "prompt":
-			texts.parsePrompt(&p.fieldReader)
+			texts.ParsePrompt(&p.Reader)
 		case "llm_response":
-			if response := p.raw(key); len(response) > 0 {
-				texts.response = response
+			if response := p.Raw(key); len(response) > 0 {
+				texts.Response = response
 			}
 		case "artifacts":
 			from := s.Pos()
@@ -102,16 +102,16 @@ func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 			s.Skip()
 		}
 	}
-	if s.Err() != nil || p.refusal != nil || f.ID == "" {
-		return cmp.Or(p.refusal, errNoChild)
+	if s.Err() != nil || p.Refusal != nil || f.ID == "" {
+		return cmp.Or(p.Refusal, errNoChild)
 	}
 	f.Source, f.Offset, f.Length, f.Line = p.source, at.Offset, int32(s.Pos()), int32(at.Line)
-	p.describe(&f, &texts)
-	if mayTellOfFailure(artifacts) {
-		f.Detail = detailOf(failureIn(artifacts, f.Metrics), "")
+	p.Describe(&f, &texts)
+	if saved.MayTellOfFailure(artifacts) {
+		f.Detail = saved.DetailOf(saved.FailureIn(artifacts, f.Metrics), "")
 	}
 	p.facts = append(p.facts, f)
-	return p.flaw
+	return p.Flaw
 }
 
 func (p *traceParser) iterationSeconds() (seconds float32) {
@@ -150,38 +150,11 @@ func traceRecord(line []byte, f *lineage.Fact) (*lineage.Record, error) {
 		return nil, fmt.Errorf("%s:%d: the record has changed on disk", f.Source.Path, f.Line)
 	}
 	record := &lineage.Record{
-		Exchange: exchangeOf(v.Get("prompt")), Code: text(v.Get("child_code")), ParentCode: text(v.Get("parent_code")),
-		Artifacts: artifactsOf(v.Get("artifacts")), Raw: v, Size: len(line),
+		Exchange: saved.ExchangeOf(v.Get("prompt")), Code: fields.Text(v.Get("child_code")), ParentCode: fields.Text(v.Get("parent_code")),
+		Artifacts: saved.ArtifactsOf(v.Get("artifacts")), Raw: v, Size: len(line),
 	}
-	record.Response = cmp.Or(text(v.Get("llm_response")), record.Response)
-	record.SideText = cmp.Or(text(v.Get("parent_changes_description")), record.SideText)
-	record.Changes = cmp.Or(text(v.Get("metadata", "changes")), text(v.Get("child_changes_description")))
+	record.Response = cmp.Or(fields.Text(v.Get("llm_response")), record.Response)
+	record.SideText = cmp.Or(fields.Text(v.Get("parent_changes_description")), record.SideText)
+	record.Changes = cmp.Or(fields.Text(v.Get("metadata", "changes")), fields.Text(v.Get("child_changes_description")))
 	return record, nil
-}
-
-func text(v jsontree.Value) string {
-	if v.Kind == jsontree.String {
-		return v.Text
-	}
-	return ""
-}
-
-// exchangeOf reads {system, user, responses}.
-func exchangeOf(prompt jsontree.Value) lineage.Exchange {
-	e := lineage.Exchange{System: text(prompt.Get("system")), Prompt: cmp.Or(text(prompt.Get("user")), text(prompt))}
-	for _, response := range prompt.Get("responses").Items {
-		e.Response = cmp.Or(e.Response, text(response))
-	}
-	e.SideText = changesDescriptionIn(e.Prompt)
-	return e
-}
-
-// changesDescriptionIn returns the description that a prompt asks the model to edit along with the code, or "".
-func changesDescriptionIn(prompt string) string {
-	at := strings.LastIndex(prompt, "\n# Changes Description\n")
-	if at < 0 {
-		return ""
-	}
-	_, block, _ := strings.Cut(prompt[at:], "```text\n")
-	return block[:max(strings.LastIndex(block, "\n```"), 0)]
 }

@@ -20,9 +20,11 @@ type Checkpoint struct {
 	// Number is the one in the folder's name, and Iteration the last one done.
 	Number, Iteration int
 	// SavedAt is 0 if it was not recorded.
-	SavedAt  float64
-	Islands  [][]string
-	Features []string
+	SavedAt float64
+	Islands [][]string
+	// PlacesPrograms says that Islands is the only word on where programs live.
+	PlacesPrograms bool
+	Features       []string
 	// Grids has one grid for each island or, in older runs, one for all.
 	Grids      [][]Cell
 	SharedGrid bool

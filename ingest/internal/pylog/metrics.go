@@ -1,4 +1,4 @@
-package openevolve
+package pylog
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
@@ -23,9 +24,9 @@ var (
 	nextMetric = regexp.MustCompile(`, [\pL_][\pL\pN_./@-]*=(?:-?\d+\.\d{4}(?:, |$)|-?inf|nan|[^\d.-]|$)`)
 )
 
-// parseLogMetrics reads "a=0.3000, b=nan, error=free text, d={'python': 'repr'}".
+// Metrics reads "a=0.3000, b=nan, error=free text, d={'python': 'repr'}".
 // ok is false if the run has too many names.
-func parseLogMetrics(text string, table *fieldTable) (metrics lineage.Metrics, ok bool) {
+func Metrics(text string, table *fields.Table) (metrics lineage.Metrics, ok bool) {
 	if strings.Contains(text, ": ") {
 		if found := deltas.FindAllStringIndex(text, -1); found != nil {
 			text = text[:found[len(found)-1][0]]
@@ -34,12 +35,12 @@ func parseLogMetrics(text string, table *fieldTable) (metrics lineage.Metrics, o
 	metrics = lineage.Metrics{}
 	for novel := false; ; {
 		name, rest, found := strings.Cut(text, "=")
-		if len(metrics) > curves.MaxNames || !found && novel && !table.admit(metrics) {
+		if len(metrics) > curves.MaxNames || !found && novel && !table.Admit(metrics) {
 			return nil, false
 		} else if !found {
 			return metrics, true
 		}
-		field, known := table.get([]byte(name))
+		field, known := table.Get([]byte(name))
 		m := lineage.Metric{Field: field}
 		novel = novel || !known
 		var other jsontree.Value
@@ -70,8 +71,8 @@ func logNumber(text string) (f float64, rest string, ok bool) {
 	return f, rest, err == nil && strings.Contains(rest, "=")
 }
 
-// endsCut reports whether the last metric, a number in an earlier list, is now only the start of one.
-func endsCut(metrics, earlier lineage.Metrics) bool {
+// EndsCut reports whether the last metric, a number in an earlier list, is now only the start of one.
+func EndsCut(metrics, earlier lineage.Metrics) bool {
 	if len(metrics) == 0 {
 		return false
 	}

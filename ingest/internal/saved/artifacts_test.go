@@ -1,6 +1,6 @@
 //go:build unix
 
-package openevolve
+package saved
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 )
 
 func TestArtifactFolder(t *testing.T) {
-	r := &run{path: t.TempDir()}
+	r := NewFolder(t.TempDir(), Dialect{})
 	folder, private := filepath.Join(r.path, "artifacts", "abc"), filepath.Join(r.path, "private")
 	if err := errors.Join(
 		os.MkdirAll(folder, 0o755), os.Mkdir(private, 0o755), os.WriteFile(filepath.Join(private, "notes"), []byte("not an artifact"), 0o644),

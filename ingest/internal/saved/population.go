@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"context"
@@ -39,7 +39,8 @@ func (c *checkpoint) readPrograms(ctx context.Context) (facts []lineage.Fact, wa
 	}
 	parser := programParsers.Get().(*programParser)
 	defer programParsers.Put(parser)
-	parser.table = &c.fields
+	parser.Table = &c.Fields
+	parser.dialect = c.dialect
 	for _, file := range files {
 		if ctx.Err() != nil {
 			break

@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"bytes"
@@ -20,7 +20,8 @@ const (
 	maxArtifactFiles = 64
 )
 
-func artifactsOf(object jsontree.Value) []lineage.Artifact {
+// ArtifactsOf reads an object of them.
+func ArtifactsOf(object jsontree.Value) []lineage.Artifact {
 	var artifacts []lineage.Artifact
 	for _, v := range object.Masked().Items {
 		a := lineage.Artifact{Name: v.Key, Text: v.Text}
@@ -47,9 +48,9 @@ func artifactOf(name string, data []byte, size int64) lineage.Artifact {
 	return lineage.Artifact{Name: name, Text: string(data)}
 }
 
-// This implements lineage.Store. The folder's path comes from the data, so
+// Artifacts implements lineage.Store. The folder's path comes from the data, so
 // only regular files are read, in a real folder named after the program.
-func (r *run) Artifacts(id, folder string) []lineage.Artifact {
+func (r *Folder) Artifacts(id, folder string) []lineage.Artifact {
 	folder = filepath.Clean(strings.ReplaceAll(folder, `\`, "/"))
 	if filepath.Base(folder) != id || !filepath.IsLocal(id) || id == "." {
 		return []lineage.Artifact{{Name: folder, Note: "not read: the folder is not named after this program"}}

@@ -1,31 +1,32 @@
-package openevolve
+package saved
 
 import (
 	"bytes"
 	"unsafe"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/diff"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
 
-// rawTexts are a record's long strings, undecoded and still in the read buffer.
-type rawTexts struct {
-	code, parentCode, prompt, response []byte
-	template                           string
+// RawTexts are a record's long strings, undecoded and still in the read buffer.
+type RawTexts struct {
+	Code, ParentCode, Prompt, Response []byte
+	Template                           string
 }
 
-// parsePrompt reads {system, user, responses}.
-func (t *rawTexts) parsePrompt(r *fieldReader) {
+// ParsePrompt reads {system, user, responses}.
+func (t *RawTexts) ParsePrompt(r *fields.Reader) {
 	for key := range r.Keys {
 		switch {
 		case string(key) == "user":
-			t.prompt = r.raw(key)
+			t.Prompt = r.Raw(key)
 		case string(key) == "responses" && r.Peek() == jsontree.Array:
 			for range r.Items {
-				if response := r.RawString(); len(t.response) == 0 {
-					t.response = response
+				if response := r.RawString(); len(t.Response) == 0 {
+					t.Response = response
 				}
 			}
 		default:
@@ -34,10 +35,14 @@ func (t *rawTexts) parsePrompt(r *fieldReader) {
 	}
 }
 
-// digester identifies a record's code and its parent's while the record is in
+// Digester identifies a record's code and its parent's while the record is in
 // memory, rebuilding them if need be. That is how identical programs and evicted
 // migrants are found without keeping any text.
-type digester struct{ parent, other []byte }
+type Digester struct {
+	parent, other []byte
+	// quoted, if set, finds the code in a prompt that is not OpenEvolve's.
+	quoted func(prompt string) (code, language string, found bool)
+}
 
 var codeHeading = []byte(`\n# Current Program`)
 
@@ -47,32 +52,36 @@ func decode(buf *[]byte, raw []byte) string {
 	return unsafe.String(unsafe.SliceData(*buf), len(*buf))
 }
 
-func (d *digester) describe(f *lineage.Fact, t *rawTexts) {
-	f.HasCode, f.HasParentCode, f.HasResponse = len(t.code) > 0, len(t.parentCode) > 0, len(t.response) > 0
+// Describe says in a fact what its record holds.
+func (d *Digester) Describe(f *lineage.Fact, t *RawTexts) {
+	f.HasCode, f.HasParentCode, f.HasResponse = len(t.Code) > 0, len(t.ParentCode) > 0, len(t.Response) > 0
 	if f.HasCode {
-		f.Code = lineage.DigestOf(decode(&d.other, t.code))
+		f.Code = lineage.DigestOf(decode(&d.other, t.Code))
 	}
 	var parent, language string
 	known := false
 	if !f.HasParentCode || !f.HasCode {
-		parent, language, known = d.quotedCode(t.prompt)
+		parent, language, known = d.quotedCode(t.Prompt)
 	}
 	if f.HasParentCode {
 		language = string([]byte(language)) // its buffer is about to be reused
-		parent, known = decode(&d.parent, t.parentCode), true
+		parent, known = decode(&d.parent, t.ParentCode), true
 	}
 	if !known {
 		return
 	}
 	f.ParentCode = lineage.DigestOf(parent)
 	if !f.HasCode && f.HasResponse {
-		exchange := lineage.Exchange{Template: t.template, Response: decode(&d.other, t.response)}
+		exchange := lineage.Exchange{Template: t.Template, Response: decode(&d.other, t.Response)}
 		f.Code = exchange.ReplayDigest(parent, language)
 	}
 }
 
 // quotedCode finds the parent's code in a prompt, decoding only its last part if that will do.
-func (d *digester) quotedCode(prompt []byte) (code, language string, ok bool) {
+func (d *Digester) quotedCode(prompt []byte) (code, language string, ok bool) {
+	if d.quoted != nil {
+		return d.quoted(decode(&d.parent, prompt))
+	}
 	last := 0
 	for at := 0; ; {
 		i := bytes.Index(prompt[at:], codeHeading[2:])

@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"context"
@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -16,7 +18,7 @@ import (
 
 // finalBest follows the folder in which a launch leaves its best program when it ends.
 type finalBest struct {
-	*run
+	*Folder
 	info       string // the path of the file that describes it
 	source     *lineage.Source
 	infoStamp  tail.Stamp
@@ -30,8 +32,9 @@ type bestFact struct {
 	code lineage.Digest
 }
 
-func (r *run) newFinalBest(info string) *finalBest {
-	b := &finalBest{run: r, info: info}
+// FinalBest follows the file in which a launch describes its best program when it ends.
+func (r *Folder) FinalBest(info string) source.Source {
+	b := &finalBest{Folder: r, info: info}
 	b.source = &lineage.Source{Path: info, Origin: lineage.FromBest, Store: b}
 	return b
 }
@@ -90,7 +93,7 @@ func (b *finalBest) describe(codePath string) lineage.Fact {
 	if err != nil {
 		return lineage.Fact{}
 	}
-	parser := programParser{fieldReader: fieldReader{table: &b.fields}}
+	parser := programParser{Reader: fields.Reader{Table: &b.Fields}, dialect: b.dialect}
 	fact, _ := parser.parse(data)
 	fact.Source = b.source
 	if fact.Iteration == 0 && fact.Parent != "" { // a copy, or a version that did not count

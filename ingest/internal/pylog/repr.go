@@ -1,4 +1,4 @@
-package openevolve
+package pylog
 
 import (
 	"strconv"

@@ -1,9 +1,10 @@
-package openevolve
+package saved
 
 import (
 	"bytes"
 	"cmp"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
@@ -14,8 +15,8 @@ var (
 	scoreMetric = rules.Score
 )
 
-// detailOf returns nil if there is nothing to state. The language is "python" whatever the code is, unless the user set it.
-func detailOf(failure, language string) *lineage.Detail {
+// DetailOf returns nil if there is nothing to state. The language is "python" whatever the code is, unless the user set it.
+func DetailOf(failure, language string) *lineage.Detail {
 	if language == "python" {
 		language = ""
 	}
@@ -25,14 +26,14 @@ func detailOf(failure, language string) *lineage.Detail {
 	return &lineage.Detail{Failure: failure, Language: language}
 }
 
-// mayTellOfFailure spares parsing the artifacts of most programs.
-func mayTellOfFailure(artifacts []byte) bool {
+// MayTellOfFailure spares parsing the artifacts of most programs.
+func MayTellOfFailure(artifacts []byte) bool {
 	return bytes.Contains(artifacts, []byte("failure_stage")) || bytes.Contains(artifacts, []byte("error_type")) ||
 		bytes.Contains(artifacts, []byte("stderr"))
 }
 
-// failureIn returns why an evaluation failed, if its artifacts tell more than its metrics do, or "".
-func failureIn(encoded []byte, metrics lineage.Metrics) string {
+// FailureIn returns why an evaluation failed, if its artifacts tell more than its metrics do, or "".
+func FailureIn(encoded []byte, metrics lineage.Metrics) string {
 	judgement := rules.Judge(metrics, "")
 	if judgement.Explained || judgement.Failure == "" && !scoresZero(metrics) {
 		return ""
@@ -41,9 +42,9 @@ func failureIn(encoded []byte, metrics lineage.Metrics) string {
 	if err != nil {
 		return ""
 	}
-	stage := text(artifacts.Get("failure_stage"))
-	kind := text(artifacts.Get("error_type"))
-	output := cmp.Or(text(artifacts.Get("stderr")), text(artifacts.Get("error_message")))
+	stage := fields.Text(artifacts.Get("failure_stage"))
+	kind := fields.Text(artifacts.Get("error_type"))
+	output := cmp.Or(fields.Text(artifacts.Get("stderr")), fields.Text(artifacts.Get("error_message")))
 	switch {
 	case judgement.Failure == "" && stage == "" && kind == "":
 		return ""
@@ -61,7 +62,7 @@ func lastOf(output string) string {
 	if len(output) <= longest {
 		return output
 	}
-	return "…" + validText([]byte(output[len(output)-longest:]))
+	return "…" + fields.ValidText([]byte(output[len(output)-longest:]))
 }
 
 // scoresZero reports whether the score is 0 or, without one, every number is.

@@ -1,8 +1,11 @@
-package openevolve
+// Package fields reads the typed fields of a program's record, as OpenEvolve and its relatives write them.
+package fields
 
 import (
 	"fmt"
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
@@ -11,26 +14,27 @@ import (
 	"evoscope/model/lineage"
 )
 
-// fieldReader reads the typed fields of one record. A field of the wrong type
+// Reader reads the typed fields of one record. A field of the wrong type
 // counts as absent, and is remembered so that the user is told.
-type fieldReader struct {
+type Reader struct {
 	*pyjson.Scanner
-	table   *fieldTable
+	Table   *Table
 	scratch lineage.Metrics
-	flaw    error
-	refusal error
+	// Flaw is wrong with a record that may be kept, and Refusal with one that may not.
+	Flaw, Refusal error
 }
 
-func (r *fieldReader) begin(s *pyjson.Scanner) { r.Scanner, r.flaw, r.refusal = s, nil, nil }
+// Begin starts on a record.
+func (r *Reader) Begin(s *pyjson.Scanner) { r.Scanner, r.Flaw, r.Refusal = s, nil, nil }
 
-func (r *fieldReader) mistyped(key []byte, want string) {
-	if r.flaw == nil {
-		r.flaw = tail.Flaw(fmt.Sprintf("%q is not %s, and was ignored", key, want))
+func (r *Reader) mistyped(key []byte, want string) {
+	if r.Flaw == nil {
+		r.Flaw = tail.Flaw(fmt.Sprintf("%q is not %s, and was ignored", key, want))
 	}
 }
 
 // is reports whether the next value is of a kind, and skips it if not. Null is simply absent.
-func (r *fieldReader) is(key []byte, kind jsontree.Kind, want string) bool {
+func (r *Reader) is(key []byte, kind jsontree.Kind, want string) bool {
 	found := r.Peek()
 	if found != kind {
 		if r.Skip(); found != jsontree.Null {
@@ -40,22 +44,23 @@ func (r *fieldReader) is(key []byte, kind jsontree.Kind, want string) bool {
 	return found == kind
 }
 
-func (r *fieldReader) id(key []byte) string {
+// ID reads text or a number.
+func (r *Reader) ID(key []byte) string {
 	if r.Peek() == jsontree.Number || r.is(key, jsontree.String, "text") {
 		return r.Text()
 	}
 	return ""
 }
 
-// raw returns a text undecoded, and nil if there is none.
-func (r *fieldReader) raw(key []byte) []byte {
+// Raw returns a text undecoded, and nil if there is none.
+func (r *Reader) Raw(key []byte) []byte {
 	if r.is(key, jsontree.String, "text") {
 		return r.RawString()
 	}
 	return nil
 }
 
-func (r *fieldReader) number(key []byte, limit float64, want string) (float64, bool) {
+func (r *Reader) number(key []byte, limit float64, want string) (float64, bool) {
 	absent := r.Peek() == jsontree.Null
 	f, ok := r.Numeric()
 	if ok = ok && f >= 0 && f < limit; !ok && !absent {
@@ -64,21 +69,24 @@ func (r *fieldReader) number(key []byte, limit float64, want string) (float64, b
 	return f, ok
 }
 
-func (r *fieldReader) count(key []byte) int32 {
+// Count reads a whole number, or returns lineage.Unknown.
+func (r *Reader) Count(key []byte) int32 {
 	if f, ok := r.number(key, math.MaxInt32, "a whole number"); ok {
 		return int32(f)
 	}
 	return lineage.Unknown
 }
 
-func (r *fieldReader) time(key []byte) float64 {
+// Time reads seconds since 1970, or returns 0.
+func (r *Reader) Time(key []byte) float64 {
 	if f, ok := r.number(key, 1e11, "a time in seconds"); ok {
 		return f
 	}
 	return 0
 }
 
-func (r *fieldReader) metrics(key []byte) lineage.Metrics {
+// Metrics reads an object of them.
+func (r *Reader) Metrics(key []byte) lineage.Metrics {
 	if !r.is(key, jsontree.Object, "an object") {
 		return nil
 	}
@@ -86,10 +94,10 @@ func (r *fieldReader) metrics(key []byte) lineage.Metrics {
 	for name := range r.Keys {
 		if len(metrics) > curves.MaxNames { // the record is refused; spend no more memory on it
 			r.Skip()
-			r.refusal = errTooManyNames
+			r.Refusal = ErrTooManyNames
 			continue
 		}
-		field, known := r.table.get(name)
+		field, known := r.Table.Get(name)
 		m := lineage.Metric{Field: field}
 		switch novel = novel || !known; {
 		case r.Peek() == jsontree.Number:
@@ -106,18 +114,30 @@ func (r *fieldReader) metrics(key []byte) lineage.Metrics {
 	for i, m := range metrics {
 		if m.Other != nil && m.Other.Kind == jsontree.String && (numbers == 0 || m.Name == "combined_score") {
 			if f, ok := pyjson.NumberIn([]byte(m.Other.Text)); ok {
-				field, _ := r.table.get([]byte(m.Name))
+				field, _ := r.Table.Get([]byte(m.Name))
 				metrics[i] = lineage.Metric{Field: field, Number: f}
 			}
 		}
 	}
-	if novel && r.Err() == nil && r.refusal == nil && !r.table.admit(metrics) {
-		r.refusal = errTooManyNames
+	if novel && r.Err() == nil && r.Refusal == nil && !r.Table.Admit(metrics) {
+		r.Refusal = ErrTooManyNames
 	}
 	r.scratch = metrics
 	return append(lineage.Metrics{}, metrics...)
 }
 
-func newFact() lineage.Fact {
+// NewFact returns a fact whose place is not known.
+func NewFact() lineage.Fact {
 	return lineage.Fact{Iteration: lineage.Unknown, Generation: lineage.Unknown, Island: lineage.Unknown}
+}
+
+// ValidText replaces the bytes that are not UTF-8.
+func ValidText(raw []byte) string { return strings.ToValidUTF8(string(raw), string(utf8.RuneError)) }
+
+// Text returns a value if it is a string, and otherwise "".
+func Text(v jsontree.Value) string {
+	if v.Kind == jsontree.String {
+		return v.Text
+	}
+	return ""
 }

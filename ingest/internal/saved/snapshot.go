@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"errors"
@@ -18,7 +18,8 @@ import (
 
 const (
 	metadataName = "metadata.json"
-	bestInfoName = "best_program_info.json"
+	// BestInfoName is the file that describes the best program.
+	BestInfoName = "best_program_info.json"
 )
 
 // scanFile runs parse over a file that may be absent, and reports whether it was there and whole.
@@ -38,14 +39,24 @@ func scanFile(path string, parse func(*pyjson.Scanner)) (ok bool, warning *model
 }
 
 // readSnapshot returns the population that a checkpoint records, or nil until its metadata is whole.
-func readSnapshot(dir string) (*lineage.Checkpoint, []*model.Warning) {
+func readSnapshot(dir, islandsFile string) (*lineage.Checkpoint, []*model.Warning) {
 	c := &lineage.Checkpoint{Path: dir, Iteration: lineage.Unknown}
 	c.Number, _ = strconv.Atoi(numberedName.FindString(source.BaseName(dir))) // 0 if it has none
 	whole, metadataWarning := scanFile(filepath.Join(dir, metadataName), func(s *pyjson.Scanner) { parseMetadata(s, c) })
-	best, bestWarning := readBestInfo(filepath.Join(dir, bestInfoName))
+	best, bestWarning := readBestInfo(filepath.Join(dir, BestInfoName))
 	warnings := slices.DeleteFunc([]*model.Warning{metadataWarning, bestWarning}, func(w *model.Warning) bool { return w == nil })
 	if !whole {
 		return nil, warnings
+	}
+	if islandsFile != "" {
+		islands := new(lineage.Checkpoint)
+		whole, warning := scanFile(filepath.Join(dir, islandsFile), func(s *pyjson.Scanner) { parseMetadata(s, islands) })
+		if whole {
+			c.Islands = islands.Islands
+			c.PlacesPrograms = true
+		} else if warning != nil {
+			warnings = append(warnings, warning)
+		}
 	}
 	if best != nil {
 		c.SavedAt = best.SavedAt

@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
@@ -18,83 +19,100 @@ var errNoID = errors.New(`expected a program: an object with an "id"`)
 
 // programParser reads the files of a checkpoint's programs folder.
 type programParser struct {
-	fieldReader
-	digester
+	fields.Reader
+	Digester
 	scanner pyjson.Scanner
 	buf     []byte
+	dialect Dialect
 }
 
 // parse returns a fact with no ID if the file gave none; an error beside a fact is a flaw.
 func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 	s := &p.scanner
 	s.Reset(data)
-	p.begin(s)
-	f := newFact()
-	var texts rawTexts
+	p.Begin(s)
+	f := fields.NewFact()
+	var texts RawTexts
 	var artifacts []byte
+	var extras []jsontree.Value
 	var language, failure string
 	for key := range s.Keys {
 		switch string(key) {
 		case "id":
-			f.ID = p.id(key)
+			f.ID = p.ID(key)
 		case "parent_id":
-			f.Parent = p.id(key)
+			f.Parent = p.ID(key)
 		case "language":
 			language = s.Text()
 		case "artifacts_json":
 			artifacts = s.RawString()
 		case "iteration_found", "iteration":
-			f.Iteration = p.count(key)
+			f.Iteration = p.Count(key)
 		case "generation":
-			f.Generation = p.count(key)
+			f.Generation = p.Count(key)
 		case "timestamp":
-			f.Time = p.time(key)
+			f.Time = p.Time(key)
 		case "metrics":
-			f.Metrics = p.metrics(key)
-		case "code":
-			texts.code = p.raw(key)
+			f.Metrics = p.Metrics(key)
+		case p.dialect.CodeKey:
+			texts.Code = p.Raw(key)
 		case "metadata":
-			p.parseMetadata(&f)
+			extras = p.parseMetadata(&f, extras)
 		case "prompts":
 			for template := range s.Keys {
-				if texts.template != "" && !isEvolving(string(template)) {
+				if texts.Template != "" && !isEvolving(string(template)) {
 					s.Skip()
 					continue
 				}
-				texts = rawTexts{code: texts.code, template: string(template)}
-				texts.parsePrompt(&p.fieldReader)
+				texts = RawTexts{Code: texts.Code, Template: string(template)}
+				texts.ParsePrompt(&p.Reader)
 			}
 		default:
-			s.Skip()
+			extras = p.keepOrSkip(key, extras)
 		}
 	}
-	if err := cmp.Or(s.End(), p.refusal); err != nil || f.ID == "" {
+	if err := cmp.Or(s.End(), p.Refusal); err != nil || f.ID == "" {
 		return lineage.Fact{}, cmp.Or(err, errNoID)
 	}
-	p.describe(&f, &texts)
-	if mayTellOfFailure(artifacts) {
-		failure = failureIn(pyjson.Unescape(nil, artifacts), f.Metrics)
+	p.quoted = p.dialect.Quoted
+	p.Describe(&f, &texts)
+	if MayTellOfFailure(artifacts) {
+		failure = FailureIn(pyjson.Unescape(nil, artifacts), f.Metrics)
 	}
-	f.Detail = detailOf(failure, language)
-	return f, p.flaw
+	f.Detail = DetailOf(failure, language)
+	if p.dialect.Amend != nil {
+		p.dialect.Amend(&f, texts.Template, jsontree.Value{Kind: jsontree.Object, Items: extras})
+	}
+	return f, p.Flaw
+}
+
+func (p *programParser) keepOrSkip(key []byte, extras []jsontree.Value) []jsontree.Value {
+	for _, wanted := range p.dialect.Extras {
+		if wanted == string(key) {
+			return append(extras, p.Kept().Named(wanted))
+		}
+	}
+	p.Skip()
+	return extras
 }
 
 // isEvolving tells the prompt that asked for the program from one that had a model judge it.
 func isEvolving(template string) bool { return !strings.Contains(template, "eval") }
 
-func (p *programParser) parseMetadata(f *lineage.Fact) {
+func (p *programParser) parseMetadata(f *lineage.Fact, extras []jsontree.Value) []jsontree.Value {
 	for key := range p.Keys {
 		switch string(key) {
 		case "island":
-			f.Island = p.count(key)
+			f.Island = p.Count(key)
 		case "migrant":
 			f.Migrant = p.Bool()
 		case "parent_metrics":
-			f.ParentMetrics = p.metrics(key)
+			f.ParentMetrics = p.Metrics(key)
 		default:
-			p.Skip()
+			extras = p.keepOrSkip(key, extras)
 		}
 	}
+	return extras
 }
 
 // Load implements lineage.Store. If the file has gone, another checkpoint may have it.
@@ -110,24 +128,25 @@ func (c *checkpoint) Load(f *lineage.Fact) (*lineage.Record, error) {
 			continue
 		}
 		if v, err := pyjson.Parse(data); err == nil && v.Get("id").Text == f.ID {
-			return programRecord(v, len(data)), nil
+			return programRecord(v, c.dialect.CodeKey, len(data)), nil
 		}
 	}
 	return nil, fmt.Errorf("%s has gone or changed, and no other checkpoint has it", filepath.Join(c.programs, name))
 }
 
-func programRecord(v jsontree.Value, size int) *lineage.Record {
-	record := &lineage.Record{Code: text(v.Get("code")), ArtifactFolder: text(v.Get("artifact_dir")), Raw: v, Size: size}
+func programRecord(v jsontree.Value, codeKey string, size int) *lineage.Record {
+	record := &lineage.Record{Code: fields.Text(v.Get(codeKey)), ArtifactFolder: fields.Text(v.Get("artifact_dir")), Raw: v, Size: size}
 	for i, prompt := range v.Get("prompts").Items {
 		if i == 0 || isEvolving(prompt.Key) {
-			record.Exchange = exchangeOf(prompt)
+			record.Exchange = ExchangeOf(prompt)
 			record.Template = prompt.Key
 		}
 	}
-	record.Changes = cmp.Or(text(v.Get("metadata", "changes")), text(v.Get("changes_description")))
-	if encoded := text(v.Get("artifacts_json")); encoded != "" {
+	record.Changes = cmp.Or(fields.Text(v.Get("metadata", "changes")), fields.Text(v.Get("changes_description")))
+	record.Artifacts = ArtifactsOf(v.Get("artifacts"))
+	if encoded := fields.Text(v.Get("artifacts_json")); encoded != "" {
 		artifacts, err := pyjson.Parse([]byte(encoded))
-		if record.Artifacts = artifactsOf(artifacts); err != nil {
+		if record.Artifacts = ArtifactsOf(artifacts); err != nil {
 			record.Artifacts = []lineage.Artifact{{Name: "artifacts_json", Text: encoded + "\n", Note: err.Error()}}
 		}
 	}

@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 
 func TestGrowingProgramIsReadAndRememberedOnce(t *testing.T) {
 	const record = `{"id": "a", "code": "pass"}`
-	r, dir := &run{files: map[programFile]*fileState{}}, t.TempDir()
+	r, dir := NewFolder("", Dialect{CodeKey: "code"}), t.TempDir()
 	c, read := r.newCheckpoint(dir), 0
 	for n := range len(record) + 3 {
 		if err := os.WriteFile(filepath.Join(dir, "a.json"), []byte(record[:min(n, len(record))]), 0o644); err != nil {

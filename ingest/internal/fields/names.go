@@ -1,4 +1,4 @@
-package openevolve
+package fields
 
 import (
 	"fmt"
@@ -8,16 +8,17 @@ import (
 	"evoscope/model/lineage"
 )
 
-var errTooManyNames = fmt.Errorf("the record would take the run past %d metric names, and was not read", curves.MaxNames)
+// ErrTooManyNames refuses a record.
+var ErrTooManyNames = fmt.Errorf("the record would take the run past %d metric names, and was not read", curves.MaxNames)
 
-// fieldTable gives all the programs of a run one Field for each metric's name.
-type fieldTable struct {
+// Table gives all the programs of a run one Field for each metric's name.
+type Table struct {
 	mu     sync.RWMutex
 	byName map[string]*lineage.Field
 }
 
-// get returns the shared field of a name, or a new one that admit may share.
-func (t *fieldTable) get(name []byte) (field *lineage.Field, known bool) {
+// Get returns the shared field of a name, or a new one that Admit may share.
+func (t *Table) Get(name []byte) (field *lineage.Field, known bool) {
 	t.mu.RLock()
 	field = t.byName[string(name)]
 	t.mu.RUnlock()
@@ -27,9 +28,9 @@ func (t *fieldTable) get(name []byte) (field *lineage.Field, known bool) {
 	return field, true
 }
 
-// admit adds the new names of a record, all or none, so that one absurd record
+// Admit adds the new names of a record, all or none, so that one absurd record
 // does not use up the room of those after it.
-func (t *fieldTable) admit(metrics lineage.Metrics) bool {
+func (t *Table) Admit(metrics lineage.Metrics) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	room := curves.MaxNames - len(t.byName)

@@ -1,4 +1,4 @@
-package openevolve
+package saved
 
 import (
 	"context"
@@ -16,12 +16,12 @@ import (
 
 // checkpoint follows one checkpoint folder.
 type checkpoint struct {
-	*run
+	*Folder
 	dir, programs string
 	source        *lineage.Source
-	oddNames      map[string]string // by id, where it is not <id>.json; guarded by run.mu
+	oddNames      map[string]string // by id, where it is not <id>.json; guarded by Folder.mu
 
-	parts    [4]part
+	parts    []part
 	troubles map[string]*trouble // by file
 }
 
@@ -37,10 +37,16 @@ type trouble struct {
 	tail.Stamp
 }
 
-func (r *run) newCheckpoint(programs string) *checkpoint {
-	c := &checkpoint{run: r, dir: source.Parent(programs), programs: programs, oddNames: map[string]string{}}
+// Checkpoint follows the checkpoint that a programs folder is in.
+func (r *Folder) Checkpoint(programs string) source.Source { return r.newCheckpoint(programs) }
+
+func (r *Folder) newCheckpoint(programs string) *checkpoint {
+	c := &checkpoint{Folder: r, dir: source.Parent(programs), programs: programs, oddNames: map[string]string{}}
 	c.source = &lineage.Source{Path: c.dir, Origin: lineage.FromCheckpoint, Store: c}
-	c.parts = [...]part{{path: c.dir}, {path: programs}, {path: filepath.Join(c.dir, metadataName)}, {path: filepath.Join(c.dir, bestInfoName)}}
+	c.parts = []part{{path: c.dir}, {path: programs}, {path: filepath.Join(c.dir, metadataName)}, {path: filepath.Join(c.dir, BestInfoName)}}
+	if r.dialect.IslandsFile != "" {
+		c.parts = append(c.parts, part{path: filepath.Join(c.dir, r.dialect.IslandsFile)})
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !slices.Contains(r.folders, programs) {
@@ -55,7 +61,7 @@ func (c *checkpoint) Read(ctx context.Context, out tail.Sink) bool {
 		return false
 	}
 	// The snapshot is read first: it is written last, so all that it names is there by then.
-	snapshot, warnings := readSnapshot(c.dir)
+	snapshot, warnings := readSnapshot(c.dir, c.dialect.IslandsFile)
 	facts, more := c.readPrograms(ctx)
 	states := c.noteTroubles(append(warnings, more...))
 	if !changed && len(facts) == 0 && len(states) == 0 {
