@@ -25,17 +25,17 @@ type charted struct {
 	*lineage.Program
 	iteration int
 	metrics   lineage.Metrics
-	outcome   lineage.Outcome
+	failed    bool
 	scored    bool
 }
 
 func chartedNow(p *lineage.Program) charted {
-	return charted{p, p.Iteration, p.Metrics, p.Outcome, p.Scored()}
+	return charted{p, p.Iteration, p.Metrics, p.Failed(), p.Scored()}
 }
 
 func (c charted) stillIs(p *lineage.Program) bool {
 	sameMetrics := len(c.metrics) == len(p.Metrics) && (len(c.metrics) == 0 || &c.metrics[0] == &p.Metrics[0])
-	return c.Program == p && sameMetrics && c.iteration == p.Iteration && c.outcome == p.Outcome && c.scored == p.Scored()
+	return c.Program == p && sameMetrics && c.iteration == p.Iteration && c.failed == p.Failed() && c.scored == p.Scored()
 }
 
 // eachNumber visits the numbers among some metrics, nested ones too.
@@ -58,9 +58,9 @@ func (m *metricCurves) panels(start *lineage.Start) []*curves.Panel {
 	for kept < min(len(m.programs), len(start.Programs)) && m.programs[kept].stillIs(start.Programs[kept]) {
 		kept++
 	}
-	if kept == 0 || m.score != start.Run().ScoreMetric() {
+	if kept == 0 || m.score != start.ScoreMetric() {
 		kept = 0
-		*m = metricCurves{score: start.Run().ScoreMetric(), byName: map[string]*curves.Panel{}, best: new(curves.Panel)}
+		*m = metricCurves{score: start.ScoreMetric(), byName: map[string]*curves.Panel{}, best: new(curves.Panel)}
 	}
 	m.takeBackFrom(kept)
 	for _, p := range start.Programs[kept:] {
@@ -95,12 +95,11 @@ func (m *metricCurves) add(p *lineage.Program) {
 	if p.Iteration == lineage.Unknown {
 		return
 	}
-	failed := p.Outcome == lineage.EvaluationFailed
 	eachNumber(p.Metrics, func(name string, value float64) {
 		if !p.Scored() {
 			value = p.Number(name) // which is NaN after a crash
 		}
-		if !series.Finite(value) || failed && name == m.score {
+		if !series.Finite(value) || p.Failed() && name == m.score {
 			return
 		}
 		if m.byName[name] == nil {

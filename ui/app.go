@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
@@ -52,6 +53,7 @@ type app struct {
 	commands       []tea.Cmd
 	keyboard       *os.File
 	mouse          bool
+	released       atomic.Bool // the terminal is an editor's or the shell's, or is about to be
 	asksBackground bool
 	scratch        string // a private folder for the editor's copies
 	exports        sync.WaitGroup
@@ -218,6 +220,7 @@ func (a *app) open(run *model.Run) {
 
 // resume takes the terminal back from an editor or the shell. Bubble Tea forgets the mouse meanwhile.
 func (a *app) resume() {
+	a.released.Store(false)
 	if a.mouse {
 		a.commands = append(a.commands, tea.EnableMouseCellMotion)
 	}

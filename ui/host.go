@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/mattn/go-shellwords"
 
 	"evoscope/model"
 	"evoscope/model/crash"
@@ -40,19 +42,80 @@ func (h host) Pick(title string, options []string, current int, chosen func(int)
 }
 
 func (h host) Copy(content string) {
+	if len(content) > terminal.LargestCopy {
+		label := format.Count(len(content)/1000) + " KB is too much for the clipboard; save to"
+		h.Ask(kit.Question{Label: label, Initial: "copied.txt", Accept: func(file string) error { return h.save(file, content) }})
+		return
+	}
 	if err := terminal.Copy(h.Stdout, content); err != nil {
 		h.fail(err)
 		return
 	}
 	// Terminals do not say whether they took it.
 	lines := strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
-	h.env.Tell("sent " + format.Plural(lines, "line") + " to the terminal's clipboard")
+	message := "sent " + format.Plural(lines, "line") + " to the terminal's clipboard"
+	if terminal.InTmux() {
+		message += "; tmux needs set-clipboard on"
+	}
+	h.env.Tell(message)
+}
+
+// save writes a text to a new file.
+func (h host) save(typed, content string) error {
+	path, err := newFile(typed)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	if err := errors.Join(err, file.Close()); err != nil {
+		os.Remove(path)
+		return err
+	}
+	h.Say(text.New(theme.Good, "✓ saved to "+path))
+	return nil
+}
+
+// newFile returns the path that the user means, if nothing is there yet.
+func newFile(typed string) (string, error) {
+	path := strings.TrimSpace(typed)
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		path = filepath.Join(home, path[2:])
+	}
+	if path == "" || path == "-" {
+		return "", errors.New("give a file's name")
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", errors.New(path + " exists already")
+	}
+	return path, nil
+}
+
+// editorCommand returns the user's editor and its arguments, split as a shell would.
+func editorCommand() ([]string, error) {
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	line := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback)
+	words, err := shellwords.Parse(filepath.ToSlash(line))
+	if err != nil || len(words) == 0 {
+		return nil, fmt.Errorf("the editor %s is not a command line; check its quotes", line)
+	}
+	return words, nil
 }
 
 var plainName = regexp.MustCompile(`^\w[\w.+-]*$`)
 
 func (h host) Edit(name, content string) {
-	var err error
+	words, err := editorCommand()
+	if err != nil {
+		h.fail(err)
+		return
+	}
 	if h.scratch == "" {
 		h.scratch, err = os.MkdirTemp("", "evoscope-")
 		scratch := h.scratch
@@ -69,14 +132,10 @@ func (h host) Edit(name, content string) {
 		h.fail(err)
 		return
 	}
-	fallback := "vi"
-	if runtime.GOOS == "windows" {
-		fallback = "notepad"
-	}
-	words := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback))
 	editor := exec.CommandContext(h.ctx, words[0], append(words[1:], path)...)
 	// Editors read settings from their working folder, which must not be the experiment's.
 	editor.Dir, editor.Stdin, editor.Stdout = h.scratch, h.keyboard, h.Stdout
+	h.released.Store(true)
 	h.commands = append(h.commands, tea.ExecProcess(editor, func(err error) tea.Msg {
 		os.Remove(path)
 		return doneMsg{func() {
@@ -97,21 +156,16 @@ func (h host) Export(choices []kit.ExportChoice) {
 	}
 	h.Pick("Export", labels, 0, func(i int) {
 		h.Ask(kit.Question{Label: "export to (.jsonl, .csv or .parquet)", Initial: choices[i].File + ".jsonl", Accept: func(file string) error {
-			return h.export(choices[i], strings.TrimSpace(file))
+			return h.export(choices[i], file)
 		}})
 	})
 }
 
 // export runs the very command that it shows, so that the two cannot differ.
-func (h host) export(choice kit.ExportChoice, file string) error {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(file, "~/") {
-		file = filepath.Join(home, file[2:])
-	}
-	if file == "" || file == "-" {
-		return errors.New("give a file's name")
-	}
-	if _, err := os.Lstat(file); err == nil {
-		return errors.New(file + " exists already")
+func (h host) export(choice kit.ExportChoice, typed string) error {
+	file, err := newFile(typed)
+	if err != nil {
+		return err
 	}
 	args := slices.Concat([]string{"export"}, choice.Args, h.selection().Flags(), []string{"-o", file})
 	if run := h.workspace.Run(h.current); len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {

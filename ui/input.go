@@ -123,6 +123,7 @@ func (a *app) do(action keymap.Action, view kit.View) bool {
 		}
 		a.overlay = nil
 	case keymap.Suspend:
+		a.released.Store(true)
 		a.commands = append(a.commands, tea.Suspend)
 	case keymap.Help:
 		a.toggleOverlay(a.helpScreen(view))

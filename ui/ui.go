@@ -8,8 +8,10 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/term"
 
 	"evoscope/ingest"
 	"evoscope/model"
@@ -48,6 +50,10 @@ func (o Options) selection() model.Selection {
 	return selection
 }
 
+// framesPerSecond is how often Bubble Tea looks for a new frame. Each look costs time even
+// when nothing changes, so it weighs idle load against the wait from a key to the screen.
+const framesPerSecond = 50
+
 // Run shows the screens until the user quits or the context ends. It leaves the terminal as it found it.
 func Run(ctx context.Context, o Options) error {
 	chosen, mistake := settings.Load(settings.Path())
@@ -69,7 +75,7 @@ func Run(ctx context.Context, o Options) error {
 	a.keyboard, a.mouse, a.asksBackground = keyboard.File, chosen.Mouse, chosen.Theme == "auto"
 	options := []tea.ProgramOption{
 		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(o.Stdout),
-		tea.WithAltScreen(), tea.WithoutSignalHandler(),
+		tea.WithAltScreen(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler(),
 	}
 	if chosen.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
@@ -80,11 +86,43 @@ func Run(ctx context.Context, o Options) error {
 	defer crash.OnPanic(func() {
 		_ = program.ReleaseTerminal() // nothing more can be done if that fails
 	})()
-	_, err = program.Run()
+	terminal.OnStop(inner, func() bool {
+		if a.released.Swap(true) {
+			return true
+		}
+		program.Send(tea.Suspend()) // which restores the terminal, and then sends the signal again
+		return false
+	})
+	err = runOrGiveUp(ctx, program, keyboard.Fd())
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return ctx.Err()
 	}
 	return err
+}
+
+// runOrGiveUp runs the program. Once the context ends, it does not wait long for a terminal that has stopped reading.
+func runOrGiveUp(ctx context.Context, program *tea.Program, keyboard uintptr) error {
+	const patience = time.Second
+	cooked, err := term.GetState(keyboard)
+	if err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go crash.Guarded(func() {
+		_, err := program.Run()
+		ended <- err
+	})()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(patience):
+		return term.Restore(keyboard, cooked)
+	}
 }
 
 // cleanUp waits for an export to take back its unfinished file, and removes the copies made for an editor.

@@ -32,7 +32,7 @@ func Guarded(work func()) func() {
 		returned := false
 		defer func() {
 			if !returned {
-				tidyUp()
+				TidyUp()
 			}
 		}()
 		work()
@@ -40,7 +40,8 @@ func Guarded(work func()) func() {
 	}
 }
 
-func tidyUp() {
+// TidyUp calls what OnPanic was given, for a process that must end without returning from its work.
+func TidyUp() {
 	mu.Lock()
 	defer mu.Unlock()
 	for _, tidy := range slices.Backward(hooks) {

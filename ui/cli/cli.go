@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strconv"
 	"syscall"
@@ -19,6 +18,7 @@ import (
 	"evoscope/ingest"
 	"evoscope/model"
 	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
 )
 
 // Exit statuses.
@@ -56,7 +56,7 @@ type app struct {
 
 // Main runs a command line, without the program's name, and returns the exit status.
 func Main(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignalled()
 	defer stop()
 	return run(ctx, version, args, stdin, stdout, stderr)
 }
@@ -157,7 +157,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
 	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
 	flags.BoolVar(&a.noFollow, "no-follow", false, "read once, and do not follow changes")
-	flags.BoolVar(&a.ascii, "ascii", false, "draw with ASCII characters only")
+	flags.BoolVar(&a.ascii, "ascii", theme.LocaleLacksUnicode(), "draw with ASCII characters only")
 	flags.StringVar(&a.theme, "theme", "", "the colours: auto, dark, light or none (default auto)")
 	complete(root, "theme", "auto", "dark", "light", "none")
 	complete(root, "start", "all")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-// explore opens the screen on some paths or, without a terminal, prints their summary.
+// explore opens the screen on some paths or, without a terminal that can show it, prints their summary.
 func (a *app) explore(ctx context.Context, paths []string, banner string) error {
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -21,7 +22,7 @@ func (a *app) explore(ctx context.Context, paths []string, banner string) error 
 	if a.theme != "" && !slices.Contains(theme.Names, a.theme) {
 		return usagef("--theme %s: choose from %s", a.theme, strings.Join(theme.Names, ", "))
 	}
-	if !isTerminal(a.stdout) {
+	if !isTerminal(a.stdout) || os.Getenv("TERM") == "dumb" {
 		return a.summary(ctx, paths, false)
 	}
 	if in, ok := a.stdin.(io.Writer); ok && isTerminal(in) && slices.Contains(paths, "-") {

@@ -36,7 +36,7 @@ func (a *app) width(fallback int) int {
 // print writes lines, in colour if to a terminal.
 func (a *app) print(lines ...text.Line) {
 	var colours *theme.Theme
-	if isTerminal(a.stdout) {
+	if isTerminal(a.stdout) && os.Getenv("TERM") != "dumb" {
 		colours = theme.ForTerminal(a.stdout, a.theme, a.ascii)
 	}
 	rendered := text.Render(lines, colours)
@@ -110,7 +110,7 @@ type progressBar struct {
 
 func (a *app) newProgress(label string) *progressBar {
 	b := &progressBar{label: label, next: time.Now().Add(200 * time.Millisecond)}
-	if isTerminal(a.stderr) {
+	if isTerminal(a.stderr) && os.Getenv("TERM") != "dumb" {
 		b.out, b.bar = a.stderr, progress.New(progress.WithWidth(36), progress.WithSolidFill(""), progress.WithColorProfile(termenv.Ascii))
 		if a.ascii {
 			b.bar.Full, b.bar.Empty = '#', '.'

@@ -49,23 +49,15 @@ func (c *chartPane) starts() []*lineage.Start {
 	return []*lineage.Start{c.start}
 }
 
-// failed reports whether a program's score, if it has one, only stands for a failure.
-func failed(p *lineage.Program) bool {
-	if p.Twin != nil && p.Twin.Score == p.Score {
-		p = p.Twin // the same code, with the same result
-	}
-	return p.Outcome == lineage.EvaluationFailed || !p.Scored() && p.Metrics != nil
-}
-
 // placeOf returns where a program is drawn. Failures have a row of their own, or their zeros would flatten the rest.
 func placeOf(p *lineage.Program) charts.Point {
-	if failed(p) {
+	if p.Failed() {
 		return charts.Point{X: float64(p.Place()), Y: math.Inf(-1)}
 	}
 	return charts.Point{X: float64(p.Place()), Y: p.Score}
 }
 
-// programLayers returns the programs that the filter hides, those that pass it, and the failures.
+// programLayers returns the programs that the filter hides or a resume left behind, those that pass it, and the failures.
 func (c *chartPane) programLayers(cells int) []charts.Layer {
 	const cellsPerMark = 4
 	hidden := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
@@ -75,9 +67,9 @@ func (c *chartPane) programLayers(cells int) []charts.Layer {
 	for _, p := range c.start.Programs {
 		switch {
 		case p.Migrant, p.Stub() && !p.Seed(): // neither was made at an iteration that is known
-		case failed(p):
+		case p.Failed():
 			failures.Points = append(failures.Points, placeOf(p))
-		case c.filter.passes(p):
+		case c.filter.passes(p) && !p.Abandoned:
 			passing.Points = append(passing.Points, placeOf(p))
 		default:
 			hidden.Points = append(hidden.Points, placeOf(p))
@@ -95,6 +87,9 @@ func (c *chartPane) programLayers(cells int) []charts.Layer {
 
 // resumes returns the iterations at which the start shown was taken up again.
 func (c *chartPane) resumes() (points []charts.Point) {
+	for _, iteration := range c.start.Resumes() {
+		points = append(points, charts.Point{X: float64(iteration)})
+	}
 	return points
 }
 

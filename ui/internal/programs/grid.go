@@ -106,7 +106,7 @@ func (g *gridPane) project(c *lineage.Checkpoint) elites {
 			for axis, bin := range g.bins(cell) {
 				e.low[axis], high[axis] = max(min(e.low[axis], bin), -maxBins/2), max(high[axis], bin)
 			}
-			if p := g.lineage.Program(cell.ID); p != nil && p.Scored() && !failed(p) {
+			if p := g.lineage.Program(cell.ID); p != nil && p.Scored() && !p.Failed() {
 				e.scale = charts.Range{Min: min(e.scale.Min, p.Score), Max: max(e.scale.Max, p.Score)}
 			}
 		}
@@ -148,7 +148,7 @@ func (g *gridPane) heatMap(e elites, island int) charts.HeatMap {
 	}
 	for at, id := range e.cells[island] {
 		switch p := g.lineage.Program(id); {
-		case p != nil && failed(p):
+		case p != nil && p.Failed():
 			h.Failed[at[1]][at[0]] = true
 		case p != nil && p.Scored():
 			h.Cells[at[1]][at[0]] = p.Score
@@ -219,7 +219,7 @@ func (g *gridPane) describeCell(e elites) text.Line {
 	id, occupied := e.cells[g.shownIsland(e)][[2]int{g.x, g.y}]
 	line := text.New(theme.Muted, fmt.Sprintf("cell %d,%d: ", g.x+e.low[0], g.y+e.low[1]))
 	switch p := g.lineage.Program(id); {
-	case p != nil && failed(p):
+	case p != nil && p.Failed():
 		line = line.Add(theme.Bold, p.Label()).Add(theme.Bad, " failed")
 	case p != nil:
 		line = line.Add(theme.Bold, p.Label()+" "+format.Score(p.Score))

@@ -43,7 +43,7 @@ func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
 	if base != nil && base != p.Parent {
 		page.Subject += " against " + base.ID
 	}
-	b := builder{run: v.lineage, mode: mode, own: v.subjectOf(p), base: v.subjectOf(base), extension: v.lineage.Extension()}
+	b := builder{run: v.lineage, mode: mode, own: v.subjectOf(p), base: v.subjectOf(base), extension: p.Language()}
 	switch mode.Tab {
 	case metricsTab:
 		page.Key.version = v.lineage.Version()

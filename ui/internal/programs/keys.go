@@ -66,7 +66,7 @@ func (k keys) jump(action keymap.Action) bool {
 	}
 	switch action {
 	case keymap.Best:
-		goTo(k.start.Best(), "no program has a score")
+		goTo(k.start.CurrentBest(), "no program has a score")
 	case keymap.Parent:
 		goTo(k.selected.Parent, "it has no known parent")
 	case keymap.Child:

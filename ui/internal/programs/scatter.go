@@ -32,8 +32,8 @@ type scatterKey struct {
 func (s *scatterPane) axes() (x, y lineage.Ranking) {
 	x, y = s.x, s.y
 	names := s.lineage.MetricNames()
-	if y.Metric == "" && slices.Contains(names, s.lineage.ScoreMetric()) {
-		y = lineage.Ranking{Metric: s.lineage.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
+	if y.Metric == "" && slices.Contains(names, s.start.ScoreMetric()) {
+		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
 	}
 	for _, name := range names {
 		guess := lineage.Ranking{Metric: name, Minimize: curves.LowerIsBetter(name)}

@@ -383,11 +383,14 @@ func (t *treePane) guide(r row, depth int) string {
 func (t *treePane) line(r row, c columns, width int) text.Line {
 	style, depth := theme.Plain, min(int(r.depth), c.indent)
 	if !t.isFlat() {
-		if style = theme.Muted; t.start.Shape().Best(r.Program) == t.start.Best() {
+		if style = theme.Muted; t.start.Shape().Best(r.Program) == t.start.CurrentBest() {
 			style = theme.Bold
 		}
 	}
-	if r.Program == t.start.Best() {
+	if r.Abandoned {
+		style = theme.Faint
+	}
+	if r.Program == t.start.CurrentBest() {
 		style = theme.Best | theme.Bold
 	}
 	gain := words.GainOf(r.Program)
@@ -404,7 +407,7 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 		return append(line.Add(theme.Plain, " "), note.Then(" ", text.New(theme.Muted, "start "+strconv.Itoa(r.Start.Number)))...)
 	}
 	if room >= 14 {
-		line, note = line.Add(theme.Plain, " "), append(note.Fit(c.folded), t.reason(r.Program, style == theme.Muted)...)
+		line, note = line.Add(theme.Plain, " "), append(note.Fit(c.folded), t.reason(r.Program, style == theme.Muted || r.Abandoned)...)
 	}
 	return append(line.Add(theme.Plain, " "), note...)
 }

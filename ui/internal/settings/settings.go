@@ -59,12 +59,15 @@ type Mistake struct {
 
 func (m *Mistake) Error() string { return fmt.Sprintf("%s:%d: %s", m.Path, m.Line, m.Message) }
 
-// Load reads a settings file, which need not exist. With an error come the default settings.
+// Load reads a settings file, which need not exist unless $EVOSCOPE_CONFIG names it. With an error come the default settings.
 func Load(path string) (Settings, error) {
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && path != "" && path == os.Getenv("EVOSCOPE_CONFIG"):
+		return Default(), fmt.Errorf("$EVOSCOPE_CONFIG names %s, which does not exist", path)
+	case missing:
 		return Default(), nil
-	} else if err != nil {
+	case err != nil:
 		return Default(), err
 	}
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))

@@ -4,6 +4,7 @@ package syntax
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -37,21 +38,23 @@ func lexerNamed(name string) chroma.Lexer {
 	return lexer
 }
 
-// For returns the language of a file extension or a fence's tag or, failing that, of some code.
+// For returns the language of a file extension or a name, such as a fence's tag, or, failing that, of some code.
 // Prompts say "python" of any language, so that tag is not believed.
 func For(hint, code string) Language {
 	name := strings.ToLower(strings.TrimPrefix(hint, "."))
-	extension := hint
 	if hint == "" || hint == "python" {
 		name = guess(code[:min(len(code), 8<<10)])
 	}
-	if !strings.HasPrefix(hint, ".") {
-		extension = "." + name
+	language := Language{Extension: "." + name}
+	if name != "txt" && name != "text" {
+		language.lexer = lexerNamed(name)
 	}
-	if name == "txt" || name == "text" {
-		return Language{Extension: extension}
+	if strings.HasPrefix(hint, ".") {
+		language.Extension = hint
+	} else if language.lexer != nil && len(language.lexer.Config().Filenames) > 0 {
+		language.Extension = filepath.Ext(language.lexer.Config().Filenames[0])
 	}
-	return Language{extension, lexerNamed(name)}
+	return language
 }
 
 // guess tells apart the usual languages. chroma's analysers know little more than a #! line.

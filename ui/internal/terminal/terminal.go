@@ -98,9 +98,3 @@ func isLight(rgb [][]byte) bool {
 	}
 	return brightness > 128
 }
-
-// Copy puts a text on the clipboard of the machine at which the user sits, also over ssh.
-func Copy(out io.Writer, content string) error {
-	_, err := io.WriteString(out, ansi.SetSystemClipboard(content))
-	return err
-}
