@@ -57,13 +57,19 @@ func divideRoots(start *lineage.Start) (leading, lost []*lineage.Program) {
 	if len(lost) > 0 && lost[0] == shape.Roots[0] {
 		leading, lost = append(leading, lost[0]), lost[1:]
 	}
-	merit := func(root *lineage.Program) float64 {
+	merits := make(map[*lineage.Program]float64, len(lost))
+	for _, root := range lost {
+		merits[root] = math.NaN()
 		if best := shape.Best(root); best != nil {
-			return orders[0].key(start.Run(), best)
+			merits[root] = orders[0].key(start.Run(), best)
 		}
-		return math.NaN()
 	}
-	slices.SortStableFunc(lost, func(a, b *lineage.Program) int { return cmp.Compare(merit(b), merit(a)) })
+	slices.SortFunc(lost, func(a, b *lineage.Program) int {
+		if order := cmp.Compare(merits[b], merits[a]); order != 0 {
+			return order
+		}
+		return start.Index(a) - start.Index(b)
+	})
 	return leading, lost
 }
 
