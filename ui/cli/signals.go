@@ -13,7 +13,7 @@ import (
 // untilSignalled returns a context that a signal ends. If the work has not stopped soon
 // after that, as when it is writing to a terminal that no longer reads, the process exits.
 func untilSignalled() (ctx context.Context, finished func()) {
-	const toStop, toTidy = 1400 * time.Millisecond, 300 * time.Millisecond
+	const toStop, toTidy = 1200 * time.Millisecond, 300 * time.Millisecond
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	stopped := make(chan struct{})
 	context.AfterFunc(ctx, func() {

@@ -20,6 +20,7 @@ type drawing struct {
 	left      []part
 	columns   []float64
 	smoothing float64
+	several   bool // there is more than one line
 }
 
 // Draw plots the chart over a range of X. The cost of a line depends on the width, not on the number of points.
@@ -34,7 +35,7 @@ func (c Chart) begin(width, height int, view charts.Range, look Look) *drawing {
 	}
 	d := &drawing{
 		plot: charts.Plot{Width: width, Height: height, X: view, Y: look.Y, LogX: logX, LogY: look.Log, ClipOutliers: look.Clips, ASCII: look.ASCII},
-		left: c.parts, columns: make([]float64, 2*max(width, 1)+1), smoothing: look.Smoothing,
+		left: c.parts, columns: make([]float64, 2*max(width, 1)+1), smoothing: look.Smoothing, several: len(c.parts) > 1,
 	}
 	for i := range d.columns {
 		share := float64(i) / float64(len(d.columns)-1)
@@ -89,6 +90,8 @@ func (d *drawing) add(p part) {
 	case len(p.tracks) > 1 || dense && smoothing == 0:
 		behind.Shape, behind.Unfitted = charts.Band, false
 		line.Points, behind.Points, behind.Upper = p.mean(edges, smoothing, dense)
+	case smoothing > 0 && dense && d.several: // the raw values would be one wall, in the colour drawn last
+		line.Points = first.place(first.Series.Smooth(edges, smoothing))
 	case smoothing > 0:
 		line.Points, behind.Points = first.place(first.Series.Smooth(edges, smoothing)), first.place(first.Series.Reduce(edges))
 	default:

@@ -87,6 +87,9 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 	} else if base != nil && base == v.mark {
 		add(text.New(theme.Muted, "against "+base.Label()+" (marked)"))
 	}
+	if p.Abandoned {
+		add(text.New(theme.Warn, "left behind by a resume"))
+	}
 	switch {
 	case p.WithinNoise():
 		lead, noise := format.Gain(v.lineage.Advantage(p, p.BestBefore)), format.Gain(p.Start.Noise().Spread)
