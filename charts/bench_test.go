@@ -13,14 +13,15 @@ import (
 )
 
 // noisyRise is a simulated learning curve.
-func noisyRise(n int, noise float64) []Point {
+func noisyRise(n int) []Point {
+	const noise = 0.1
 	random := rand.New(rand.NewPCG(1, 1))
 	return curve(n, func(x float64) float64 { return 2 - math.Exp(-4*x/float64(n)) + noise*random.NormFloat64() })
 }
 
 func largeScatter() Plot {
 	return Plot{Width: 200, Height: 45, Layers: []Layer{
-		{Shape: Dots, Points: noisyRise(50_000, 0.1), Ink: InkUser, Backdrop: true},
+		{Shape: Dots, Points: noisyRise(50_000), Ink: InkUser, Backdrop: true},
 		{Shape: Line, Points: []Point{{0, 1}, {10_000, 1.9}, {50_000, 2.3}}, Ink: InkUser + 1},
 	}}
 }
@@ -35,8 +36,8 @@ func BenchmarkDraw(b *testing.B) {
 		{"200x45 50k dots", largeScatter()},
 		{"200x45 50k dots clipped", clipped},
 		{"200x45 50k dots log", log},
-		{"200x45 100k line", plotOf(200, 45, Line, noisyRise(100_000, 0.1)...)},
-		{"45x10 400 line", plotOf(45, 10, Line, noisyRise(400, 0.1)...)},
+		{"200x45 100k line", plotOf(200, 45, Line, noisyRise(100_000)...)},
+		{"45x10 400 line", plotOf(45, 10, Line, noisyRise(400)...)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -57,7 +58,7 @@ func BenchmarkWithCursor(b *testing.B) {
 
 // BenchmarkLineChart is why points are bucketed and rows are read from the canvas here.
 func BenchmarkLineChart(b *testing.B) {
-	points := noisyRise(1000, 0.1)
+	points := noisyRise(1000)
 	b.Run("ntcharts", func(b *testing.B) {
 		for b.Loop() {
 			chart := linechart.New(200, 45, 0, 1000, 0, 3)

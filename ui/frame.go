@@ -88,7 +88,7 @@ func (a *app) waiting() string {
 		where = "standard input"
 	}
 	if a.env.Loading {
-		return a.spinner.View() + " Reading " + where + "…"
+		return "Reading " + where + "…"
 	}
 	if warnings := a.workspace.Warnings(); len(warnings) > 0 {
 		where += "\n\n" + warnings[len(warnings)-1].String()

@@ -40,8 +40,9 @@ func (a *app) titleRow(header kit.Header) text.Line {
 	right := a.troubles()
 	if a.env.Loading {
 		share := a.workspace.Progress.Share
-		done := int(share * 10)
-		facts = append([]kit.Fact{{Line: text.New(theme.Accent, strings.Repeat("█", done)).Add(theme.Faint, strings.Repeat("░", 10-done)).Add(theme.Muted, " "+format.Percent(share))}}, header.Facts...)
+		loading := text.New(theme.Accent, a.spinner.View()+" ").Add(theme.Muted, format.Percent(share)+" ")
+		loading = append(loading, kit.Bar(share, 10, theme.Accent)...)
+		facts = append([]kit.Fact{{Line: loading}}, header.Facts...)
 	}
 	if len(right) > 0 {
 		a.chrome.buttons = append(a.chrome.buttons, button{0, a.width - right.Width() - 1, a.width, a.env.Key(keymap.Warnings)})

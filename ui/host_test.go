@@ -11,7 +11,7 @@ func TestAnExportNeverReplacesAFile(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "kept.jsonl")
 	write(t, file, "precious")
 	u := explore(t, evolution).resize(250, 30)
-	u.Options.Export = func(context.Context, []string) (string, error) { return "", os.WriteFile(file, nil, 0o644) }
+	u.Export = func(context.Context, []string) (string, error) { return "", os.WriteFile(file, nil, 0o644) }
 	u.press("x", "enter", file, "enter")
 	u.exports.Wait()
 	if got, err := os.ReadFile(file); err != nil || string(got) != "precious" {

@@ -178,7 +178,7 @@ func (v *View) isFollowing() bool {
 // lead returns what is selected when the user has not chosen. A story is of the best.
 func (v *View) lead() *lineage.Program {
 	programs := v.start.Programs
-	if best := v.start.Best(); best != nil && (!v.isFollowing() || v.deck.Current() == v.story) || len(programs) == 0 {
+	if best := v.start.CurrentBest(); best != nil && (!v.isFollowing() || v.deck.Current() == v.story) || len(programs) == 0 {
 		return best
 	}
 	for i := len(programs) - 1; i >= max(len(programs)-1000, 0); i-- {
