@@ -141,7 +141,7 @@ func FuzzHDF5(f *testing.F) {
 		content := bytes.Clone(whole)
 		copy(content[int(at)%len(content):], patch)
 		content = content[:len(content)-int(cut)]
-		trace := (&run{}).newHDF5Trace(tail.NewFile("trace.hdf5"))
+		trace := (newRun("")).newHDF5Trace(tail.NewFile("trace.hdf5"))
 		found := trace.readAll(t.Context(), bytes.NewReader(content), int64(len(content)), func(float64) {})
 		if cut > 0 && len(found.facts) < 300 && found.state == nil && found.warnings == nil {
 			t.Errorf("%d records, and no warning", len(found.facts))

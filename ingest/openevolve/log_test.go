@@ -11,7 +11,6 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pylog"
-	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -25,7 +24,7 @@ func logOf(messages ...string) string { return stamp + strings.Join(messages, "\
 func readLog(text string, perChunk int) *model.Run {
 	r := &model.Run{Lineage: lineage.NewRun()}
 	out := tail.Sink{Apply: func(change func(*model.Run)) { change(r) }}
-	format := logFormat{(&run{new(saved.Folder)}).newLog(tail.NewFile("log"))}
+	format := logFormat{newRun("").newLog(tail.NewFile("log"))}
 	lines := strings.Split(text, "\n")
 	first := 1
 	for some := range slices.Chunk(lines[:len(lines)-1], perChunk) {

@@ -22,6 +22,8 @@ type run struct{ *saved.Folder }
 
 var dialect = saved.Dialect{CodeKey: "code"}
 
+func newRun(path string) *run { return &run{saved.NewFolder(path, dialect)} }
+
 func (*producer) Enclosing(dir string) string { return saved.Enclosing(dir) }
 
 func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
@@ -56,7 +58,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	path := e.Within(dir)
 	if p.runs[path] == nil {
-		p.runs[path] = &run{saved.NewFolder(path, dialect)}
+		p.runs[path] = newRun(path)
 	}
 	return model.Key{Path: path, Kind: model.OpenEvolve}, open(p.runs[path])
 }
