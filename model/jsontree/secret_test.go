@@ -12,7 +12,7 @@ var secretTexts = []string{
 	`{"api_key": "§", "n": 1}`, `{\"headers\": {\"x-api-key\": \"§\"}}`, "{'ACME_TOKEN': '§'}", `{"api_keys": ["§"]}`,
 	"export MISTRAL_KEY=§; run", "ACME_KEY=§", "password: §\nuser: ada", "Authorization: Bearer §", "Authorization: Basic §",
 	"sent bearer § twice", "Invalid API key: §", "Client(token=§)", "https://store.example/f?sv=1&sig=§", `cut "secret": "§`,
-	"|lr|0.1|\n|api_key|§|",
+	"|lr|0.1|\n|api_key|§|", "--api_key\u00a0§",
 }
 
 func TestMaskTextHidesOnlyTheSecret(t *testing.T) {

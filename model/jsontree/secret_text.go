@@ -51,7 +51,9 @@ func isWordByte(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '-' || c == '.'
 }
 
-func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+func skipBlanks(text string, at int) int {
+	return len(text) - len(strings.TrimLeftFunc(text[at:], func(r rune) bool { return r == ' ' || r == '\t' || r == '\u00a0' }))
+}
 
 func isQuoting(c byte) bool { return c == '"' || c == '\'' || c == '\\' }
 
@@ -132,7 +134,7 @@ func isPort(authority string) bool {
 
 func bearerToken(text string, after int) span {
 	const shortest = 8
-	start := skipWhile(text, after, isBlank)
+	start := skipBlanks(text, after)
 	token := span{start, skipWhile(text, start, isBareValueByte)}
 	isWord := strings.Trim(token.of(text), "abcdefghijklmnopqrstuvwxyz.:") == ""
 	if start == after || isWord || token.end-token.start < shortest && !strings.ContainsAny(token.of(text), "0123456789") {
@@ -148,18 +150,18 @@ var querySecrets = []string{"key", "sig", "signature", "x-amz-signature", "x-goo
 func assignedSecret(text string, word span) span {
 	name := word.of(text)
 	nameEnd := skipWhile(text, word.end, isQuoting)
-	separator := skipWhile(text, nameEnd, isBlank)
+	separator := skipBlanks(text, nameEnd)
 	if separator == len(text) {
 		return span{}
 	}
 	start := separator
 	switch {
 	case text[separator] == '=' || text[separator] == ':' || text[separator] == '|': // the last in a Markdown table
-		start = skipWhile(text, separator+1, isBlank)
+		start = skipBlanks(text, separator+1)
 	case !strings.HasPrefix(name, "--"):
 		return span{}
 	case text[separator] == ',' && nameEnd > word.end: // a list of arguments, as Python prints it
-		start = skipWhile(text, separator+1, isBlank)
+		start = skipBlanks(text, separator+1)
 	case separator == word.end:
 		return span{}
 	}
@@ -203,7 +205,7 @@ func valueAt(text string, start int) (value span, quoted bool) {
 	}
 	end := skipWhile(text, start, isBareValueByte)
 	if scheme := strings.ToLower(text[start:end]); scheme == "bearer" || scheme == "basic" || scheme == "token" {
-		start = skipWhile(text, end, isBlank)
+		start = skipBlanks(text, end)
 		end = skipWhile(text, start, isBareValueByte)
 	}
 	return span{start, end}, false
