@@ -97,10 +97,14 @@ func (p part) last(r Reading) Reading {
 	var mean average
 	r.Low, r.High, r.FirstEnd, r.Estimated = math.Inf(1), math.Inf(-1), r.Step, false
 	for _, t := range p.tracks {
-		if stats := t.Series.Stats(); stats.Count > 0 {
+		current := t.Series
+		if t.log != nil {
+			current = t.log.Current(t.Series)
+		}
+		if stats := current.Stats(); stats.Count > 0 {
 			mean.add(stats.Last.Value)
 			r.Low, r.High = min(r.Low, stats.Last.Value), max(r.High, stats.Last.Value)
-			if t.Series.Lapsed() {
+			if current.Lapsed() {
 				r.Diverged++
 			}
 			r.FirstEnd = min(r.FirstEnd, stats.Last.Step)
@@ -193,7 +197,7 @@ func Legend(readings []Reading, stepName string, ascii bool, width int) []text.L
 			spread = text.New(theme.Muted, format.Short(r.Low)+" to "+format.Short(r.High))
 		}
 		if r.Diverged > 0 {
-			spread = text.New(theme.Warn, fmt.Sprintf("%d of %d ended in nulls", r.Diverged, len(r.Members))).Then(", ", spread)
+			spread = text.New(theme.Warn, fmt.Sprintf("%d of %d diverged", r.Diverged, len(r.Members))).Then(", ", spread)
 		} else if r.Count < len(r.Members) && len(r.Members) > 1 {
 			spread = text.New(theme.Warn, fmt.Sprintf("only %d of %d have a value", r.Count, len(r.Members))).Then(", ", spread)
 		} else if len(r.Members) > 1 {
