@@ -112,3 +112,15 @@ func TestNamedAndIsInput(t *testing.T) {
 	equal(t, s.IsInput(filepath.Join(search, "checkpoints", "checkpoint_20", "metadata.json")), true)
 	equal(t, s.IsInput(write(t, filepath.Join(search, "export.jsonl"), "")), false)
 }
+
+func TestAMissingTemporaryFolderIsBlamed(t *testing.T) {
+	path := write(t, filepath.Join(t.TempDir(), "run.jsonl.gz"), member(steps(1, 2, 1)))
+	missing := filepath.Join(t.TempDir(), "missing")
+	t.Setenv("TMPDIR", missing)
+	s, err := Open([]string{path}, Options{})
+	must(t, err)
+	defer s.Close()
+	if err := s.Load(t.Context(), new(model.Workspace), nil); err == nil || !strings.Contains(err.Error(), missing) {
+		t.Errorf("got %v, want an error that names %s", err, missing)
+	}
+}

@@ -6,6 +6,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -51,6 +52,7 @@ type Session struct {
 	wake        chan struct{}
 
 	send    func(model.Batch)
+	failure error // of a stream's temporary file
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 }
@@ -115,7 +117,17 @@ func (s *Session) Load(ctx context.Context, w *model.Workspace, progress func(mo
 		}
 	}
 	w.Settle()
-	return context.Cause(ctx)
+	return cmp.Or(context.Cause(ctx), s.temporaryFailure())
+}
+
+// temporaryFailure returns the error if something went unread for want of a temporary file.
+func (s *Session) temporaryFailure() error {
+	for _, n := range s.nodes {
+		if n.file != nil && n.file.Failure() != nil {
+			return n.file.Failure()
+		}
+	}
+	return s.failure
 }
 
 // Close stops reading and removes temporary files.

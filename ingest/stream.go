@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 
 	"evoscope/ingest/internal/tail"
@@ -43,6 +45,9 @@ func (s *Session) checkStream(n *node) {
 
 func (s *Session) endStream(n *node, err error) {
 	n.drained, n.stamp = true, tail.Stamp{} // what it has given is now all that there is to judge it by
+	if errors.Is(err, tail.ErrTemporary) {
+		s.failure = fmt.Errorf("%s: %w", n.path, err)
+	}
 	if err != nil {
 		warning := *tail.Unreadable(n.path, err)
 		s.send(model.Batch{Apply: func(r *model.Run) { r.Warn(warning) }})

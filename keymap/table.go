@@ -109,6 +109,7 @@ const (
 	Curves     Scope = "Curves"
 	Axes       Scope = "Chart axes"
 	Records    Scope = "Records"
+	Log        Scope = "Training log"
 	Runs       Scope = "Run list"
 	Comparing  Scope = "Comparing runs"
 	Attempts   Scope = "AlphaApollo attempts"
@@ -232,6 +233,9 @@ var table = []section{
 		{YRange, "Y", "Y range", "set the range of Y"},
 		{Clip, "O", "", "clip outliers, or not"},
 	}},
+	{Log, []row{
+		{Metric, "m", "headline", "choose the headline metric, and whether higher or lower is better"},
+	}},
 	{Records, []row{
 		{Next, "n", "next correction", "next step at which a value was corrected"},
 		{Previous, "N", "", "previous correction"},
@@ -247,7 +251,8 @@ var table = []section{
 	}},
 	{Comparing, []row{
 		{GroupBy, "b", "group by", "group runs by seed, by a setting, or not at all"},
-		{Metric, "m", "metric", "choose the metric to compare on"},
+		{Metric, "m", "metric", "choose the metric to compare on, and whether higher or lower is better"},
+		{Rank, "r", "rank by", "rank by the last value, the best, the tail's mean or a common step"},
 	}},
 	{Attempts, []row{
 		{Filter, "f", "filter", "show only: fixed, lost, never solved, verifiers wrong or split"},

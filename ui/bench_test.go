@@ -51,6 +51,7 @@ var (
 		"records": "2 k k k k j j j n n n N N pgup pgdown g G",
 	}
 	runTours    = map[string]string{"runs": "1 j j j j k k pgdown pgup G g", "curves": "2 , , . . l h z Z s s s s s s", "table": "3 j j k k"}
+	sweepTours  = map[string]string{"runs": "1 j j pgdown G g o down down enter O O r down enter r up enter", "table": "3 j j k k", "config": "4 j j k k"}
 	apolloTours = map[string]string{"problems": "1 l l l h h h j j j k k k n n N", "lineage": "2 j j j k k k l h ] ] ] ] ]", "curves": "3 , . l h"}
 )
 
@@ -63,7 +64,8 @@ func BenchmarkKeys(b *testing.B) {
 	}{
 		{"trace", 50_000, evolutionTours}, {"trace-deep", 50_000, evolutionTours}, {"trace-wide", 50_000, evolutionTours},
 		{"checkpoints", 5_000, evolutionTours}, {"metrics", 1_000, logTours}, {"metrics", 1_000_000, logTours},
-		{"metrics-wide", 5_000, logTours}, {"runs", 200, runTours}, {"alphaapollo", 30, apolloTours},
+		{"metrics-wide", 5_000, logTours}, {"metrics-repeats", 30_000, logTours}, {"metrics-huge", 5_000_000, logTours},
+		{"runs", 200, runTours}, {"sweep", 1_000, sweepTours}, {"alphaapollo", 30, apolloTours},
 	} {
 		b.Run(fmt.Sprint(c.kind, "-", c.n), func(b *testing.B) {
 			u := onScreen(b, workload(b, c.kind, c.n))

@@ -41,7 +41,9 @@ func (a *app) announceNotices() {
 func (a *app) warningsScreen() *kit.Screen {
 	var made kit.Memo[warningsKey, *doc.Document]
 	return &kit.Screen{Name: "Warnings", Panes: []kit.Pane{doc.NewPane(&a.env, func(int) (text.Line, *doc.Document, string) {
-		d := made.Get(warningsKey{a.workspace.Version(), a.current}, func() *doc.Document { return listWarnings(a.warnings()) })
+		d := made.Get(warningsKey{a.workspace.Version(), a.current}, func() *doc.Document {
+			return addSkipped(listWarnings(a.warnings()), a.workspace.Skipped())
+		})
 		return kit.Title("Warnings", format.Count(len(a.warnings()))), d, "warnings"
 	})}}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
 	"evoscope/ingest/internal/training"
 	"evoscope/model"
@@ -34,7 +35,7 @@ func parseBlock(l *layout, data []byte, offset int64, skipLines int) *block {
 	multiline := bytes.IndexByte(data, '"') >= 0
 	for at := 0; at < len(data); {
 		row, length := l.firstRow(data[at:])
-		if b.lines >= skipLines && len(row) > 0 && !isComment(row) {
+		if b.lines >= skipLines && len(row) > 0 && !isComment(row) && !b.parseNumbers(row, offset+int64(at)) {
 			b.parseRow(row, offset+int64(at))
 		}
 		if multiline {
@@ -88,6 +89,45 @@ func (b *block) parseRow(row []byte, offset int64) {
 			b.addCell(i, cell)
 		}
 	}
+	b.addWrite(step, row, offset)
+}
+
+// parseNumbers is a short cut for a row of only plain numbers and empty cells, which is
+// read in one pass. It keeps nothing of any other row.
+func (b *block) parseNumbers(row []byte, offset int64) bool {
+	if b.decimalComma || b.step < 0 {
+		return false
+	}
+	cells, step, rest := b.chunk.Cells, math.NaN(), row
+	for i := range b.columns {
+		number, length := pyjson.LeadingNumber(rest)
+		switch {
+		case length == 0:
+		case i == b.step:
+			step = number
+		case b.columns[i].kind == numberColumn || b.columns[i].kind == blankColumn:
+			cells = append(cells, curves.Cell{Key: int32(i), Value: number})
+		case b.columns[i].kind == textColumn:
+			return false
+		}
+		rest = rest[length:]
+		if i == len(b.columns)-1 {
+			break
+		}
+		if len(rest) == 0 || rest[0] != b.delimiter {
+			return false
+		}
+		rest = rest[1:]
+	}
+	if len(rest) > 0 || !(math.Abs(step) < training.MaxStep) {
+		return false
+	}
+	b.chunk.Cells = cells
+	b.addWrite(step, row, offset)
+	return true
+}
+
+func (b *block) addWrite(step float64, row []byte, offset int64) {
 	span := curves.Span{Offset: offset, Length: int32(len(row)), Line: int32(b.lines), Sum: tail.Checksum(row)}
 	b.chunk.Writes = append(b.chunk.Writes, curves.Write{Step: step, Span: span, CellsEnd: int32(len(b.chunk.Cells))})
 }

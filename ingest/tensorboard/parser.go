@@ -28,6 +28,8 @@ type block struct {
 
 	naming    naming
 	keys      map[string]int32
+	tags      []string // by key
+	lastKey   int32
 	lastWrite []int // for each key, one more than the index of the last write that has it
 	open      bool  // the next record may join the last write
 }
@@ -131,15 +133,27 @@ func (b *block) addValue(v *value) {
 	default:
 		return
 	}
-	key, known := b.keys[string(v.tag)]
+	cell.Key = b.keyOf(v.tag)
+	b.chunk.Cells = append(b.chunk.Cells, cell)
+}
+
+// keyOf first tries the key after the last one, since tags come round in the same order.
+func (b *block) keyOf(tag []byte) int32 {
+	b.lastKey++
+	if int(b.lastKey) < len(b.tags) && b.tags[b.lastKey] == string(tag) {
+		return b.lastKey
+	}
+	key, known := b.keys[string(tag)]
 	if !known {
-		key = int32(len(b.chunk.Keys))
-		b.keys[string(v.tag)] = key
-		b.chunk.Keys = append(b.chunk.Keys, curves.Key{Parent: -1, Name: b.naming.of(string(v.tag))})
+		name := string(tag)
+		key = int32(len(b.tags))
+		b.keys[name] = key
+		b.tags = append(b.tags, name)
+		b.chunk.Keys = append(b.chunk.Keys, curves.Key{Parent: -1, Name: b.naming.of(name)})
 		b.lastWrite = append(b.lastWrite, 0)
 	}
-	cell.Key = key
-	b.chunk.Cells = append(b.chunk.Cells, cell)
+	b.lastKey = key
+	return key
 }
 
 func (b *block) addSettings(settings jsontree.Value) {

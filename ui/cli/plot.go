@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"evoscope/model/compare"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -124,7 +126,7 @@ func (a *app) plot(l loaded, f plotFlags) error {
 	}
 	f.metrics = slices.DeleteFunc(f.metrics, func(name string) bool { return name == "" })
 	if len(f.metrics) == 0 {
-		f.metrics = names[:1]
+		f.metrics = []string{cmp.Or(report.SharedGoal(l.Runs, a.selection).Metric, names[0])}
 	}
 	metrics := make([]plots.Chart, len(f.metrics))
 	for i, name := range f.metrics {

@@ -110,9 +110,10 @@ func BenchmarkTerminal(b *testing.B) {
 // BenchmarkIdle reports the share of a core, and the bytes sent to the terminal, while nothing changes.
 func BenchmarkIdle(b *testing.B) {
 	sources := map[string]func(*testing.B) string{
-		"200-runs":        func(b *testing.B) string { return generated(b, "runs", 200) },
-		"trace-50000":     func(b *testing.B) string { return generated(b, "trace", 50_000) },
-		"500-checkpoints": manyCheckpoints,
+		"200-runs":         func(b *testing.B) string { return generated(b, "runs", 200) },
+		"trace-50000":      func(b *testing.B) string { return generated(b, "trace", 50_000) },
+		"500-checkpoints":  manyCheckpoints,
+		"100000-unrelated": func(b *testing.B) string { return generated(b, "unrelated", 100_000) },
 	}
 	for name, source := range sources {
 		b.Run(name, func(b *testing.B) {

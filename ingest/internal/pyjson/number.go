@@ -28,6 +28,19 @@ func NumberIn(text []byte) (f float64, ok bool) {
 	return f, s.End() == nil
 }
 
+// LeadingNumber returns the number with which a text begins, and its length, or 0 if there is none.
+func LeadingNumber(text []byte) (f float64, length int) {
+	if len(text) == 0 || text[0]-'0' >= 10 && text[0] != '-' {
+		return 0, 0
+	}
+	s := Scanner{buf: text}
+	f = s.Number()
+	if s.err != nil {
+		return 0, 0
+	}
+	return f, s.pos
+}
+
 // Number reads the number that Peek has announced. It gathers the digits as it
 // checks them, which takes a third of the time of handing them to strconv.
 func (s *Scanner) Number() float64 {

@@ -104,7 +104,7 @@ func (f *File) decode(ctx context.Context, raw io.ReaderAt, size int64) (plain i
 		state.File = f.Path
 	}
 	if out.err == nil {
-		out.err = f.decoded.Truncate(out.offset)
+		out.err = spoolError(f.decoded.Truncate(out.offset))
 	}
 	return f.decoded, out.offset, state, out.err
 }

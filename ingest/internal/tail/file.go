@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -33,6 +34,7 @@ type File struct {
 	state     model.Warning // as last sent
 	layout    layout
 	resampled bool
+	failure   error // of the temporary folder, in the last read
 	cursor
 }
 
@@ -53,6 +55,9 @@ func NewFile(path string) *File { return &File{Path: path, raw: diskFile(path)} 
 // Resampled reports whether the last Read found the file young or started again,
 // so that it may no longer be of the kind that it was taken for.
 func (f *File) Resampled() bool { return f.resampled }
+
+// Failure returns the error if the last read failed for want of a temporary file.
+func (f *File) Failure() error { return f.failure }
 
 // Read passes the lines that are new to a format, and reports whether the file had changed.
 func (f *File) Read(ctx context.Context, out Sink, format Format) bool {
@@ -78,7 +83,12 @@ func (f *File) follow(ctx context.Context, out Sink, format Retractor, cut cutte
 	if err == nil {
 		state, err = f.read(ctx, out, format, cut)
 	}
+	f.failure = nil
 	switch {
+	case errors.Is(err, ErrTemporary):
+		f.failure = fmt.Errorf("%s: %w", f.Path, err)
+		state, f.seen, changed = &model.Warning{File: f.Path, Message: err.Error()}, nil, false
+		f.gzip = gzipProgress{}
 	case errors.Is(err, fs.ErrNotExist) || ctx.Err() != nil:
 		return false // whoever lists its folder will see that it is gone
 	case errors.Is(err, io.EOF):

@@ -107,16 +107,20 @@ func sample(raw io.ReaderAt, size int64, limit int) (head *Head, full bool) {
 		head.Text = flat.Bytes()
 	}
 	var s pyjson.Scanner
+	fields := 0 // in the last record
 	for line := range bytes.Lines(head.Text) {
 		for s.Reset(line); s.More() && s.Peek() == jsontree.Object && len(head.Records) < sampledRecords; {
-			head.Records = append(head.Records, outline(&s))
+			record := outline(&s, fields)
+			head.Records = append(head.Records, record)
+			fields = len(record.Fields)
 		}
 	}
 	head.Document = head.Document && len(head.Records) < 2
 	return head, full
 }
 
-func outline(s *pyjson.Scanner) (o Outline) {
+func outline(s *pyjson.Scanner, expected int) (o Outline) {
+	o.Fields = make([]Field, 0, expected)
 	for key := range s.Keys {
 		field := Field{Key: string(key), Kind: s.Peek()}
 		var numeric bool

@@ -60,5 +60,6 @@ type wakingWriter struct {
 
 func (w wakingWriter) Write(p []byte) (int, error) {
 	defer w.wake()
-	return w.file.Write(p)
+	n, err := w.file.Write(p)
+	return n, spoolError(err)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,10 +16,23 @@ type spool struct {
 	named bool
 }
 
+// ErrTemporary is a failure of the temporary folder, for which the input is not to blame.
+var ErrTemporary = errors.New("it must be unpacked into a temporary file")
+
+func spoolError(err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%w, and %s cannot take one (%w); set TMPDIR to a folder with room", ErrTemporary, os.TempDir(), err)
+}
+
 func newSpool() (*spool, error) {
 	file, err := os.CreateTemp("", "evoscope-*")
 	if err != nil {
-		return nil, errors.New("no temporary file: " + err.Error())
+		return nil, spoolError(err)
 	}
 	// Without a name it vanishes however the process ends. Windows refuses that.
 	return &spool{File: file, named: os.Remove(file.Name()) != nil}, nil
@@ -68,6 +82,7 @@ func (w *spoolWriter) Write(p []byte) (int, error) {
 	}
 	if w.err == nil {
 		_, w.err = w.to.WriteAt(p, w.offset)
+		w.err = spoolError(w.err)
 		w.offset += int64(len(p))
 	}
 	return n, w.err

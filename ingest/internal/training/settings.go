@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
@@ -18,11 +19,28 @@ var settingsNames = []string{
 }
 
 // HasSettings reports whether a folder holds a file of settings.
-func HasSettings(folder string) bool {
-	return slices.ContainsFunc(settingsNames, func(name string) bool {
-		_, err := os.Stat(filepath.Join(folder, name))
-		return err == nil
-	})
+func HasSettings(folder string) bool { return len(settingsIn(folder)) > 0 }
+
+// settingsIn returns the settingsNames that a folder has. Listing a small one is quicker than trying each.
+func settingsIn(folder string) (names []string) {
+	const small = 64
+	var listed []string
+	if dir, err := tail.Open(folder); err == nil {
+		listed, _ = dir.Readdirnames(small) // a folder that cannot be listed is reported by the scan
+		dir.Close()
+	}
+	for _, name := range settingsNames {
+		top, _, nested := strings.Cut(name, string(filepath.Separator))
+		found := slices.Contains(listed, top)
+		if len(listed) == small || found && nested {
+			_, err := os.Stat(filepath.Join(folder, name))
+			found = err == nil
+		}
+		if found {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Beside follows the settings that lie in a log's folder.
@@ -77,12 +95,17 @@ func (b *Beside) ReadSettings(out tail.Sink) {
 // find adds the files that have appeared.
 func (b *Beside) find() {
 	var files []*settingsFile
-	for _, name := range settingsNames {
+	for _, name := range settingsIn(b.folder) {
 		path := filepath.Join(b.folder, name)
 		if i := slices.IndexFunc(b.files, func(f *settingsFile) bool { return f.path == path }); i >= 0 {
 			files = append(files, b.files[i])
-		} else if _, err := os.Stat(path); err == nil {
+		} else {
 			files = append(files, &settingsFile{path: path})
+		}
+	}
+	for _, file := range b.files {
+		if !slices.Contains(files, file) { // it is read once more, to find that it has gone
+			files = append(files, file)
 		}
 	}
 	b.files = files

@@ -31,7 +31,7 @@ func (v *View) panels() []*curves.Panel {
 // headlineKeys lets the user choose the headline.
 type headlineKeys struct{ *View }
 
-func (headlineKeys) Scopes() []keymap.Scope { return []keymap.Scope{"Metric log"} }
+func (headlineKeys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Log} }
 
 func (k headlineKeys) Do(action keymap.Action) bool {
 	headline := k.env.Selection.Headline(k.run)
