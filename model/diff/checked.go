@@ -1,0 +1,186 @@
+package diff
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// preamble is what may stand before the point of a sentence.
+var preamble = regexp.MustCompile(`(?i)^(?:(?:explanation|rationale|reason(?:ing)?|why|summary|change \d+|edit \d+): )?` +
+	`(?:(?:in order )?to (?:further )?(?:improve|increase|boost|enhance|maximi[sz]e) [^,]*, |(?:so|now|next|first|finally|also|additionally|therefore|instead),? )*` +
+	`(?:(?:i|we)(?:['’]ll| will|['’]ve| have|['’]m going to| propose to)? |let['’]s |let me )?(?:also |now )?`)
+
+// musings mark a sentence that reviews the parent or weighs an idea, and so may not say what was done.
+var musings = []string{
+	"perhaps", "maybe", "wait,", "however", "one idea", "another idea", "another approach", "alternatively", "what if", "we could", "i could",
+	"we can ", "we might", "i might", "we need", "i need", "we should", "i should", "we must", "we want", "we can't", "we cannot", "i notice",
+	"looking at", "the current ", "currently", "the original ", "the previous ", "top perform", "top-perform", "top program", "best perform",
+	"best-perform", "might be", "could be", "seems", "think", "consider ", "analy", "let's look", "let's check", "requirement", "actually,", "?",
+}
+
+// aims mark a sentence that says what is wanted, and not how.
+var aims = []string{"improv", "fitness", "better", "optimiz", "optimis", "maximi", "minimi", "enhanc", "performance", "score"}
+
+// CheckedReason returns the sentence of a response that the change from before to after bears out best,
+// in the form of Reason. Words that belong to an edit that took no effect are never taken. It is ""
+// if no sentence can be tied to the change.
+func CheckedReason(response, before, after string) string {
+	response = withoutThinking(strings.ReplaceAll(response, "\r\n", "\n"))
+	edits := Edits(response)
+	passages := passagesOf(response, edits)
+	if before == after || len(edits) == 0 && len(passages[0]) == 0 {
+		return ""
+	}
+	e := newEvidence(before, after)
+	var effective []Edit
+	var skippedText strings.Builder
+	took := make([]bool, len(edits))
+	for i, edit := range edits {
+		took[i] = e.shows(edit)
+		if took[i] {
+			effective = append(effective, edit)
+		} else {
+			skippedText.WriteString(edit.Replace + "\n")
+		}
+	}
+	if len(edits) > 0 && len(effective) == 0 {
+		return ""
+	}
+	skipped := termsOf(skippedText.String())
+	var best candidate
+	for i, passage := range passages {
+		owners := ownersOf(i, passages, took)
+		if len(owners) > 0 && !slices.Contains(owners, true) {
+			continue
+		}
+		// A few words beside an edit that applied are its caption, and need no further proof.
+		isCaption := len(owners) > 0 && !slices.Contains(owners, false) && len(passage) <= 2
+		for _, sentence := range passage {
+			if next := e.weigh(sentence, isCaption); next.weight > best.weight && !e.contradicts(next.text, skipped) {
+				best = next
+			}
+		}
+	}
+	if best.text != "" {
+		return best.text
+	}
+	return e.soleComment(effective)
+}
+
+type candidate struct {
+	text   string
+	weight int
+}
+
+// weigh gives no weight to a sentence that is not fit to be the reason.
+func (e *evidence) weigh(sentence string, isCaption bool) candidate {
+	// Beyond plenty, a longer sentence is no better, and the earlier one is more often the main point.
+	const enough, plenty, fewestWords = 3, 6, 3
+	point := oneLine([]string{withoutPreamble(sentence)})
+	lower := fold(sentence)
+	isFragment := strings.Count(point, " ")+1 < fewestWords && utf8.RuneCountInString(point) == len(point)
+	if isFragment || containsAny(lower, musings) && !leadsWithChange(fold(point)) {
+		return candidate{}
+	}
+	weight := min(e.support(point), plenty)
+	statesChange := proposes(sentence) || leadsWithChange(fold(point)) || containsAny(lower, []string{" now ", "instead of"})
+	switch {
+	case isCaption && (leadsWithChange(fold(point)) || !containsAny(fold(point), aims)):
+		weight += enough
+	case weight < enough:
+		return candidate{}
+	}
+	if statesChange {
+		weight += enough
+	}
+	return candidate{point, weight}
+}
+
+func withoutPreamble(sentence string) string {
+	point := sentence[len(preamble.FindString(sentence)):]
+	first, size := utf8.DecodeRuneInString(point)
+	word, _, _ := strings.Cut(point, " ")
+	if point == sentence || point == "" || strings.ContainsAny(word, "_(.") {
+		return point
+	}
+	return string(unicode.ToUpper(first)) + point[size:]
+}
+
+// passagesOf returns the informative sentences before each edit, and those after the last.
+func passagesOf(response string, edits []Edit) [][]string {
+	passages := make([][]string, len(edits)+1)
+	for i := range passages {
+		for _, paragraph := range paragraphsBeside(response, edits, i) {
+			for _, sentence := range sentences(paragraph) {
+				if informative(sentence) {
+					passages[i] = append(passages[i], sentence)
+				}
+			}
+		}
+	}
+	return passages
+}
+
+// paragraphsBeside returns the prose between an edit and the one before it.
+func paragraphsBeside(response string, edits []Edit, index int) []string {
+	if len(edits) == 0 {
+		return paragraphs(response, nil)
+	}
+	from, to := 0, len(response)
+	if index > 0 {
+		from = edits[index-1].End
+	}
+	if index < len(edits) {
+		to = edits[index].Start
+	}
+	fences := 0
+	at := 0
+	for _, edit := range edits[:index] {
+		fences += strings.Count(response[at:edit.Start], fence)
+		at = edit.End
+	}
+	// An edit may stand inside a fence. The empty edit says that code is marked.
+	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []Edit{{}})
+}
+
+// ownersOf says, for each edit that a passage may speak of, whether it took effect. Models put their
+// words before each edit, or after each, or say everything at one end.
+func ownersOf(index int, passages [][]string, took []bool) []bool {
+	last := len(passages) - 1
+	hasProse := func(passage []string) bool { return len(passage) > 0 }
+	if last <= 1 || !slices.ContainsFunc(passages[1:last], hasProse) {
+		return took
+	}
+	from, to := index, index // the edits next to the passage, up to the neighbouring passages
+	for from > 0 && (from == index || !hasProse(passages[from])) {
+		from--
+	}
+	for to < last && (to == index || !hasProse(passages[to])) {
+		to++
+	}
+	wordsLead, wordsFollow := hasProse(passages[0]), hasProse(passages[last])
+	switch {
+	case wordsLead && !wordsFollow:
+		return took[index:to]
+	case wordsFollow && !wordsLead:
+		return took[from:index]
+	case index == 0 || index == last:
+		return took
+	case slices.Contains(took[from:to], false):
+		return []bool{false} // it may belong to either side
+	}
+	return took[from:to]
+}
+
+// soleComment returns the comment with which the edits introduce their change, if that is one change.
+// Of several, any one would tell only a part.
+func (e *evidence) soleComment(edits []Edit) string {
+	comments := slices.DeleteFunc(addedComments(edits), func(comment string) bool { return !informative(comment) })
+	if len(edits) != 1 || len(comments) != 1 || e.contradicts(comments[0], nil) || strings.Count(comments[0], " ") < 2 {
+		return ""
+	}
+	return oneLine(fitting(sentences(comments[0])))
+}

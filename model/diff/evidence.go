@@ -1,0 +1,121 @@
+package diff
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// term finds numbers, and the words in prose and in names such as max_restarts or maxRestarts.
+var term = regexp.MustCompile(`\d*\.?\d+(?:[eE]-?\d+)?|\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Han}`)
+
+// codeName finds the words of a sentence that can only be names in code.
+var codeName = regexp.MustCompile(`\b[A-Za-z]\w*_\w+`)
+
+// termsOf returns the stems of a text's particular words, and its numbers in one spelling.
+func termsOf(text string) map[string]bool {
+	const shortest, longest = 3, 6 // "hexagon" and "hexagonal" are one term
+	terms := map[string]bool{}
+	for _, word := range term.FindAllString(text, -1) {
+		if isNumber(word) {
+			value, _ := strconv.ParseFloat(word, 64) // too large a number is infinite, which will do
+			terms[strconv.FormatFloat(value, 'g', -1, 64)] = true
+			continue
+		}
+		word = strings.ToLower(word)
+		if base := stem(word); len(word) >= shortest && !stock[base] && !keywords[word] && !changeVerbs[base] {
+			terms[base[:min(len(base), longest)]] = true
+		}
+	}
+	return terms
+}
+
+// evidence is what a change gives to check a sentence against.
+type evidence struct {
+	before, after string
+	// added and removed are the changed lines, trimmed.
+	added, removed map[string]bool
+	// The terms of each version, and of the changed lines of each.
+	old, updated, come, gone map[string]bool
+}
+
+func newEvidence(before, after string) *evidence {
+	e := &evidence{before: before, after: after, added: map[string]bool{}, removed: map[string]bool{}}
+	var come, gone, same strings.Builder
+	for _, line := range Lines(before, after).Lines {
+		switch line.Op {
+		case Added:
+			e.added[strings.TrimSpace(line.Text)] = true
+			come.WriteString(line.Text + "\n")
+		case Removed:
+			e.removed[strings.TrimSpace(line.Text)] = true
+			gone.WriteString(line.Text + "\n")
+		case Same:
+			same.WriteString(line.Text + "\n")
+		}
+	}
+	e.come = termsOf(come.String())
+	e.gone = termsOf(gone.String())
+	shared := termsOf(same.String())
+	e.old = union(shared, e.gone)
+	e.updated = union(shared, e.come)
+	return e
+}
+
+func union(a, b map[string]bool) map[string]bool {
+	both := make(map[string]bool, len(a)+len(b))
+	for _, set := range []map[string]bool{a, b} {
+		for item := range set {
+			both[item] = true
+		}
+	}
+	return both
+}
+
+// shows reports whether an edit took effect: whether most of the lines that it would change did.
+// This holds whatever the producer's rules for matching are.
+func (e *evidence) shows(edit Edit) bool {
+	all, seen := 0, 0
+	for _, line := range Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
+		text := strings.TrimSpace(line.Text)
+		if line.Op == Same || text == "" {
+			continue
+		}
+		all++
+		if line.Op == Added && e.added[text] || line.Op == Removed && e.removed[text] {
+			seen++
+		}
+	}
+	return 2*seen > all
+}
+
+// support weighs how far the change bears a sentence out. A term that is new to the program counts
+// most, then one that only the new lines have. So does a term that went, if the sentence says that it did.
+func (e *evidence) support(sentence string) (weight int) {
+	saysRemoved := containsAny(fold(sentence), []string{"remov", "drop", "replac", "instead of", "no longer", "eliminat", " from "})
+	for t := range termsOf(sentence) {
+		switch {
+		case e.come[t] && !e.old[t], saysRemoved && e.gone[t] && !e.updated[t]:
+			weight += 2
+		case e.come[t] && !e.gone[t], saysRemoved && e.gone[t] && !e.come[t]:
+			weight++
+		}
+	}
+	return weight
+}
+
+// contradicts reports whether a sentence has a number or a name that neither version does,
+// or speaks of what only the edits that took no effect would have brought.
+func (e *evidence) contradicts(sentence string, skipped map[string]bool) bool {
+	for t := range termsOf(sentence) {
+		if !e.old[t] && !e.updated[t] && (isNumber(t) || skipped[t]) {
+			return true
+		}
+	}
+	for _, name := range codeName.FindAllString(sentence, -1) {
+		if !strings.Contains(e.after, name) && !strings.Contains(e.before, name) {
+			return true
+		}
+	}
+	return false
+}
