@@ -9,7 +9,7 @@ import (
 )
 
 // preamble is what may stand before the point of a sentence.
-var preamble = regexp.MustCompile(`(?i)^(?:(?:explanation|rationale|reason(?:ing)?|why|summary|change \d+|edit \d+): )?` +
+var preamble = regexp.MustCompile(`(?i)^(?:(?:explanation|rationale|reason(?:ing)?|why|summary|what changed|change|change \d+|edit \d+): )?` +
 	`(?:(?:in order )?to (?:further )?(?:improve|increase|boost|enhance|maximi[sz]e) [^,]*, |(?:so|now|next|first|finally|also|additionally|therefore|instead),? )*` +
 	`(?:(?:i|we)(?:['’]ll| will|['’]ve| have|['’]m going to| propose to)? |let['’]s |let me )?(?:also |now )?`)
 
@@ -19,10 +19,14 @@ var musings = []string{
 	"we can ", "we might", "i might", "we need", "i need", "we should", "i should", "we must", "we want", "we can't", "we cannot", "i notice",
 	"looking at", "the current ", "currently", "the original ", "the previous ", "top perform", "top-perform", "top program", "best perform",
 	"best-perform", "might be", "could be", "seems", "think", "consider ", "analy", "let's look", "let's check", "requirement", "actually,", "?",
+	"they ", "the best program", "will still", "should achieve", "should significantly", "should improve", "should lead", "should result",
 }
 
 // aims mark a sentence that says what is wanted, and not how.
 var aims = []string{"improv", "fitness", "better", "optimiz", "optimis", "maximi", "minimi", "enhanc", "performance", "score"}
+
+// asides mark a sentence about the prompt's wishes or about housekeeping, which another should beat if it can.
+var asides = []string{"divers", "feature space", "best program", "performer", "import "}
 
 // CheckedReason returns the sentence of a response that the change from before to after bears out best,
 // in the form of Reason. Words that belong to an edit that took no effect are never taken. It is ""
@@ -38,12 +42,16 @@ func CheckedReason(response, before, after string) string {
 	var effective []Edit
 	var skippedText strings.Builder
 	took := make([]bool, len(edits))
+	largest, mostGrowth := 0, -1
 	for i, edit := range edits {
 		took[i] = e.shows(edit)
 		if took[i] {
 			effective = append(effective, edit)
 		} else {
 			skippedText.WriteString(edit.Replace + "\n")
+		}
+		if growth := max(len(edit.Replace)-len(edit.Search), len(edit.Search)-len(edit.Replace)); took[i] && growth > mostGrowth {
+			largest, mostGrowth = i, growth
 		}
 	}
 	if len(edits) > 0 && len(effective) == 0 {
@@ -52,14 +60,19 @@ func CheckedReason(response, before, after string) string {
 	skipped := termsOf(skippedText.String())
 	var best candidate
 	for i, passage := range passages {
-		owners := ownersOf(i, passages, took)
-		if len(owners) > 0 && !slices.Contains(owners, true) {
+		from, to := ownersOf(i, passages, took)
+		owners := took[from:to]
+		if len(edits) > 0 && !slices.Contains(owners, true) {
 			continue
 		}
 		// A few words beside an edit that applied are its caption, and need no further proof.
 		isCaption := len(owners) > 0 && !slices.Contains(owners, false) && len(passage) <= 2
 		for _, sentence := range passage {
-			if next := e.weigh(sentence, isCaption); next.weight > best.weight && !e.contradicts(next.text, skipped) {
+			next := e.weigh(sentence, isCaption)
+			if next.weight > 0 && from <= largest && largest < to {
+				next.weight += enough
+			}
+			if next.weight > best.weight && !e.contradicts(next.text, skipped) {
 				best = next
 			}
 		}
@@ -70,6 +83,9 @@ func CheckedReason(response, before, after string) string {
 	return e.soleComment(effective)
 }
 
+// enough is the support that ties a sentence to a change: more than one term.
+const enough = 3
+
 type candidate struct {
 	text   string
 	weight int
@@ -78,7 +94,7 @@ type candidate struct {
 // weigh gives no weight to a sentence that is not fit to be the reason.
 func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	// Beyond plenty, a longer sentence is no better, and the earlier one is more often the main point.
-	const enough, plenty, fewestWords = 3, 6, 3
+	const plenty, fewestWords = 8, 3
 	point := oneLine([]string{withoutPreamble(sentence)})
 	lower := fold(sentence)
 	isFragment := strings.Count(point, " ")+1 < fewestWords && utf8.RuneCountInString(point) == len(point)
@@ -95,6 +111,9 @@ func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	}
 	if statesChange {
 		weight += enough
+	}
+	if containsAny(lower, asides) {
+		weight = max(weight-enough, 1)
 	}
 	return candidate{point, weight}
 }
@@ -146,33 +165,33 @@ func paragraphsBeside(response string, edits []Edit, index int) []string {
 	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []Edit{{}})
 }
 
-// ownersOf says, for each edit that a passage may speak of, whether it took effect. Models put their
-// words before each edit, or after each, or say everything at one end.
-func ownersOf(index int, passages [][]string, took []bool) []bool {
+// ownersOf returns the range of the edits that a passage may speak of. Models put their words before
+// each edit, or after each, or say everything at one end. It is empty if it may be a skipped edit's or another's.
+func ownersOf(index int, passages [][]string, took []bool) (from, to int) {
 	last := len(passages) - 1
 	hasProse := func(passage []string) bool { return len(passage) > 0 }
 	if last <= 1 || !slices.ContainsFunc(passages[1:last], hasProse) {
-		return took
+		return 0, last
 	}
-	from, to := index, index // the edits next to the passage, up to the neighbouring passages
-	for from > 0 && (from == index || !hasProse(passages[from])) {
+	from, to = max(index-1, 0), min(index+1, last)
+	for from > 0 && !hasProse(passages[from]) {
 		from--
 	}
-	for to < last && (to == index || !hasProse(passages[to])) {
+	for to < last && !hasProse(passages[to]) {
 		to++
 	}
 	wordsLead, wordsFollow := hasProse(passages[0]), hasProse(passages[last])
 	switch {
 	case wordsLead && !wordsFollow:
-		return took[index:to]
+		return index, to
 	case wordsFollow && !wordsLead:
-		return took[from:index]
-	case index == 0 || index == last:
-		return took
+		return from, index
 	case slices.Contains(took[from:to], false):
-		return []bool{false} // it may belong to either side
+		return 0, 0
+	case index == 0 || index == last:
+		return 0, last
 	}
-	return took[from:to]
+	return from, to
 }
 
 // soleComment returns the comment with which the edits introduce their change, if that is one change.

@@ -3,13 +3,14 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// onlyComments describes a change that leaves every statement as it was.
-const onlyComments = "only comments and spacing changed"
+// OnlyComments describes a change that leaves every statement as it was.
+const OnlyComments = "only comments and spacing changed"
 
 // Describe says in a line what changed between two versions of a program, such as
 // "search(): restarts 8 → 12; adds polish()". It is "" if they are equal.
@@ -24,15 +25,16 @@ func Describe(before, after string) string {
 	var parts []part
 	added, removed := updated.missingFrom(old), old.missingFrom(updated)
 	if len(added) > 0 {
-		parts = append(parts, part{"adds " + listed(added, 3), updated.size(added)})
+		parts = append(parts, part{"adds " + listed(added, 3), math.MaxInt})
 	}
+	had, has := old.used(added), updated.used(removed)
 	for _, name := range updated.names {
-		if was, kept := old.lines[name]; kept || name == "" {
-			parts = append(parts, describeScope(name, was, updated.lines[name], added, removed))
+		if was, kept := old.lines[name]; kept {
+			parts = append(parts, describeScope(name, was, updated.lines[name], had, has))
 		}
 	}
 	if len(removed) > 0 {
-		parts = append(parts, part{"removes " + listed(removed, 3), old.size(removed) / 2})
+		parts = append(parts, part{"removes " + listed(removed, 3), old.size(removed)})
 	}
 	parts = slices.DeleteFunc(parts, func(p part) bool { return p.text == "" })
 	switch {
@@ -41,27 +43,32 @@ func Describe(before, after string) string {
 	case !slices.Equal(old.names, updated.names):
 		return "reorders definitions"
 	}
-	return onlyComments
+	return OnlyComments
 }
 
-// part is one clause of a description, with the number of lines that it stands for.
+// part is one clause of a description. Its weight is about the number of lines that it tells of.
 type part struct {
-	text  string
-	lines int
+	text   string
+	weight int
 }
 
-// joinParts puts the largest first, and counts those that do not fit.
+// joinParts puts the weightiest first, as far as they fit.
 func joinParts(parts []part) string {
-	const room = 160
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.lines, a.lines) })
-	line := parts[0].text
-	for i, next := range parts[1:] {
-		if len(line)+len(next.text) > room {
-			return fmt.Sprintf("%s; %d more", line, len(parts)-1-i)
+	const room = 180
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.weight, a.weight) })
+	line, ending := parts[0].text, ""
+	for _, next := range parts[1:] {
+		where, _, isScoped := strings.Cut(next.text, ": ")
+		switch {
+		case len(line)+len(next.text) <= room:
+			line += "; " + next.text
+		case isScoped && !strings.Contains(where, " ") && len(line)+len(where) <= room:
+			line += "; changes " + where
+		default:
+			ending = "; and more"
 		}
-		line += "; " + next.text
 	}
-	return line
+	return line + ending
 }
 
 func listed(names []string, most int) string {
@@ -107,18 +114,42 @@ func (s scopes) size(names []string) (lines int) {
 	return lines
 }
 
-// describeScope describes the change to one definition. Calls of the definitions that
-// were added and removed go unsaid, since those are named already.
-func describeScope(name string, before, after []statementLine, added, removed []string) part {
+// used returns the names that a version uses, and some definitions that are to count among them.
+func (s scopes) used(definitions []string) map[string]bool {
+	names := map[string]bool{}
+	for _, lines := range s.lines {
+		for _, line := range lines {
+			for _, token := range codeTokens(line.text) {
+				names[lastPart(token)] = true
+			}
+		}
+	}
+	for _, name := range definitions {
+		names[strings.TrimSuffix(name, "()")] = true
+	}
+	return names
+}
+
+// describeScope describes the change to one definition. had and has are the names that the two versions use.
+func describeScope(name string, before, after []statementLine, had, has map[string]bool) part {
+	const fewLines = 6
 	gone, come := changedLines(before, after)
-	size := len(gone) + len(come)
+	weight := len(gone) + len(come)
 	values, gone, come := changedValues(gone, come)
+	if len(gone)+len(come) > fewLines {
+		// Amid a rewrite, only a value with a name of its own is surely the same one.
+		values = slices.DeleteFunc(values, func(value string) bool { return strings.HasPrefix(value, "in ") || strings.Count(value, " ") < 3 })
+	}
 	var clauses []string
 	if len(values) > 0 {
 		clauses = append(clauses, listed(values, 3))
 	}
 	if len(gone)+len(come) > 0 {
-		clauses = append(clauses, describeLines(gone, come, namesIn(before, added), namesIn(after, removed)))
+		clause, telling := describeLines(gone, come, had, has)
+		clauses = append(clauses, clause)
+		if !telling && len(values) == 0 {
+			weight = 1
+		}
 	}
 	if len(clauses) == 0 && changesNesting(before, after) {
 		clauses = []string{"indentation changed"}
@@ -127,7 +158,7 @@ func describeScope(name string, before, after []statementLine, added, removed []
 	if text != "" && name != "" {
 		text = name + ": " + text
 	}
-	return part{text, size}
+	return part{text, weight}
 }
 
 // changesNesting reports whether the same statements stand in other blocks, as they may in Python.
@@ -177,12 +208,16 @@ func changedValues(gone, come []string) (values, otherGone, otherCome []string) 
 		shape := shapeOf(line)
 		byShape[shape] = append(byShape[shape], i)
 	}
+	left := map[string]int{}
+	for _, line := range come {
+		left[shapeOf(line)]++
+	}
 	paired := make([]bool, len(gone))
 	for _, line := range come {
 		shape := shapeOf(line)
 		candidates := byShape[shape]
 		var changes []string
-		if len(candidates) > 0 {
+		if len(candidates) == left[shape] { // otherwise which became which is a guess
 			changes = literalChanges(codeTokens(gone[candidates[0]]), codeTokens(line))
 		}
 		if len(changes) == 0 {
@@ -191,6 +226,7 @@ func changedValues(gone, come []string) (values, otherGone, otherCome []string) 
 		}
 		paired[candidates[0]] = true
 		byShape[shape] = candidates[1:]
+		left[shape]--
 		values = appendNew(values, changes...)
 	}
 	for i, line := range gone {
@@ -210,11 +246,13 @@ func appendNew(list []string, items ...string) []string {
 	return list
 }
 
-// shapeOf is the same for lines that differ only in their literals.
+// shapeOf is the same for lines that differ only in their literals, other than keys.
 func shapeOf(line string) string {
 	tokens := codeTokens(line)
 	for i, token := range tokens {
-		if isLiteral(token) {
+		isKey := i > 0 && tokens[i-1] == "[" && i+1 < len(tokens) && tokens[i+1] == "]" ||
+			i+1 < len(tokens) && tokens[i+1] == ":" && !isNumber(token)
+		if isLiteral(token) && !isKey {
 			tokens[i] = "0"
 		}
 	}
@@ -242,11 +280,11 @@ func literalChanges(before, after []string) []string {
 // One that is only part of an expression is said to be "in" that.
 func subjectOf(tokens []string, at int) string {
 	whole := at+1 == len(tokens) || strings.Contains(",);}", tokens[at+1])
-	if at >= 4 && tokens[at-1] == "=" && tokens[at-3] == ":" && whole {
+	if at >= 4 && tokens[at-1] == "=" && tokens[at-3] == ":" && !isLiteral(tokens[at-4]) && whole {
 		return tokens[at-4] // it has a type
 	}
 	if at >= 2 && (tokens[at-1] == "=" || tokens[at-1] == ":=" || tokens[at-1] == ":") && whole {
-		if key := tokens[at-2]; isName(key) || isLiteral(key) {
+		if key := tokens[at-2]; isName(key) || isLiteral(key) && !isNumber(key) {
 			return strings.Trim(key, `"'`)
 		}
 	}

@@ -125,6 +125,9 @@ func (s *commentStripper) strip(line string) string {
 	if comment != "" {
 		return strings.TrimRight(strings.TrimSuffix(line, comment), " #/")
 	}
+	if code, _, found := strings.Cut(line, " #"); found && !strings.ContainsAny(code, `"'`) && !isDirective(line) {
+		return strings.TrimSpace(code)
+	}
 	return line
 }
 

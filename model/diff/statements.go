@@ -8,21 +8,21 @@ import (
 
 // commonCalls say little about what code does.
 var commonCalls = wordSet(`abs all any append array asarray astype copy dict enumerate float format get int isinstance items
-	len list max min print push push_back range set size str sum tuple valueerror zeros zip`)
+	len list max min print push push_back range set size str sum tuple valueerror zeros zip ones arange getattr hasattr strip split join lower`)
 
-// describeLines describes statements that were replaced by others. A small change is quoted, and
-// a larger one is told by the names that came and went. had and has are the names of the two versions.
-func describeLines(gone, come []string, had, has map[string]bool) string {
+// describeLines describes statements that were replaced by others. A small change is quoted, and a larger
+// one is told by the names that came and went. It is not telling if it could only say where the change is.
+func describeLines(gone, come []string, had, has map[string]bool) (text string, telling bool) {
 	const longestQuote = 60
 	switch {
-	case len(gone) == 1 && len(come) == 1 && gone[0] != come[0]:
-		return describeReplacement(gone[0], come[0])
-	case len(gone) == 0 && len(come) == 1:
-		return "adds " + clipped(come[0], longestQuote)
-	case len(gone) == 1 && len(come) == 0:
-		return "drops " + clipped(gone[0], longestQuote)
 	case slices.Equal(slices.Sorted(slices.Values(gone)), slices.Sorted(slices.Values(come))):
-		return "reorders lines"
+		return "reorders lines", false
+	case len(gone) == 1 && len(come) == 1:
+		return describeReplacement(gone[0], come[0]), true
+	case len(gone) == 0 && len(come) == 1:
+		return "adds " + clipped(come[0], longestQuote), !isImport(come[0])
+	case len(gone) == 1 && len(come) == 0:
+		return "drops " + clipped(gone[0], longestQuote), !isImport(gone[0])
 	}
 	var clauses []string
 	if names := notableNames(come, had); len(names) > 0 {
@@ -33,73 +33,74 @@ func describeLines(gone, come []string, had, has map[string]bool) string {
 	}
 	switch targets := assignedNames(come); {
 	case len(clauses) > 0:
-		return strings.Join(clauses, ", ")
+		return strings.Join(clauses, ", "), true
 	case len(come) == 0:
-		return fmt.Sprintf("drops %d lines from %s", len(gone), clipped(gone[0], longestQuote))
+		return "drops " + clipped(strings.Join(gone, " "), longestQuote), true
+	case len(gone) == 0:
+		return "adds " + clipped(strings.Join(come, " "), longestQuote), true
 	case len(targets) > 0:
-		return "changes " + listed(targets, 3)
-	case len(come) == 1:
-		return "now " + clipped(come[0], longestQuote)
+		return "changes " + listed(targets, 3), false
 	}
-	return fmt.Sprintf("%d lines from %s", len(come), clipped(come[0], longestQuote))
+	return clipped(strings.Join(gone, " "), longestQuote) + " → " + clipped(strings.Join(come, " "), longestQuote), false
 }
 
-// describeReplacement quotes the words in which two lines differ.
+func isImport(line string) bool {
+	first, _, _ := strings.Cut(line, " ")
+	return slices.Contains([]string{"import", "from", "#include", "use", "using"}, first)
+}
+
+// describeReplacement quotes two lines or, if they are long, the words in which they differ.
 func describeReplacement(before, after string) string {
-	const longest = 44
-	a, b := strings.Fields(before), strings.Fields(after)
-	if len(a) == 1 || len(b) == 1 {
-		return clipped(before, longest) + " → " + clipped(after, longest)
-	}
-	shared := 0
-	for min(len(a), len(b)) > 1 && a[0] == b[0] && a[1] == b[1] || min(len(a), len(b)) > 1 && a[0] == b[0] && a[0] == "=" {
-		a, b = a[1:], b[1:]
-		shared++
-	}
-	for min(len(a), len(b)) > 2 && slices.Equal(a[len(a)-2:], b[len(b)-2:]) {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	change := clipped(strings.Join(a, " "), longest) + " → " + clipped(strings.Join(b, " "), longest)
-	if target := assignedName(codeTokens(after)); shared > 0 && target != "" {
-		return "in " + target + " " + change
-	}
-	return change
-}
-
-// namesIn returns the names that some lines use, and some more that are to count as known.
-func namesIn(lines []statementLine, known []string) map[string]bool {
-	names := map[string]bool{}
-	for _, line := range lines {
-		for _, token := range codeTokens(line.text) {
-			if isName(token) {
-				names[lastPart(token)] = true
-			}
+	const longest = 48
+	if len(before) <= longest && len(after) <= longest {
+		target, _, _ := strings.Cut(before, " = ")
+		if value, same := strings.CutPrefix(after, target+" = "); same {
+			return before + " → " + value
 		}
+		return before + " → " + after
 	}
-	for _, name := range known {
-		names[strings.TrimSuffix(name, "()")] = true
+	a, b := strings.Fields(before), strings.Fields(after)
+	lead, trail := "", ""
+	for min(len(a), len(b)) > 1 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+		lead = "…"
 	}
-	return names
+	for min(len(a), len(b)) > 1 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+		trail = "…"
+	}
+	quote := func(words []string) string { return clipped(lead+strings.Join(words, " ")+trail, longest) }
+	if target := assignedName(codeTokens(after)); lead != "" && target != "" {
+		return "in " + target + " " + quote(a) + " → " + quote(b)
+	}
+	return quote(a) + " → " + quote(b)
 }
 
 // lastPart returns the "dot" of "np.dot", which stays the same when a variable is renamed.
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
-// notableNames returns the functions that some lines call and then the variables that they set, but for those known.
+// notableNames returns the variables that some lines set and the functions that they call, but for those known.
+// A name of several words says most, so those come first, and a short variable says nothing.
 func notableNames(lines []string, known map[string]bool) []string {
-	const shortest = 3
-	var calls []string
+	const shortestVariable = 5
+	var names []string
 	for _, line := range lines {
 		tokens := codeTokens(line)
 		for i, token := range tokens {
 			isCall := i+1 < len(tokens) && tokens[i+1] == "(" && isName(token)
 			if name := lastPart(token); isCall && !known[name] && !commonCalls[strings.ToLower(name)] {
-				calls = appendNew(calls, name+"()")
+				names = appendNew(names, name+"()")
 			}
 		}
 	}
-	variables := slices.DeleteFunc(assignedNames(lines), func(name string) bool { return known[lastPart(name)] || len(name) < shortest })
-	return append(calls, variables...)
+	for _, name := range assignedNames(lines) {
+		if !known[lastPart(name)] && !known[`"`+name+`"`] && !known["'"+name+"'"] && len(name) >= shortestVariable {
+			names = append(names, name)
+		}
+	}
+	words := func(name string) int { return min(len(term.FindAllString(name, 2)), 2) }
+	slices.SortStableFunc(names, func(a, b string) int { return words(b) - words(a) })
+	return names
 }
 
 func assignedNames(lines []string) []string {
@@ -151,25 +152,32 @@ func isProse(text string) bool {
 	return words > 0 && words >= wordsPerSymbol*symbols
 }
 
-// describeProse counts the sentences that came and went, and quotes the first.
+// describeProse counts the sentences that came and went, and quotes the one with the most new words.
 func describeProse(before, after string) string {
 	const longestQuote = 110
 	old, updated := allSentences(before), allSentences(after)
 	come, gone := without(updated, old), without(old, updated)
-	verb, changed := "adds", come
+	verb, changed, other := "adds", come, before
 	if len(come) == 0 {
-		verb, changed = "drops", gone
+		verb, changed, other = "drops", gone, after
 	}
 	if len(changed) == 0 {
 		return "only order and spacing changed"
 	}
-	first := max(slices.IndexFunc(changed, func(s string) bool { return informative(s) && !furniture.MatchString(s) }), 0)
-	line := verb + ` "` + clipped(changed[first], longestQuote) + `"`
+	known := termsOf(other)
+	quote, most := "", -1
+	for _, sentence := range changed {
+		sentence = clipped(sentence, longestQuote)
+		if fresh := len(union(termsOf(sentence), known)) - len(known); fresh > most {
+			quote, most = sentence, fresh
+		}
+	}
+	line := verb + ` "` + quote + `"`
 	if len(changed) > 1 {
-		line += fmt.Sprintf(" and %d more", len(changed)-1)
+		line = fmt.Sprintf(`%s %d sentences, such as "%s"`, verb, len(changed), quote)
 	}
 	if len(come) > 0 && len(gone) > 0 {
-		line += fmt.Sprintf(", in place of %d", len(gone))
+		line += fmt.Sprintf("; drops %d", len(gone))
 	}
 	return line
 }

@@ -3,8 +3,6 @@ package lineage
 import (
 	"context"
 	"fmt"
-	"math"
-	"strings"
 
 	"evoscope/model/diff"
 )
@@ -19,12 +17,14 @@ type Change struct {
 	// the parent's code is missing, or replaying them does not give the child's.
 	Applied []bool
 
+	run             *Run
+	program         *Program
 	producerDecides bool // there is no rule by which to tell what became of a response
 }
 
 // Change loads the step that made a program. Any goroutine may call it.
 func (r *Run) Change(p *Program) Change {
-	c := Change{Texts: r.Texts(p)}
+	c := Change{Texts: r.Texts(p), run: r, program: p}
 	if parent := r.trailOf(p).parent; parent != nil {
 		c.ParentCode = r.Code(parent)
 	}
@@ -81,62 +81,6 @@ func (c *Change) Verdict() string {
 		return fmt.Sprintf("%d %s, effect unknown", len(c.Edits), noun)
 	}
 	return fmt.Sprintf("%d of %d %s applied", c.AppliedCount(), len(c.Edits), noun)
-}
-
-// Gist is a step in a line.
-type Gist struct {
-	// Reason is the model's own, or "".
-	Reason string
-	// Answered is true if the response is on record. If not, Changes may be: the producer's own summary.
-	Answered bool
-	Changes  string
-	// Added and Removed count lines, if Compared.
-	Added, Removed int
-	Compared       bool
-}
-
-// Gist sums up a change.
-func (c *Change) Gist() Gist {
-	g := Gist{Reason: strings.Clone(diff.Reason(c.Response)), Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
-	if g.Compared {
-		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
-		g.Added, g.Removed = d.Added, d.Removed
-	}
-	return g
-}
-
-// Step is one entry of a story.
-type Step struct {
-	*Program
-	// Progress is the gain over the last ancestor that has a score: usually Gain,
-	// but also known after a parent that crashed.
-	Progress float64
-	// Share is Progress as a part of the whole path's gain, or NaN if there was none.
-	Share float64
-}
-
-// Story returns the steps from a program's root to itself, and the gain over all of them.
-func (r *Run) Story(p *Program) (steps []Step, total float64) {
-	path := p.Ancestry()
-	steps = make([]Step, len(path))
-	var first, last *Program
-	for i, q := range path {
-		steps[i] = Step{Program: q, Progress: q.Gain, Share: math.NaN()}
-		if last != q.Parent {
-			steps[i].Progress = r.Advantage(q, last)
-		}
-		if q.Scored() {
-			if last = q; first == nil {
-				first = q
-			}
-		}
-	}
-	if total = r.Advantage(last, first); total > 0 {
-		for i := range steps {
-			steps[i].Share = steps[i].Progress / total
-		}
-	}
-	return steps, total
 }
 
 // Blamed is the ancestor that introduced a line.

@@ -19,6 +19,7 @@ func DefaultRules() Rules {
 		Edits:      Exchange.Edits,
 		Replay:     Exchange.replay,
 		Quoted:     diff.PromptCode,
+		Excerpts:   excerptsIn,
 		MayBeCopy:  lacksAnIteration,
 		OriginalOf: originalInID,
 		OpensStart: isSeed,

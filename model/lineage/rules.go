@@ -18,6 +18,8 @@ type Rules struct {
 	Replay func(e Exchange, parent, language string) string
 	// Quoted finds the parent's code in a prompt, and the tag of its fence.
 	Quoted func(prompt string) (code, language string, found bool)
+	// Excerpts finds the other programs that a prompt shows. It is asked only where no links are recorded.
+	Excerpts func(prompt string) []Excerpt
 
 	// MayBeCopy picks the records that are copies, although they do not say so, if
 	// they repeat their parent's code, metrics and generation.
@@ -50,6 +52,9 @@ func (r Rules) filled() Rules {
 	}
 	if r.Quoted == nil {
 		r.Quoted = func(string) (string, string, bool) { return "", "", false }
+	}
+	if r.Excerpts == nil {
+		r.Excerpts = func(string) []Excerpt { return nil }
 	}
 	if r.MayBeCopy == nil {
 		r.MayBeCopy = func(*Fact) bool { return false }

@@ -44,6 +44,7 @@ type Run struct {
 	current     *Start // nil until asked for
 	oddities    map[string]Oddity
 	texts       textCache
+	byScore     scoreIndex
 }
 
 // Oddity is a contradiction in the records.

@@ -1,0 +1,133 @@
+package lineage
+
+import (
+	"context"
+	"strings"
+
+	"evoscope/model/diff"
+)
+
+// Borrowing says that most of a child's new lines stand in another program of its prompt.
+// The zero value says that none does.
+type Borrowing struct {
+	From Ref
+	// Lines is how many of the child's NewLines the other has.
+	Lines, NewLines int
+}
+
+// fewestBorrowed is the number of shared lines below which they may well be chance.
+const fewestBorrowed = 2
+
+// lineSet holds lines without their indentation, but for those too short to have an author.
+type lineSet map[string]bool
+
+func linesOf(code string) lineSet {
+	const shortest = 6
+	lines := lineSet{}
+	for line := range strings.Lines(code) {
+		if line = strings.TrimSpace(line); len(line) >= shortest {
+			lines[line] = true
+		}
+	}
+	return lines
+}
+
+// Borrowed finds the program of a context from which the child took most of the lines that its parent lacks.
+func (c *Change) Borrowed(context []Shown) Borrowing {
+	if len(context) == 0 || !c.Comparable() {
+		return Borrowing{}
+	}
+	fresh := linesOf(c.Code.Text)
+	for line := range linesOf(c.ParentCode.Text) {
+		delete(fresh, line)
+	}
+	var most Borrowing
+	for _, shown := range context {
+		shared := 0
+		for line := range linesOf(shown.Code) {
+			if fresh[line] {
+				shared++
+			}
+		}
+		if shared > most.Lines || shared == most.Lines && most.From.Program == nil {
+			most = Borrowing{From: shown.Ref, Lines: shared, NewLines: len(fresh)}
+		}
+	}
+	if most.From.Program == nil || most.Lines < fewestBorrowed || 2*most.Lines <= most.NewLines {
+		return Borrowing{}
+	}
+	return most
+}
+
+// Lender is the program that first wrote a line which an ancestor borrowed.
+type Lender struct {
+	Ref
+	// Gain is that of the step that wrote it.
+	Gain float64
+}
+
+// Lenders follows the borrowed lines of a program to where they were written. blamed is what Blame gave
+// for its code. The other lines get the zero Lender. Any goroutine may call it.
+func (r *Run) Lenders(ctx context.Context, code string, blamed []Blamed) ([]Lender, error) {
+	t := tracer{run: r, lines: map[*Program]lineSet{}, sources: map[*Program]*Program{}}
+	lenders := make([]Lender, len(blamed))
+	for i, line := range diff.Split(code) {
+		if err := ctx.Err(); err != nil || i == len(blamed) {
+			return lenders, err
+		}
+		line = strings.TrimSpace(line)
+		borrower := blamed[i].Program
+		if source := t.sourceOf(borrower); source != nil && t.linesOf(source)[line] {
+			lenders[i] = r.lender(t.firstToHave(line, source))
+		} else if i > 0 && blamed[i-1] == blamed[i] && len(linesOf(line)) == 0 {
+			lenders[i] = lenders[i-1] // a blank line or a brace goes with the line above
+		}
+	}
+	return lenders, nil
+}
+
+func (r *Run) lender(p *Program) Lender {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return Lender{Ref: p.ref(), Gain: p.Gain}
+}
+
+// tracer remembers what it has read while it follows lines back.
+type tracer struct {
+	run     *Run
+	lines   map[*Program]lineSet
+	sources map[*Program]*Program
+}
+
+func (t *tracer) linesOf(p *Program) lineSet {
+	if t.lines[p] == nil {
+		t.lines[p] = linesOf(t.run.Code(p).Text)
+	}
+	return t.lines[p]
+}
+
+// sourceOf returns the program that another borrowed from, or nil.
+func (t *tracer) sourceOf(p *Program) *Program {
+	source, known := t.sources[p]
+	if !known {
+		change := t.run.Change(p)
+		source = change.Borrowed(change.Context()).From.Program
+		t.sources[p] = source
+	}
+	return source
+}
+
+// firstToHave goes back from a program that has a line, through parents and borrowings.
+func (t *tracer) firstToHave(line string, p *Program) *Program {
+	const furthest = 500 // bounds the reading, and ends a circle of recorded links
+	for range furthest {
+		if parent := t.run.trailOf(p).parent; parent != nil && t.linesOf(parent)[line] {
+			p = parent
+		} else if source := t.sourceOf(p); source != nil && t.linesOf(source)[line] {
+			p = source
+		} else {
+			break
+		}
+	}
+	return p
+}
