@@ -1,6 +1,7 @@
 package lineage
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -33,6 +34,14 @@ var filterFields = map[string]func(*Program) float64{
 	"generation": func(p *Program) float64 { return orNaN(p.Generation) },
 	"island":     func(p *Program) float64 { return orNaN(p.Island) },
 	"children":   func(p *Program) float64 { return float64(len(p.Children)) },
+}
+
+// unknownWord is how a filter asks for a value that the files do not tell.
+const unknownWord = "unknown"
+
+var filterLabels = map[string]func(*Program) string{
+	"model": func(p *Program) string { return p.Detail().Cost.Model },
+	"patch": func(p *Program) string { return p.Detail().Patch },
 }
 
 func orNaN(n int) float64 {
@@ -83,8 +92,14 @@ func (r *Run) parseCondition(term string) (Filter, error) {
 	if r.basis.numeric[name] && !r.basis.boolean[name] && field == nil {
 		field = func(p *Program) float64 { return p.Number(name) }
 	}
+	if label := filterLabels[name]; label != nil && field == nil {
+		return r.parseLabel(label, name, operator, operand)
+	}
 	if field == nil {
-		return nil, fmt.Errorf("%q is not a metric, nor one of: id, %s", name, sortedKeys(filterFields))
+		return nil, fmt.Errorf("%q is not a metric, nor one of: id, model, patch, %s", name, sortedKeys(filterFields))
+	}
+	if operand == unknownWord && !strings.ContainsAny(operator, "<>") {
+		return func(p *Program) bool { return math.IsNaN(field(p)) == (operator != "!=") }, nil
 	}
 	limit, err := strconv.ParseFloat(operand, 64)
 	if err != nil || math.IsNaN(limit) {
@@ -96,6 +111,20 @@ func (r *Run) parseCondition(term string) (Filter, error) {
 		tolerance = 0.5 * math.Pow(10, -float64(len(decimals)))
 	}
 	return func(p *Program) bool { return holds(field(p), operator, limit, tolerance) }, nil
+}
+
+// parseLabel compares names without regard to case. A name that no program has in full may be part of one.
+// Seeds and copies are no model's work, and fail every comparison.
+func (r *Run) parseLabel(label func(*Program) string, name, operator, operand string) (Filter, error) {
+	if operand == "" || strings.ContainsAny(operator, "<>") {
+		return nil, fmt.Errorf("%s%s%s is not of the form %[1]s=NAME or %[1]s!=NAME", name, operator, operand)
+	}
+	matches := func(p *Program) bool { return strings.EqualFold(cmp.Or(label(p), unknownWord), operand) }
+	if !slices.ContainsFunc(r.order, matches) {
+		part := strings.ToLower(operand)
+		matches = func(p *Program) bool { return strings.Contains(strings.ToLower(label(p)), part) }
+	}
+	return func(p *Program) bool { return p.Transition() && matches(p) == (operator != "!=") }, nil
 }
 
 func holds(value float64, operator string, limit, tolerance float64) bool {

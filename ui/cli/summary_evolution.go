@@ -29,6 +29,7 @@ func evolutionSummary(e *report.Evolution, ascii bool) []text.Line {
 	addBreakdown(&f, e)
 	addFailures(&f, e)
 	f.add("noise", theme.Plain, words.Noise(e.Noise))
+	addPayoff(&f, e.Payoff)
 	return text.Columns("", f)
 }
 

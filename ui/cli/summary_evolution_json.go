@@ -23,6 +23,7 @@ type evolutionOutput struct {
 	Breakdown        map[string]int `json:"breakdown"`
 	Failures         []causeOutput  `json:"failures"`
 	Noise            noiseOutput    `json:"noise"`
+	payoffOutput
 }
 
 type bestOutput struct {
@@ -67,6 +68,7 @@ func evolutionJSON(e *report.Evolution) *evolutionOutput {
 		Breakdown:        map[string]int{},
 		Failures:         []causeOutput{},
 		Noise:            noiseOutput{Spread: number(math.NaN())},
+		payoffOutput:     payoffJSON(e.Payoff),
 	}
 	for _, start := range e.Starts {
 		entry := startOutput{Programs: start.Programs, Best: bestJSON(start.Best)}

@@ -41,6 +41,8 @@ type EvolutionDetails struct {
 	// FirstScore is that of the first program that had one.
 	FirstScore float64
 	NewBests   int
+
+	Payoff Payoff
 }
 
 // Score says what ranks the programs.
@@ -148,6 +150,7 @@ func (e *Evolution) addDetails(start *lineage.Start) {
 		Failures:         start.Causes(),
 		Noise:            start.Noise(),
 		BestSoFar:        new(series.Series),
+		Payoff:           payoffOf(start),
 	}
 	for _, s := range start.Run().Starts {
 		e.Starts = append(e.Starts, Start{Seed: programOf(s.Seed), Best: programOf(s.Best()), Programs: len(s.Programs)})

@@ -12,6 +12,7 @@ import (
 func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {
 	return raised(
 		failing(start),
+		SuspicionOf(start).alert(),
 		withinNoise(start),
 		noScore(start),
 		Alert{Provisional, Warning, e.Score.Doubt()},

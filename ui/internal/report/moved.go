@@ -31,9 +31,8 @@ type Moved struct {
 	ShouldFall bool
 }
 
-// MovementOf compares the best of a start with that best's seed.
-func MovementOf(start *lineage.Start) Movement {
-	best := start.CurrentBest()
+// MovementTo compares a best, which may be nil, with its seed.
+func MovementTo(best *lineage.Program) Movement {
 	if best == nil {
 		return Movement{}
 	}
@@ -44,7 +43,7 @@ func MovementOf(start *lineage.Start) Movement {
 	if first == nil || len(first.Metrics) == 0 {
 		first = best.Start.Leaders[0]
 	}
-	run := start.Run()
+	run := best.Start.Run()
 	movement := Movement{From: programOf(first), To: programOf(best), FromSeed: first.Seed()}
 	inMean := run.MeanOf(best)
 	for _, name := range numericNames(run.Evaluation(best), run.Evaluation(first)) {

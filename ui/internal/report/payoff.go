@@ -8,10 +8,11 @@ import (
 
 // Payoff says what a start achieved, by what means, and at what cost.
 type Payoff struct {
-	Movement Movement
-	Yields   Yields
-	Cost     Cost
-	Survey   Survey
+	// Movement leads to the best that the run goes on with, and ToBest to the best of all, even if a resume left that behind.
+	Movement, ToBest Movement
+	Yields           Yields
+	Cost             Cost
+	Survey           Survey
 
 	start *lineage.Start
 }
@@ -20,7 +21,7 @@ type Payoff struct {
 const sampleBudget = 2 << 20
 
 func payoffOf(start *lineage.Start) Payoff {
-	payoff := Payoff{Movement: MovementOf(start), Yields: YieldsOf(start), start: start}
+	payoff := Payoff{Movement: MovementTo(start.CurrentBest()), ToBest: MovementTo(start.Best()), Yields: YieldsOf(start), start: start}
 	payoff.read(context.Background(), sampleBudget)
 	return payoff
 }

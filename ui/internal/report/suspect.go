@@ -41,7 +41,7 @@ func SuspicionOf(start *lineage.Start) Suspicion {
 	if start.Run().Ranking() != (lineage.Ranking{}) || start.ScoreMetric() != lineage.MeanScore {
 		return Suspicion{} // somebody chose this score, and is taken at their word
 	}
-	return misleadingMean(MovementOf(start))
+	return misleadingMean(MovementTo(best))
 }
 
 // flawOf says how a program failed or is marked as invalid, or is "".

@@ -16,6 +16,27 @@ const UnknownName = "unknown"
 // A list is empty if the files tell none, except that an unknown model is still listed.
 type Yields struct{ Model, Island, Patch []Yield }
 
+// Compared leaves out the lists that compare nothing: one island, one kind of edit, or only an unknown model.
+func (y Yields) Compared() Yields {
+	if len(y.Model) == 1 && y.Model[0].Name == UnknownName {
+		y.Model = nil
+	}
+	if countNamed(y.Island) < 2 {
+		y.Island = nil
+	}
+	if countNamed(y.Patch) < 2 {
+		y.Patch = nil
+	}
+	return y
+}
+
+func countNamed(yields []Yield) int {
+	if n := len(yields); n > 0 && yields[n-1].Name == UnknownName {
+		return n - 1
+	}
+	return len(yields)
+}
+
 // Yield is what came of some iterations. Seeds and copies are none.
 type Yield struct {
 	Name string

@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"math"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+func addPayoff(f *facts, payoff report.Payoff) {
+	const widest = 100
+	f.add("edits", theme.Plain, words.Edits(payoff.Survey))
+	f.add("borrowed", theme.Plain, words.Borrowed(payoff.Survey))
+	if payoff.Survey.Programs > 0 || !math.IsNaN(payoff.Cost.Dollars) {
+		f.add("cost", theme.Plain, words.Cost(payoff.Cost))
+	}
+	if m := payoff.Movement; len(m.Metrics) > 1 && m.From.ID != m.To.ID {
+		f.addTable("moved", words.MovedTable(m, false))
+	}
+	var lines []text.Line
+	for _, row := range words.YieldTable(payoff.Yields.Compared(), widest) {
+		lines = append(lines, row.Line)
+	}
+	f.addTable("yield", lines)
+}
+
+func (f *facts) addTable(label string, lines []text.Line) {
+	for _, line := range lines {
+		*f = append(*f, []text.Line{text.New(theme.Muted, label), line})
+		label = ""
+	}
+}
+
+type payoffOutput struct {
+	Cost  costOutput    `json:"cost"`
+	Yield yieldsOutput  `json:"yield"`
+	Moved []movedOutput `json:"moved"`
+	Texts textsOutput   `json:"texts"`
+}
+
+type costOutput struct {
+	Dollars         number   `json:"dollars"`
+	InputTokens     optional `json:"input_tokens"`
+	OutputTokens    optional `json:"output_tokens"`
+	TokensEstimated bool     `json:"tokens_estimated"`
+}
+
+type yieldsOutput struct {
+	Model  []yieldOutput `json:"model"`
+	Island []yieldOutput `json:"island"`
+	Patch  []yieldOutput `json:"patch"`
+}
+
+type yieldOutput struct {
+	Name       string   `json:"name"`
+	Iterations int      `json:"iterations"`
+	Programs   int      `json:"programs"`
+	Improved   int      `json:"improved"`
+	NewBests   int      `json:"new_bests"`
+	Failed     int      `json:"failed"`
+	Rejected   int      `json:"rejected"`
+	Seconds    number   `json:"seconds"`
+	Tokens     optional `json:"tokens"`
+	Dollars    number   `json:"dollars"`
+}
+
+type movedOutput struct {
+	Metric string `json:"metric"`
+	Seed   number `json:"seed"`
+	Best   number `json:"best"`
+	InMean number `json:"in_mean"`
+}
+
+type textsOutput struct {
+	Programs        int `json:"programs"`
+	Read            int `json:"read"`
+	Edits           int `json:"edits"`
+	EditsMissed     int `json:"edits_missed"`
+	MissedBySpacing int `json:"edits_missed_by_spacing"`
+	Improvements    int `json:"improvements"`
+	Borrowed        int `json:"borrowed"`
+}
+
+func payoffJSON(payoff report.Payoff) payoffOutput {
+	cost, survey := payoff.Cost, payoff.Survey
+	out := payoffOutput{
+		Cost:  costOutput{number(cost.Dollars), optional(cost.InputTokens), optional(cost.OutputTokens), cost.Estimated},
+		Yield: yieldsOutput{yieldJSON(payoff.Yields.Model), yieldJSON(payoff.Yields.Island), yieldJSON(payoff.Yields.Patch)},
+		Moved: []movedOutput{},
+		Texts: textsOutput{
+			Programs:        survey.Programs,
+			Read:            survey.Read,
+			Edits:           survey.Edits.All,
+			EditsMissed:     survey.Edits.Missed,
+			MissedBySpacing: survey.Edits.Spacing,
+			Improvements:    survey.Improvements,
+			Borrowed:        survey.Borrowed,
+		},
+	}
+	for _, moved := range payoff.ToBest.Metrics {
+		entry := movedOutput{moved.Metric, number(moved.From), number(moved.To), number(moved.InMean)}
+		if !payoff.ToBest.FromSeed {
+			entry.Seed = number(math.NaN())
+			entry.InMean = number(math.NaN())
+		}
+		out.Moved = append(out.Moved, entry)
+	}
+	return out
+}
+
+func yieldJSON(yields []report.Yield) []yieldOutput {
+	out := []yieldOutput{}
+	for _, y := range yields {
+		entry := yieldOutput{
+			Name:       y.Name,
+			Iterations: y.Iterations,
+			Programs:   y.Programs,
+			Improved:   y.Improved,
+			NewBests:   y.NewBests,
+			Failed:     y.Failed,
+			Rejected:   y.Rejected,
+			Seconds:    number(math.NaN()),
+			Tokens:     lineage.Unknown,
+			Dollars:    number(y.Dollars),
+		}
+		if y.Timed > 0 {
+			entry.Seconds = number(y.Seconds)
+		}
+		if y.Tokens > 0 {
+			entry.Tokens = optional(y.Tokens)
+		}
+		out = append(out, entry)
+	}
+	return out
+}

@@ -1,0 +1,234 @@
+package words
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// Dollars writes an amount in cents, or more finely if it is less than one dollar.
+func Dollars(amount float64) string {
+	switch {
+	case math.IsNaN(amount):
+		return format.None
+	case amount > 0 && amount < 1:
+		return fmt.Sprintf("$%.4f", amount)
+	}
+	return fmt.Sprintf("$%.2f", amount)
+}
+
+// Tokens writes a count to about three digits, such as "1.25M".
+func Tokens(count int) string {
+	switch {
+	case count >= 999_500_000:
+		return fmt.Sprintf("%.2fB", float64(count)/1e9)
+	case count >= 999_500:
+		return fmt.Sprintf("%.3gM", float64(count)/1e6)
+	case count >= 10_000:
+		return fmt.Sprintf("%.3gk", float64(count)/1e3)
+	}
+	return format.Count(count)
+}
+
+// Cost says what a run spent, and how that is known.
+func Cost(cost report.Cost) string {
+	var sides []string
+	if cost.InputTokens != lineage.Unknown {
+		sides = append(sides, Tokens(cost.InputTokens)+" in")
+	}
+	if cost.OutputTokens != lineage.Unknown {
+		sides = append(sides, Tokens(cost.OutputTokens)+" out")
+	}
+	tokens := "tokens " + strings.Join(sides, ", ")
+	if cost.Estimated {
+		tokens += " (estimated from the text)"
+	}
+	switch hasDollars := !math.IsNaN(cost.Dollars); {
+	case hasDollars && sides != nil:
+		return Dollars(cost.Dollars) + "; " + tokens
+	case hasDollars:
+		return Dollars(cost.Dollars)
+	case sides != nil:
+		return tokens + "; dollars not recorded"
+	}
+	return "not recorded"
+}
+
+// Edits counts the edits that did not match, or is "" if the fate of none is known.
+func Edits(survey report.Survey) string {
+	edits := survey.Edits
+	if edits.All == 0 {
+		return ""
+	}
+	line := fmt.Sprintf("%s of %s did not match", format.Count(edits.Missed), format.Count(edits.All))
+	if edits.Spacing > 0 {
+		line += ", " + format.Count(edits.Spacing) + " only by white space"
+	}
+	if edits.Wasted > 0 {
+		line += "; " + format.Plural(edits.Wasted, "response") + " changed nothing"
+	}
+	return line + sampleNote(survey)
+}
+
+// Borrowed counts the improvements that copied from their prompt, or is "" if none did.
+func Borrowed(survey report.Survey) string {
+	if survey.Borrowed == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s of %s took most new lines from a program in the prompt%s",
+		format.Count(survey.Borrowed), format.Plural(survey.Improvements, "improvement"), sampleNote(survey))
+}
+
+func sampleNote(survey report.Survey) string {
+	if !survey.Sampled() {
+		return ""
+	}
+	return fmt.Sprintf(" (in %s of %s programs)", format.Count(survey.Read), format.Count(survey.Programs))
+}
+
+// MovedTable returns a heading and a row for each metric. A narrow table leaves out the change.
+func MovedTable(m report.Movement, narrow bool) []text.Line {
+	isMean := slices.ContainsFunc(m.Metrics, func(moved report.Moved) bool { return !math.IsNaN(moved.InMean) })
+	rows := [][]text.Line{text.Cells(theme.Muted, "metric", m.From.Label, m.To.Label, "change", "in mean")}
+	for _, moved := range m.Metrics {
+		const longestName = 28
+		style := theme.Plain
+		if moved.Change == 0 {
+			style = theme.Muted
+		}
+		row := text.Cells(style, moved.Metric, shortOrNone(moved.From), shortOrNone(moved.To), gainOrNothing(moved.Change), gainOrNothing(moved.InMean))
+		row[0] = row[0].Clip(longestName)
+		if moved.ShouldFall && moved.InMean > 0 {
+			row[4] = text.New(theme.Warn, "! "+format.Gain(moved.InMean))
+		}
+		rows = append(rows, row)
+	}
+	for i, row := range rows {
+		if !isMean {
+			rows[i] = row[:4]
+		} else if narrow {
+			rows[i] = slices.Delete(row, 3, 4)
+		}
+	}
+	return text.Columns("lrrrr", rows)
+}
+
+func shortOrNone(value float64) string {
+	if math.IsNaN(value) {
+		return format.None
+	}
+	return format.Short(value)
+}
+
+func gainOrNothing(gain float64) string {
+	if math.IsNaN(gain) {
+		return ""
+	}
+	return format.Gain(gain)
+}
+
+// yieldColumn is one figure of a yield. A column that is "" in every row is left out.
+type yieldColumn struct {
+	heading string
+	cell    func(report.Yield) string
+}
+
+var yieldColumns = []yieldColumn{
+	{"tries", func(y report.Yield) string { return format.Count(y.Iterations) }},
+	{"improved", func(y report.Yield) string { return countAndShare(y.Improved, y.Iterations) }},
+	{"bests", func(y report.Yield) string { return format.Count(y.NewBests) }},
+	{"failed", func(y report.Yield) string { return countAndShare(y.Failed, y.Iterations) }},
+	{"rejected", func(y report.Yield) string { return unless(y.Rejected == 0, countAndShare(y.Rejected, y.Iterations)) }},
+	{"cost", func(y report.Yield) string { return unless(math.IsNaN(y.Dollars), Dollars(y.Dollars)) }},
+	{"time", func(y report.Yield) string { return unless(y.Timed == 0, duration(y.Seconds)) }},
+	{"each", func(y report.Yield) string { return unless(y.Timed == 0, duration(y.SecondsEach())) }},
+	{"programs", func(y report.Yield) string { return format.Count(y.Programs) }},
+	{"tokens", func(y report.Yield) string { return unless(y.Tokens == 0, Tokens(y.Tokens)) }},
+}
+
+func unless(missing bool, cell string) string {
+	if missing {
+		return ""
+	}
+	return cell
+}
+
+func countAndShare(count, all int) string {
+	return fmt.Sprintf("%s %4s", format.Count(count), format.Percent(float64(count)/float64(all)))
+}
+
+func duration(seconds float64) string {
+	switch {
+	case seconds < 1:
+		return fmt.Sprintf("%.2fs", seconds)
+	case seconds < time.Minute.Seconds():
+		return fmt.Sprintf("%.1fs", seconds)
+	case seconds < time.Hour.Seconds():
+		return fmt.Sprintf("%.1fm", seconds/time.Minute.Seconds())
+	}
+	return fmt.Sprintf("%.1fh", seconds/time.Hour.Seconds())
+}
+
+// YieldRow is a line of the table of yields. Filter picks its programs, and is "" for a heading.
+type YieldRow struct {
+	Line   text.Line
+	Filter string
+}
+
+// YieldTable lists the models, the islands and the kinds of edit, each under a heading, with the columns that fit a width.
+func YieldTable(yields report.Yields, width int) []YieldRow {
+	const longestName = 28
+	all := slices.Concat(yields.Model, yields.Patch, yields.Island)
+	columns := slices.DeleteFunc(slices.Clone(yieldColumns), func(column yieldColumn) bool {
+		return !slices.ContainsFunc(all, func(y report.Yield) bool { return column.cell(y) != "" })
+	})
+	var cells [][]text.Line
+	var rows []YieldRow
+	add := func(field string, list []report.Yield) {
+		if len(list) == 0 {
+			return
+		}
+		heading := text.Cells(theme.Muted, field)
+		for _, column := range columns {
+			heading = append(heading, text.New(theme.Muted, column.heading))
+		}
+		cells = append(cells, heading)
+		rows = append(rows, YieldRow{})
+		for _, y := range list {
+			row := []text.Line{text.New(theme.Plain, y.Name).Clip(min(longestName, width/3))}
+			for _, column := range columns {
+				row = append(row, text.New(theme.Plain, column.cell(y)))
+			}
+			cells = append(cells, row)
+			rows = append(rows, YieldRow{Filter: field + "=" + y.Name})
+		}
+	}
+	add("model", yields.Model)
+	add("patch", yields.Patch)
+	add("island", yields.Island)
+	for i, line := range fitColumns(cells, width) {
+		rows[i].Line = line
+	}
+	return rows
+}
+
+// fitColumns drops columns from the right until the table fits.
+func fitColumns(cells [][]text.Line, width int) []text.Line {
+	for {
+		lines := text.Columns("l"+strings.Repeat("r", len(yieldColumns)), cells)
+		if len(lines) == 0 || lines[0].Width() <= width || len(cells[0]) <= 2 {
+			return lines
+		}
+		for i, row := range cells {
+			cells[i] = row[:len(row)-1]
+		}
+	}
+}
