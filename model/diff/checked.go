@@ -67,6 +67,9 @@ func CheckedReason(response, before, after string) string {
 		}
 		// A few words beside an edit that applied are its caption, and need no further proof.
 		isCaption := len(owners) > 0 && !slices.Contains(owners, false) && len(passage) <= 2
+		if whole := strings.Join(passage, " "); isCaption && len(whole) <= maxReasonRunes && e.isFit(passage) {
+			passage = append([]string{whole}, passage...) // the second sentence often leans on the first
+		}
 		for _, sentence := range passage {
 			next := e.weigh(sentence, isCaption)
 			if next.weight > 0 && from <= largest && largest < to {
@@ -91,6 +94,10 @@ type candidate struct {
 	weight int
 }
 
+func (e *evidence) isFit(caption []string) bool {
+	return !slices.ContainsFunc(caption, func(sentence string) bool { return e.weigh(sentence, true).weight == 0 })
+}
+
 // weigh gives no weight to a sentence that is not fit to be the reason.
 func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	// Beyond plenty, a longer sentence is no better, and the earlier one is more often the main point.
@@ -102,9 +109,9 @@ func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 		return candidate{}
 	}
 	weight := min(e.support(point), plenty)
-	statesChange := proposes(sentence) || leadsWithChange(fold(point)) || containsAny(lower, []string{" now ", "instead of"})
+	statesChange := slices.ContainsFunc(sentences(sentence), proposes) || leadsWithChange(fold(point)) || containsAny(lower, []string{" now ", "instead of"})
 	switch {
-	case isCaption && (leadsWithChange(fold(point)) || !containsAny(fold(point), aims)):
+	case isCaption && (weight > 0 && statesChange || !containsAny(fold(point), aims)):
 		weight += enough
 	case weight < enough:
 		return candidate{}

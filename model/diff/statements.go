@@ -137,19 +137,20 @@ func assignedName(tokens []string) string {
 
 // isProse reports whether a program is text for a model to read, and not code.
 func isProse(text string) bool {
-	words, symbols := 0, 0
+	words, symbols, lines := 0, 0, 0
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if definition.MatchString(line) && strings.ContainsAny(line, "({") {
 			return false
 		}
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
+		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
+			lines++
 			words += len(strings.Fields(line))
 			symbols += strings.Count(line, "=") + strings.Count(line, "(") + strings.Count(line, ";") + strings.Count(line, "{")
 		}
 	}
-	const wordsPerSymbol = 7
-	return words > 0 && words >= wordsPerSymbol*symbols
+	const wordsPerSymbol, wordsPerLine = 7, 3
+	return words > wordsPerLine*lines && words >= wordsPerSymbol*symbols
 }
 
 // describeProse counts the sentences that came and went, and quotes the one with the most new words.

@@ -57,7 +57,7 @@ func (c *Change) Gist() Gist {
 		g.Description = strings.Clone(diff.Describe(c.ParentCode.Text, c.Code.Text))
 		g.Borrowed = c.Borrowed(c.Context())
 	}
-	if g.Description != diff.OnlyComments {
+	if g.Description != diff.OnlyComments && !c.isRoot() {
 		g.Reason, g.Source = c.reason()
 	}
 	g.Unchecked = g.Reason != "" && !g.Compared
@@ -66,6 +66,9 @@ func (c *Change) Gist() Gist {
 	}
 	return g
 }
+
+// isRoot reports whether there is no step to explain, whatever title the producer gave the program.
+func (c *Change) isRoot() bool { return c.run != nil && c.run.trailOf(c.program).parent == nil }
 
 // reason returns the model's words, in a string that does not keep the record in memory.
 func (c *Change) reason() (string, ReasonSource) {

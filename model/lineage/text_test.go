@@ -84,7 +84,7 @@ func TestCodeAndVerdicts(t *testing.T) {
 	}
 	lost, c := r.Change(r.Program("lost")), r.Change(r.Program("c"))
 	equal(t, "a lost record says so", lost.Code.Err != nil && lost.Err != nil, true)
-	equal(t, "gist", c.Gist(), Gist{Answered: true, Added: 2, Removed: 1, Compared: true})
+	equal(t, "gist", c.Gist(), Gist{Description: "one → 1 new", Source: FromDiff, Answered: true, Added: 2, Removed: 1, Compared: true})
 	equal(t, "a migrant's changes", r.Texts(r.Program("copy")).Changes, "")
 }
 

@@ -78,7 +78,7 @@ func TestStatusesAndMessages(t *testing.T) {
 		{"summary " + trace, 0, "start 2 of 2"},
 		{"lineage " + sweepRuns, 2, "holds 6 runs"},
 		{"lineage " + damaged, 2, "is a metric log"},
-		{"lineage " + trace + " aa2", 0, "Swap b for c."},
+		{"lineage " + trace + " aa2", 0, "± b → c"},
 		{"lineage " + apolloRun + " p2", 0, "crashed"},
 		{"show " + trace + " aa", 2, "aa2"},
 		{"show " + trace + " zz", 1, `no program is "zz"`},

@@ -219,7 +219,7 @@ func TestExportInterrupted(t *testing.T) {
 }
 
 func TestDirectionOverridesAreEscaped(t *testing.T) {
-	trace := fileWith(t, "trace.jsonl", strings.ReplaceAll(twoStarts, "Swap b", `Swap \u202eb`))
+	trace := fileWith(t, "trace.jsonl", strings.NewReplacer("Swap b", `Swap \u202eb`, `a\nb`, `a\n\u202eb`).Replace(twoStarts))
 	for _, args := range [][]string{
 		{"export", "transitions", trace}, {"export", "trajectories", trace, "--format", "csv"},
 		{"lineage", trace, "--json", "--start", "1"}, {"show", trace, "aa1", "--part", "record"},

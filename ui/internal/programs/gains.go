@@ -22,10 +22,10 @@ type ranked struct {
 	among string
 }
 
-// rankGains returns the gains on the way to the best, the largest first. Where the start of that
-// way is lost, and perhaps the largest with it, they are those of each new best over the last.
+// rankGains returns the gains on the way to the best, the largest first; to recover from a dip is none.
+// Where the start of that way is lost, and perhaps the largest with it, they are those of each new best over the last.
 func (v *View) rankGains() ranked {
-	best := v.start.Best()
+	best := v.start.CurrentBest()
 	if best == nil {
 		return ranked{}
 	}
@@ -34,12 +34,12 @@ func (v *View) rankGains() ranked {
 	if steps := v.storyOf(best).steps; steps[0].Seed() {
 		among = onTheWay
 		for _, step := range steps {
-			gains = append(gains, gain{step.Program, step.Progress})
+			gains = append(gains, gain{step.Program, step.Net})
 		}
 	} else {
 		among = "among the new bests"
 		for _, p := range v.start.Leaders {
-			if !p.Migrant {
+			if !p.Migrant && !p.Abandoned {
 				gains = append(gains, gain{p, v.lineage.Advantage(p, p.BestBefore)})
 			}
 		}

@@ -44,7 +44,9 @@ func (l *leadersPane) Draw(width, height int, _ bool) kit.Frame {
 	c := newColumns(l.start, rowsOf(l.programs[from:to]))
 	for _, p := range l.programs[from:to] {
 		line := l.numbers(p, c, theme.Plain, words.Gain(l.lineage.Advantage(p, p.BestBefore)), 0).Add(theme.Plain, "  ")
-		if p.WithinNoise() {
+		if p.Abandoned {
+			line = line.Add(theme.Muted, "left behind  ")
+		} else if p.WithinNoise() {
 			line = line.Add(theme.Warn, "within noise  ")
 		}
 		if line = line.Add(theme.Muted, format.Clock(p.Time, "15:04")+"  "); width-line.Width() >= 14 {

@@ -7,6 +7,7 @@ import (
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -17,6 +18,8 @@ type story struct {
 	steps []lineage.Step
 	path  []*lineage.Program
 	total float64
+	// sharesHelp is false if the steps' shares are better left unsaid.
+	sharesHelp bool
 }
 
 type storyKey struct {
@@ -27,6 +30,7 @@ type storyKey struct {
 func (v *View) storyOf(target *lineage.Program) story {
 	return v.told.Get(storyKey{v.stamp(), target}, func() (s story) {
 		s.steps, s.total = v.lineage.Story(target)
+		s.sharesHelp = report.SharesHelp(s.steps, s.total)
 		s.path = make([]*lineage.Program, len(s.steps))
 		for i, step := range s.steps {
 			s.path[i] = step.Program
@@ -39,12 +43,13 @@ func (v *View) storyOf(target *lineage.Program) story {
 type storyPane struct {
 	*View
 	programList
-	target *lineage.Program
-	steps  []lineage.Step
+	target     *lineage.Program
+	steps      []lineage.Step
+	sharesHelp bool
 }
 
 func (s *storyPane) refresh() (total float64) {
-	best := s.start.Best()
+	best := s.start.CurrentBest()
 	switch {
 	case s.selected == nil:
 		s.steps, s.programs = nil, nil
@@ -60,6 +65,7 @@ func (s *storyPane) refresh() (total float64) {
 	}
 	told := s.storyOf(s.target)
 	s.steps, s.programs = told.steps, told.path
+	s.sharesHelp = told.sharesHelp
 	s.sync(s.selected)
 	return told.total
 }
@@ -112,13 +118,17 @@ func (s *storyPane) linesThen(step lineage.Step, width int, reason text.Line) te
 const roomForLines = 52
 
 func (s *storyPane) line(step lineage.Step, c columns, width int) text.Line {
-	var gain, share text.Line
-	if !step.Migrant && words.Gain(step.Progress) != nil {
-		gain, share = words.Gain(step.Progress), text.New(theme.Plain, format.Percent(step.Share))
+	var gain text.Line
+	if !step.Migrant {
+		gain = words.Gain(step.Progress)
 	}
-	line := append(s.numbers(step.Program, c, theme.Bold, gain, 0), share.Right(6)...).Add(theme.Plain, " ")
+	bar := step.Share
+	if !s.sharesHelp {
+		bar = 0
+	}
+	line := append(s.numbers(step.Program, c, theme.Bold, gain, 0), words.Share(step, s.sharesHelp).Right(5)...).Add(theme.Plain, " ")
 	if width < roomForLines {
-		return append(line, kit.Bar(step.Share, max(width-line.Width(), 0), theme.Good)...)
+		return append(line, kit.Bar(bar, max(width-line.Width(), 0), theme.Good)...)
 	}
-	return append(append(line, kit.Bar(step.Share, 10, theme.Good)...), words.Lines(s.gist(step.Program)).Right(11)...)
+	return append(append(line, kit.Bar(bar, 10, theme.Good)...), words.Lines(s.gist(step.Program)).Right(11)...)
 }

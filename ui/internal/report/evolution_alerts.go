@@ -12,7 +12,7 @@ import (
 func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {
 	return raised(
 		failing(start),
-		SuspicionOf(start).alert(),
+		SuspicionOf(start).Alert(),
 		withinNoise(start),
 		noScore(start),
 		Alert{Provisional, Warning, e.Score.Doubt()},

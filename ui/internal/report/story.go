@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"math"
 
 	"evoscope/model/lineage"
 )
@@ -11,6 +10,8 @@ import (
 type Story struct {
 	Steps []StoryStep
 	Total float64
+	// SharesHelp is false if the steps' shares are better left unsaid.
+	SharesHelp bool
 }
 
 // StoryStep is one step, with what its texts tell.
@@ -28,7 +29,7 @@ type StoryStep struct {
 func StoryOf(ctx context.Context, target *lineage.Program) (Story, error) {
 	run := target.Start.Run()
 	steps, total := run.Story(target)
-	story := Story{Total: total}
+	story := Story{Total: total, SharesHelp: SharesHelp(steps, total)}
 	for _, step := range steps {
 		if err := ctx.Err(); err != nil {
 			return Story{}, err
@@ -51,11 +52,12 @@ func StoryOf(ctx context.Context, target *lineage.Program) (Story, error) {
 // SharesHelp reports whether it says anything to divide a path's gain: several
 // steps must have a part in it, and it must be more than evaluator noise.
 func SharesHelp(steps []lineage.Step, total float64) bool {
+	const smallest = 0.01
 	gaining := 0
 	for _, step := range steps {
-		if step.Share > 0 {
+		if step.Share >= smallest {
 			gaining++
 		}
 	}
-	return gaining > 1 && !math.IsNaN(total) && total > steps[0].Start.Noise().Spread
+	return gaining > 1 && total > steps[0].Start.Noise().Spread
 }

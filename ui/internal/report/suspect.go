@@ -22,7 +22,8 @@ type Suspicion struct {
 	Instead *Program
 }
 
-func (s Suspicion) alert() Alert {
+// Alert joins the evidence and the advice. It has no text if there is no suspicion.
+func (s Suspicion) Alert() Alert {
 	if s.Advice == "" {
 		return Alert{SuspectBest, Warning, s.Evidence}
 	}

@@ -105,28 +105,6 @@ func Remark(p *lineage.Program) text.Line {
 	return nil
 }
 
-// NoReason stands for a response that holds only code.
-const NoReason = "no reason given"
-
-// Reason returns the remark on a program, or else the model's reason for it, after the parents of a merge.
-func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
-	return Parents(p).Then(" ", remarkOrReason(p, gist))
-}
-
-func remarkOrReason(p *lineage.Program, gist lineage.Gist) text.Line {
-	switch remark := Remark(p); {
-	case remark != nil:
-		return remark
-	case gist.Reason != "":
-		return text.New(theme.Plain, gist.Reason)
-	case p.Origin == lineage.FromLog && !p.Seed():
-		return text.New(theme.Faint, "only in the log")
-	case gist.Answered:
-		return text.New(theme.Faint, NoReason)
-	}
-	return text.New(theme.Muted, gist.Changes)
-}
-
 // Lines returns how many lines a step added and removed, or nothing if that is not known.
 func Lines(gist lineage.Gist) text.Line {
 	if !gist.Compared {
