@@ -1,6 +1,10 @@
 package curves
 
-import "evoscope/model/series"
+import (
+	"slices"
+
+	"evoscope/model/series"
+)
 
 // Divergence is a curve that was finite, and has not been since a step.
 type Divergence struct {
@@ -8,22 +12,31 @@ type Divergence struct {
 	Step   float64
 }
 
-// Diverged reports whether the headline, which may be nil, or a loss has turned non-finite and stayed so.
-func (l *Log) Diverged(headline *Panel) (Divergence, bool) {
-	if headline != nil {
-		if step, ok := divergedAt(l.Current(headline.Series)); ok {
-			return Divergence{headline.Name, step}, true
+// Diverged returns the loss or headline that first turned non-finite and has stayed so. The headline may be nil.
+func (l *Log) Diverged(headline *Panel) (first Divergence, found bool) {
+	consider := func(name string, s *series.Series) {
+		if step, ok := divergedAt(l.Current(s)); ok && (!found || step < first.Step) {
+			first, found = Divergence{name, step}, true
 		}
 	}
 	for _, m := range l.metrics {
-		if m.Series.Stats().Count == m.Series.Len() || !IsLoss(m.Name) {
-			continue
-		}
-		if step, ok := divergedAt(l.Current(m.Series)); ok {
-			return Divergence{m.Name, step}, true
+		if m.Series.Stats().Count < m.Series.Len() && IsLoss(m.Name) {
+			consider(m.Name, m.Series)
 		}
 	}
-	return Divergence{}, false
+	if headline == nil || !l.Current(headline.Series).Lapsed() {
+		return first, found
+	}
+	// EvoRL also writes null for an iteration in which no episode finished.
+	if l.Repeats != Merged || !slices.ContainsFunc(l.metrics, l.isFiniteLoss) {
+		consider(headline.Name, headline.Series)
+	}
+	return first, found
+}
+
+func (l *Log) isFiniteLoss(m *Metric) bool {
+	current := l.Current(m.Series)
+	return current.Stats().Count > 0 && !current.Lapsed() && IsLoss(m.Name)
 }
 
 // divergedAt passes over a last gap that is no longer than an earlier one, since

@@ -69,3 +69,16 @@ func TestSparseGapsAreNoDivergence(t *testing.T) {
 		}
 	}
 }
+
+func TestAReturnOfNullIsNoDivergenceWhileTheLossIsFinite(t *testing.T) {
+	l := new(Log)
+	add(l, 1, number("return", 1), number("loss", 1))
+	add(l, 2, value{Key: "return"}, number("loss", 1))
+	if got, diverged := l.Diverged(l.Panels()[0]); diverged {
+		t.Errorf("%v diverged", got)
+	}
+	add(l, 3, value{Key: "return"}, value{Key: "loss"})
+	if _, diverged := l.Diverged(l.Panels()[0]); !diverged {
+		t.Error("nothing diverged")
+	}
+}

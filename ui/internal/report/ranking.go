@@ -30,6 +30,8 @@ type Result struct {
 	Value, Best float64
 	// Step is where the value was taken, or for a mean, where that ends.
 	Step float64
+	// Lapsed is true if only gaps have followed the last value.
+	Lapsed bool
 	// Diverged has no Metric if the run is sound.
 	Diverged curves.Divergence
 }
@@ -150,7 +152,7 @@ func (r Ranking) resultOf(run *model.Run, panel *curves.Panel) Result {
 	case model.ByCommonStep:
 		at = valueAt(panel.Series, r.CommonStep)
 	}
-	result := Result{Value: at.Value, Best: best.Value, Step: at.Step}
+	result := Result{Value: at.Value, Best: best.Value, Step: at.Step, Lapsed: panel.Series.Lapsed()}
 	if run.Log != nil {
 		result.Diverged, _ = run.Log.Diverged(panel)
 	}

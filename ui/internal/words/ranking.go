@@ -24,6 +24,9 @@ func Standings(ranking report.Ranking, most int, wide bool) (rows [][]text.Line,
 		if group.Caveat != "" && len(caveats) < most {
 			caveats = append(caveats, text.New(theme.Warn, "! "+group.Label+": "+group.Caveat+"; ranked last"))
 		}
+		if group.Caveat == "" && i < most && slices.ContainsFunc(group.Results, func(r report.Result) bool { return r.Lapsed }) {
+			caveats = append(caveats, text.New(theme.Muted, group.Label+": a run ends in gaps, and counts with an earlier value"))
+		}
 		if i >= most {
 			beyond++
 			continue
