@@ -140,6 +140,13 @@ func (m *image) readAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
+// hasMagic reports whether the main file begins as a database does, as far as it goes.
+func (m *image) hasMagic() bool {
+	start := make([]byte, len(Magic))
+	n, _ := m.main.ReadAt(start, 0) // a shorter file is judged by what it has
+	return string(start[:n]) == Magic[:n]
+}
+
 // held reports whether all that was read since the image was opened belongs together.
 func (m *image) held() bool {
 	info, err := m.main.Stat()

@@ -117,10 +117,10 @@ func (d *DB) explain(err error) error {
 	switch {
 	case !errors.As(err, &failure) && !errors.As(err, &code):
 		return err
+	case !d.image.hasMagic() || errors.Is(err, sqlite3.NOTADB):
+		return errors.New("the file is not a SQLite database, or its header is damaged")
 	case d.image.cut:
 		return errCut
-	case errors.Is(err, sqlite3.NOTADB):
-		return errors.New("the file is not a SQLite database, or its header is damaged")
 	case errors.Is(err, sqlite3.CORRUPT):
 		return errDamaged
 	}
