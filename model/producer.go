@@ -36,6 +36,8 @@ type Gap struct {
 	Known, Written lineage.Origin
 	// Newest is true if no source but the log has come as far as the program.
 	Newest bool
+	// Proposal is true if it is no program that lacks the part, but a failed or rejected proposal.
+	Proposal bool
 }
 
 // Advice returns the producer's words on a gap, or "". Any goroutine may call it.

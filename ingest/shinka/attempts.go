@@ -106,6 +106,7 @@ func (a *attempts) parse(row livedb.Row) attemptRow {
 		Generation:  lineage.Unknown,
 		Island:      lineage.Unknown,
 		Detail:      &lineage.Detail{Language: m.language, Patch: m.patch, Cost: m.cost, Links: inspirationLinks(m.inspirations)},
+		HasCode:     m.hasCode,
 		HasResponse: true,
 	}
 	cause := causeOf(&m)

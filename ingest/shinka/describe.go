@@ -38,10 +38,16 @@ func runName(parent, name string) string {
 }
 
 func advise(gap model.Gap) string {
-	switch gap.Part {
-	case "grid":
+	switch {
+	case gap.Proposal && gap.Part == "response":
+		return "ShinkaEvolve keeps it only in the run's gen_N/attempts folder."
+	case gap.Proposal && gap.Part == "prompt":
+		return "ShinkaEvolve keeps the prompt only of an iteration that gave a program."
+	case gap.Proposal:
+		return ""
+	case gap.Part == "grid":
 		return "ShinkaEvolve keeps islands, and no feature grid."
-	case "artifacts":
+	case gap.Part == "artifacts":
 		return "An evaluator can return text_feedback with its metrics."
 	}
 	return ""

@@ -26,6 +26,8 @@ func (r *reader) journal() lineage.Journal {
 		Latest:     r.programs.latest,
 		Failures:   r.attempts.failures,
 		Migrations: r.programs.migrations,
+
+		FailuresUnknown: !r.attempts.recorded,
 	}
 	if n := len(j.Failures); n > 0 {
 		j.Began = cmp.Or(j.Began, j.Failures[0].Time)
@@ -68,8 +70,7 @@ func (s *journalSender) tell(out tail.Sink, whole lineage.Journal, revision int)
 
 // takesBack reports whether a journal unsays something, which a further stretch cannot do.
 func takesBack(old, next *lineage.Journal) bool {
-	return old.Ending.Kind != lineage.NoEnd && next.Ending != old.Ending ||
-		old.Planned != 0 && next.Planned == 0 ||
+	return old.Planned != 0 && next.Planned == 0 ||
 		old.Overhead != 0 && next.Overhead == 0 ||
 		len(old.Settings.Items) > 0 && len(next.Settings.Items) == 0
 }

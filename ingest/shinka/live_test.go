@@ -140,7 +140,9 @@ func BenchmarkNewRow(b *testing.B) {
 	w := openWriter(b, dir, "programs.sqlite")
 	w.exec("PRAGMA synchronous = OFF")
 	await := follow(b, dir, 0)
-	await(func(r *model.Run) bool { return len(r.Lineage.All.Programs) == facts.Programs && r.Lineage.All.Logged() })
+	await(func(r *model.Run) bool {
+		return len(r.Lineage.All.Programs) == facts.Programs && len(r.Lineage.All.Journals()) > 0
+	})
 	var slowest time.Duration
 	for i := 0; b.Loop(); i++ {
 		id := fmt.Sprint("new", i)

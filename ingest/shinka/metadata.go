@@ -26,6 +26,7 @@ type metadata struct {
 	parent, language            string
 	failureClass, failureReason string
 	inspirations                []string
+	hasCode                     bool
 }
 
 // parseMetadata keeps what came before an error.
@@ -74,6 +75,8 @@ func parseMetadata(data []byte) (metadata, error) {
 			m.parent = s.Text()
 		case "language":
 			m.language = s.Text()
+		case "generated_code_available":
+			m.hasCode = s.Bool()
 		case "failure_class":
 			m.failureClass = s.Text()
 		case "failure_reason":

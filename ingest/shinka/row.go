@@ -141,7 +141,7 @@ func (p *programRow) parseMigrations(data []byte) {
 		}
 		p.migrations = append(p.migrations, lineage.Migration{
 			Time:      instant(move.Get("timestamp").Float()),
-			Prefix:    p.fact.ID,
+			Moved:     p.fact.ID,
 			Iteration: int(count(move.Get("generation").Float())),
 			Island:    int(count(move.Get("to").Float())),
 		})

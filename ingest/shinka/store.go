@@ -82,7 +82,7 @@ func (s attemptStore) Load(f *lineage.Fact) (*lineage.Record, error) {
 	}
 	details := record.Raw.Get("details")
 	record.Exchange = describeEdit(details)
-	if details.Get("generated_code_available").Text == "true" {
+	if f.HasCode {
 		record.Code = s.folder.code(f.Iteration)
 	}
 	notes := artifacts{}

@@ -16,6 +16,8 @@ const (
 	Migrated
 	Saved
 	Failed
+	Rejected
+	Moved // a program went to another island, and no copy was made
 )
 
 // Event is one entry of the feed. Failures in a row with one cause are one event.
@@ -27,6 +29,8 @@ type Event struct {
 	Text string
 	// Full is the last of the failures' messages, whole.
 	Full string
+	// Proposal is what was rejected, or the first of the failures, if its texts can be loaded.
+	Proposal *Fact
 	// First and Last are iterations, or Unknown.
 	First, Last int32
 	Count       int32
@@ -53,12 +57,23 @@ func (s *Start) Events() []Event {
 	return f.events
 }
 
-// landmarks returns the launches, logged migrations and checkpoints, in order.
+// landmarks returns the launches, logged migrations, rejections and checkpoints, in order.
 func (s *Start) landmarks() (marks []Event) {
 	for _, l := range s.launches {
 		marks = append(marks, Event{Kind: Launched, Time: l.Began + l.zone, Text: l.source.Path, First: Unknown})
 		for _, m := range l.Migrations {
-			marks = append(marks, Event{Kind: Migrated, Time: m.Time + l.zone, Text: m.Prefix, First: int32(m.Iteration), Island: int16(m.Island)})
+			event := Event{Kind: Migrated, Time: m.Time + l.zone, Text: m.Prefix, First: int32(m.Iteration), Island: int16(m.Island)}
+			if m.Moved != "" {
+				event.Kind = Moved
+				event.Program = s.run.programs[m.Moved]
+			}
+			marks = append(marks, event)
+		}
+		for _, f := range l.Rejections {
+			marks = append(marks, Event{
+				Kind: Rejected, Time: f.Time + l.zone, Text: f.Cause, Full: f.Cause, Proposal: f.loadable(),
+				First: f.Iteration, Last: f.Iteration, Count: 1,
+			})
 		}
 	}
 	for _, c := range s.saved() {
@@ -156,5 +171,8 @@ func (f *feed) addFailure(l *launch, i int) {
 		return
 	}
 	f.kind = l.kinds[i]
-	f.events = append(f.events, Event{Kind: Failed, Time: l.failureTime(i), Text: f.start.run.causes.briefOf(failure.Cause), Full: failure.Cause, First: failure.Iteration, Last: failure.Iteration, Count: 1})
+	f.events = append(f.events, Event{
+		Kind: Failed, Time: l.failureTime(i), Text: f.start.run.causes.briefOf(failure.Cause), Full: failure.Cause,
+		Proposal: failure.loadable(), First: failure.Iteration, Last: failure.Iteration, Count: 1,
+	})
 }

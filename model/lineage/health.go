@@ -66,8 +66,13 @@ func (s *Start) Breakdown() []Share {
 	return append(shares, Share{Name: "no usable response", Count: s.failedWithoutProgram()})
 }
 
-// Logged reports whether a log covers the start. Without one, failed iterations are not known.
-func (s *Start) Logged() bool { return len(s.launches) > 0 }
+// Logged reports whether a log of failed iterations covers the start. Without one, they are not known.
+func (s *Start) Logged() bool { return len(s.launches) > 0 && !s.FailuresUnknown() }
+
+// FailuresUnknown reports whether the producer says that it did not record failed iterations.
+func (s *Start) FailuresUnknown() bool {
+	return len(s.launches) > 0 && s.launches[len(s.launches)-1].FailuresUnknown
+}
 
 // Iteration returns the iteration that the start has reached. After a resume from
 // an earlier checkpoint that is lower than the highest.

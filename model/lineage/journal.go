@@ -13,12 +13,14 @@ type Failure struct {
 	Proposal *Fact
 }
 
-// Migration is a copy's arrival on an island.
+// Migration is the arrival on an island of a copy, or of a program itself.
 type Migration struct {
 	Time float64
 	// Prefix is the start of the copy's id.
 	Prefix            string
 	Iteration, Island int
+	// Moved is the program's id, if no copy was made.
+	Moved string
 }
 
 // Call is the answer to one request to a model.
@@ -60,8 +62,8 @@ type Ending struct {
 }
 
 // Journal is what a stretch of a log says, other than its programs. Its lists add
-// to those of the stretches before. Every stretch states Began, Partial and Ending; the
-// other fields replace earlier values if they are set.
+// to those of the stretches before. Every stretch states Began, Partial, FailuresUnknown and
+// Ending; the other fields replace earlier values if they are set.
 // Times are the wall clock, read as UTC, unless TrueTimes is set.
 type Journal struct {
 	// Began is the time of the log's first line.
@@ -78,9 +80,11 @@ type Journal struct {
 	// Latest is the time of the last line.
 	Latest float64
 	// Partial is true if the log has only the iterations that failed.
-	Partial   bool
-	Ending    Ending
-	LastError Remark
+	Partial bool
+	// FailuresUnknown is true if iterations that gave no program are not recorded.
+	FailuresUnknown bool
+	Ending          Ending
+	LastError       Remark
 	// ResumedAt is the first iteration after the checkpoint from which the launch went on, or 0.
 	ResumedAt int
 	Saves     []Save
@@ -107,6 +111,7 @@ func (j *Journal) extend(next Journal) {
 	j.Began = next.Began
 	j.Fresh = j.Fresh || next.Fresh
 	j.Partial = next.Partial
+	j.FailuresUnknown = next.FailuresUnknown
 	j.Ending = next.Ending
 	j.Finished = j.Finished || next.Finished
 	j.TrueTimes = j.TrueTimes || next.TrueTimes

@@ -43,12 +43,16 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 		}
 	}
 	logged := map[string]bool{}
+	moved := map[*Program][]int{} // the islands that each went to
 	for _, l := range s.launches {
 		for _, m := range l.Migrations {
 			time := m.Time + l.zone
 			if m.Island >= 0 && m.Island < maxIslands && time <= until && (withAbandoned || !s.isLost(time, m.Iteration)) {
 				island(m.Island).Arrivals++
 				logged[m.Prefix] = true
+				if p := s.run.programs[m.Moved]; p != nil {
+					moved[p] = append(moved[p], m.Island)
+				}
 			}
 		}
 	}
@@ -70,6 +74,12 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 				home.Improved = p
 			}
 			home.Best = p
+		}
+		for _, number := range moved[p] {
+			if host := island(number); s.run.beats(p, host.Best) {
+				host.Best = p
+				host.Improved = p
+			}
 		}
 	}
 	return islands

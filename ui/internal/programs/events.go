@@ -26,7 +26,7 @@ type feedPane struct {
 }
 
 func sameEvent(a, b lineage.Event) bool {
-	return a.Kind == b.Kind && a.Program == b.Program && (a.Program != nil || a.Time == b.Time && a.Text == b.Text)
+	return a.Kind == b.Kind && a.Program == b.Program && (a.Program != nil && a.Kind != lineage.Moved || a.Time == b.Time && a.Text == b.Text)
 }
 
 func (f *feedPane) refresh() {
@@ -65,6 +65,8 @@ func (f *feedPane) Do(action keymap.Action) bool {
 		f.moveTo(index)
 	case action == keymap.Open && f.at.Program != nil:
 		f.open(f.lineage.Program(f.at.Program.ID))
+	case action == keymap.Open && f.at.Proposal != nil:
+		f.showProposal(f.at.Proposal)
 	case action == keymap.Open:
 		f.env.Tell(f.at.Text)
 	default:
@@ -117,6 +119,15 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 			who = p.Parent.Label()
 		}
 		return text.New(theme.Muted, "⇢ "+who+" migrated to island "+format.Known(int(e.Island)))
+	case lineage.Moved:
+		who := "a program"
+		if e.Program != nil {
+			who = e.Program.Label()
+		}
+		return text.New(theme.Muted, "⇢ "+who+" moved to island "+format.Known(int(e.Island)))
+	case lineage.Rejected:
+		mark, style := proposalMark(true)
+		return text.New(style, fmt.Sprintf("%s %-*s %s", mark, c.label, fmt.Sprint("#", e.First), e.Text))
 	case lineage.Failed:
 		label := text.New(theme.Bad, fmt.Sprint("#", e.First)).Fit(c.label)
 		if e.Count > 1 {

@@ -20,6 +20,11 @@ func StandingOf(run *model.Run, p *lineage.Program) Standing {
 	return Standing{producer: run.Producer(), gap: gap, migrant: p.Migrant, seed: p.Seed()}
 }
 
+// StandingOfProposal returns the standing of something that was tried and gave no program.
+func StandingOfProposal(run *model.Run, p lineage.Proposal) Standing {
+	return Standing{producer: run.Producer(), gap: model.Gap{Known: p.Source.Origin, Written: p.Source.Origin, Proposal: true}}
+}
+
 // Missing says why the program has no text of some kind, and what would record it.
 // part is code, system, prompt, response or artifacts.
 func (s Standing) Missing(part string, err error) string {
@@ -38,6 +43,8 @@ func (s Standing) Missing(part string, err error) string {
 func (s Standing) reason() string {
 	name := strings.Replace(s.gap.Part, "system", "system prompt", 1)
 	switch {
+	case s.gap.Proposal:
+		return "No " + name + " on record for this proposal."
 	case s.gap.Known == 0:
 		return "No " + name + " on record: this program is known only as the parent of others."
 	case s.gap.Known == lineage.FromLog:
