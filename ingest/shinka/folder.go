@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -27,6 +28,9 @@ type folder string
 
 // read returns the start of a regular file below the folder, or "". No link leads it out of the folder.
 func (f folder) read(name string) string {
+	if !exists(filepath.Join(string(f), name)) { // a database that was copied alone asks this thousands of times
+		return ""
+	}
 	root, err := os.OpenRoot(string(f))
 	if err != nil {
 		return ""

@@ -37,7 +37,8 @@ type image struct {
 	path     string
 	main     *os.File
 	mainInfo fs.FileInfo
-	log      *os.File // nil if there is none
+	ahead    readAhead // of the main file
+	log      *os.File  // nil if there is none
 	index    *logIndex
 	version  Version
 	// cut is set once a page was asked for that the files do not have.
@@ -50,7 +51,7 @@ func openImage(path string, index *logIndex) (*image, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &image{path: path, main: main, mainInfo: info, index: index}
+	m := &image{path: path, main: main, mainInfo: info, ahead: readAhead{file: main}, index: index}
 	written := info.ModTime()
 	log, logInfo, err := openRegular(path + "-wal")
 	switch {
@@ -119,11 +120,13 @@ func (m *image) size() int64 {
 
 // readAt serves a read, which SQLite never lets cross a page.
 func (m *image) readAt(p []byte, offset int64) (int, error) {
-	file, at := m.main, offset
+	var file io.ReaderAt = &m.ahead
+	at := offset
 	if m.index.pageCount > 0 {
 		pageSize := m.index.header.pageSize()
 		if start, logged := m.index.pages[offset/pageSize+1]; logged {
-			file, at = m.log, start+offset%pageSize
+			file = m.log
+			at = start + offset%pageSize
 		}
 	}
 	n, err := file.ReadAt(p, at)
@@ -157,6 +160,7 @@ func (m *image) held() bool {
 }
 
 func (m *image) close() {
+	m.ahead.release()
 	m.main.Close()
 	if m.log != nil {
 		m.log.Close()

@@ -1,0 +1,59 @@
+package programs
+
+import (
+	"strings"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// workFact is one thing that is recorded about how a step was made.
+type workFact struct{ label, value string }
+
+// workFacts say who made a step, how, and at what price. Each value makes sense without its label.
+func workFacts(detail lineage.Detail) (facts []workFact) {
+	add := func(label, value string) {
+		if value != "" {
+			facts = append(facts, workFact{label, value})
+		}
+	}
+	cost := detail.Cost
+	add("model", cost.Model)
+	add("patch", detail.Patch)
+	if cost.Priced {
+		add("cost", words.Dollars(cost.Dollars))
+	}
+	if cost.InputTokens+cost.OutputTokens > 0 {
+		add("tokens", format.Count(cost.InputTokens)+" in, "+format.Count(cost.OutputTokens)+" out")
+	}
+	return facts
+}
+
+// editNote names an edit by its kind and by the model's own title.
+func editNote(patch string, e lineage.Exchange) text.Line {
+	return text.New(theme.Muted, patch).Then(" ", text.New(theme.Accent, text.OneLine(e.Title)))
+}
+
+// addIntent adds the model's own title and reason for an edit and, folded, its thinking.
+func addIntent(d *doc.Document, e lineage.Exchange) {
+	if e.Title+e.Description != "" {
+		d.Section(text.New(theme.Accent|theme.Bold, "Reason").Add(theme.Muted, "  "+text.OneLine(e.Title)), "reason", false, func() {
+			d.AddMarkdown(e.Description)
+			d.Add(nil)
+		})
+	}
+	if thinking := strings.TrimSpace(e.Thinking); thinking != "" {
+		const longestUnfolded = 600
+		d.Section(text.New(theme.Accent|theme.Bold, "Thinking"), "thinking", len(thinking) > longestUnfolded, func() {
+			d.AddMarkdown(thinking)
+			d.Add(nil)
+		})
+	}
+	if len(d.Rows) > 0 && e.Response != "" {
+		d.AddRow(doc.Row{Cell: doc.Cell{Line: text.New(theme.Accent|theme.Bold, "Response")}, Stop: true})
+	}
+}
