@@ -81,6 +81,7 @@ func TestOrderAndChunkingDoNotMatter(t *testing.T) {
 	}
 	for name, from := range map[string]string{
 		"gepa":       simulated(sim.GEPA),
+		"shinka":     simulated(sim.Shinka),
 		"openevolve": "../testdata/openevolve", "sweep": "../testdata/sweep", "alphaapollo": "../testdata/alphaapollo",
 		"two launches": launches, "simulated sweep": sweep, "simulated study": study,
 	} {

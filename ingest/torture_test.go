@@ -52,6 +52,7 @@ func newTorture(t *testing.T, seed uint64, system eventSystem) *torture {
 	packTrace(t, filepath.Join(staging, "packed"))
 	simulate(t, sim.Sweep, filepath.Join(staging, "sweep"), seed, 20)
 	simulate(t, sim.AlphaApollo, filepath.Join(staging, "study"), seed, 2)
+	simulate(t, sim.Shinka, filepath.Join(staging, "shinka"), seed, 12)
 	tt := &torture{
 		rng: rand.New(rand.NewPCG(seed, 1)), dir: filepath.Join(base, "runs"), attic: filepath.Join(base, "attic"),
 		content: map[string]string{}, faults: map[string]int{},

@@ -80,7 +80,7 @@ func (w *writer) exec(sql string) {
 
 func (w *writer) add(id, parent string, generation int, score float64) {
 	w.t.Helper()
-	w.exec(fmt.Sprintf("INSERT INTO programs (id, parent_id, generation, timestamp, combined_score) VALUES ('%s', nullif('%s', ''), %d, %d, %v)",
+	w.exec(fmt.Sprintf("INSERT INTO programs (id, parent_id, generation, timestamp, combined_score, correct) VALUES ('%s', nullif('%s', ''), %d, %d, %v, 1)",
 		id, parent, generation, began+generation, score))
 }
 

@@ -46,6 +46,7 @@ var workloads = []struct {
 	{"trace-wide", shapeWorkload(false)},
 	{"checkpoints", checkpointsWorkload},
 	{"alphaapollo", alphaApolloWorkload},
+	{"shinka", shinkaWorkload},
 }
 
 // Workload writes a benchmark input into dir, the same bytes for the same
@@ -68,6 +69,7 @@ var workloads = []struct {
 //	trace-wide       n short lines, all children of the seed
 //	checkpoints      every 100th of n iterations and the last; population 1,000
 //	alphaapollo      n problems by 4 passes of 10 rounds, about 5 MB a file
+//	shinka           a database of n programs of about 18 KB
 func Workload(kind, dir string, n int) (Facts, error) {
 	var kinds []string
 	for _, w := range workloads {

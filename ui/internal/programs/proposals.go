@@ -127,10 +127,10 @@ func (p *proposalsPane) page(mode doc.Mode) doc.Page[proposalKey] {
 	if parent != nil {
 		headline = headline.Then(" · ", text.New(theme.Muted, "from "+words.Name(parent)))
 	}
-	own := subject{label: proposalLabel(proposal), Standing: words.StandingOfProposal(p.run, proposal)}
+	own := subject{label: proposalLabel(proposal), asked: true, Standing: words.StandingOfProposal(p.run, proposal)}
 	b := builder{run: p.lineage, mode: mode, own: own, base: p.subjectOf(parent)}
 	if detail := proposal.Detail; detail != nil {
-		b.extension = detail.Language
+		b.own.language = detail.Language
 		for _, fact := range workFacts(*detail) {
 			headline = headline.Then(" · ", text.New(theme.Muted, fact.value))
 		}

@@ -22,6 +22,8 @@ type subject struct {
 	label   string
 	words.Standing
 	language     string // "" unless the producer states it
+	patch        string
+	asked        bool // a model was asked for it, so it is no seed or copy
 	examples     []lineage.Example
 	otherParents []subject
 }
@@ -32,6 +34,8 @@ func (v *View) subjectOf(p *lineage.Program) subject {
 	}
 	detail := p.Detail()
 	s := subject{program: p, label: p.Label(), Standing: words.StandingOf(v.run, p), language: detail.Language, examples: detail.Examples}
+	s.patch = detail.Patch
+	s.asked = p.Transition()
 	for _, other := range p.OtherParents() {
 		s.otherParents = append(s.otherParents, subject{program: other, label: other.Label()})
 	}
@@ -48,18 +52,26 @@ type builder struct {
 
 func (b builder) build(context.Context) *doc.Document {
 	change := b.run.Change(b.own.program)
+	return b.document(&change)
+}
+
+// document shows the part of a change that the tab asks for.
+func (b builder) document(change *lineage.Change) *doc.Document {
 	var d *doc.Document
 	switch tab := b.mode.Tab; {
 	case tab == doc.DiffTab:
-		d = b.diff(&change)
+		d = b.diff(change)
 	case tab == doc.CodeTab:
-		d = b.code(&change)
+		d = b.code(change)
 	case tab == artifactsTab:
-		d = b.artifacts(&change)
+		d = b.artifacts(change)
 	case b.mode.Compare && b.base.program != nil:
-		d = b.compareText(&change)
+		d = b.compareText(change)
 	default:
-		d = b.ownText(&change)
+		d = b.ownText(change)
+	}
+	if b.mode.Tab == doc.DiffTab && b.own.asked {
+		d.Notes = editNote(b.own.patch, change.Exchange).Then(" · ", d.Notes)
 	}
 	if verdict := change.Verdict(); verdict != "" {
 		style := theme.Muted
@@ -166,10 +178,14 @@ func (b builder) prompt(t lineage.Texts) *doc.Document {
 
 // response shows the model's words, with each of its edits as a small diff under a verdict.
 func (b builder) response(change *lineage.Change) *doc.Document {
-	if change.Response == "" {
+	if change.Response+change.Description+change.Thinking == "" {
 		return doc.Nothing(b.own.Missing("response", change.Err))
 	}
 	d := &doc.Document{Plain: change.Response, File: "response.md", Prose: true}
+	addIntent(d, change.Exchange)
+	if change.Response == "" {
+		d.AddText(theme.Muted, b.own.Missing("response", change.Err))
+	}
 	prose := func(part string) {
 		// Models fence their edits, and a fence whose edit is drawn apart would never close.
 		var kept []string
