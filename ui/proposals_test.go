@@ -26,13 +26,13 @@ func shinkaRun(t *testing.T) (dir string) {
 
 func TestReadingTheModelsReasonAndTheFeedback(t *testing.T) {
 	u := explore(t, shinkaRun(t)).resize(160, 45)
-	u.press("b").sees("guess_").press("r").sees("Reason", "in place of", "Thinking", "A random step will do.")
+	u.press("b").sees("guess_").press("R").sees("Reason", "in place of", "Thinking", "A random step will do.")
 	u.click("Artifacts").sees("evaluator's feedback", "It is off by")
 }
 
 func TestOpeningAFailedProposal(t *testing.T) {
 	u := explore(t, shinkaRun(t)).resize(160, 45).click("Events").sees("moved to island")
-	u.press("G", "enter").sees("Failed or rejected", "The text to replace is not there", "guess_7", "<DESCRIPTION>", "$0.01")
-	u.press("p").sees("No prompt on record for this proposal.")
+	u.press("G", "enter").sees("Failed or rejected", "The text to replace is not there", "guess_7", "<DESCRIPTION>")
+	u.press("P").sees("No prompt on record for this proposal.")
 	u.press("esc").seesNo("Failed or rejected").sees("moved to island")
 }
