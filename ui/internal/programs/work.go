@@ -30,8 +30,14 @@ func workFacts(detail lineage.Detail) (facts []workFact) {
 }
 
 // editNote names an edit by its kind and by the model's own title.
-func editNote(patch string, e lineage.Exchange) text.Line {
-	return text.New(theme.Muted, patch).Then(" ", text.New(theme.Accent, text.OneLine(e.Title)))
+func editNote(patch string, e lineage.Exchange) (note text.Line) {
+	if e.Title != "" {
+		note = text.New(theme.Accent, text.OneLine(e.Title))
+	}
+	if patch != "" {
+		note = note.Then(" · ", text.New(theme.Muted, "patch: "+patch))
+	}
+	return note
 }
 
 // addIntent adds the model's own title and reason for an edit and, folded, its thinking.
