@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"evoscope/ingest/internal/eventfile"
+	"evoscope/ingest/sim"
 	"evoscope/model"
 	"evoscope/model/curves"
 )
@@ -303,4 +304,18 @@ func TestResumeOfAMergedLogIsOnlyMarked(t *testing.T) {
 	equal(t, curve(w), "1:1 2:20 3:30 4:4 5:5")
 	equal(t, log.Reached(), 3.0)
 	equal(t, log.Current(log.Metric("loss").Series).Stats().Last.Value, 30.0)
+}
+
+func TestLogWorkloadsAreReadAsWritten(t *testing.T) {
+	// The first two span several blocks, which are parsed side by side.
+	for kind, n := range map[string]int{"events": 30_000, "table": 8000, "metrics-repeats": 30, "metrics-huge": 30, "sweep": 2, "links": 3, "unrelated": 3} {
+		t.Run(kind, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "runs")
+			want, err := sim.Workload(kind, dir, n)
+			must(t, err)
+			w := load(t, dir)
+			equal(t, factsOf(w), want)
+			equal(t, warnings(w), "")
+		})
+	}
 }

@@ -25,22 +25,17 @@ type Facts struct {
 	BestScore float64 `json:"best_score,omitempty"`
 }
 
-var workloads = []struct {
+type workload struct {
 	kind  string
 	write func(dir string, n int) (Facts, error)
-}{
+}
+
+var workloads = []workload{
 	{"metrics", metricsWorkload(func([]metricsWrite) {})},
 	{"metrics-reverse", metricsWorkload(slices.Reverse[[]metricsWrite])},
 	{"metrics-random", metricsWorkload(shuffle)},
 	{"metrics-wide", wideWorkload},
-	{"metrics-repeats", repeatsWorkload},
-	{"metrics-huge", hugeRecordWorkload},
-	{"events", eventsWorkload},
-	{"table", tableWorkload},
 	{"runs", runsWorkload},
-	{"sweep", sweepWorkload},
-	{"links", linksWorkload},
-	{"unrelated", unrelatedWorkload},
 	{"trace", traceWorkload},
 	{"trace-deep", shapeWorkload(true)},
 	{"trace-wide", shapeWorkload(false)},
@@ -72,7 +67,7 @@ var workloads = []struct {
 //	shinka           a database of n programs of about 18 KB
 func Workload(kind, dir string, n int) (Facts, error) {
 	var kinds []string
-	for _, w := range workloads {
+	for _, w := range slices.Concat(workloads, logWorkloads) {
 		if w.kind != kind {
 			kinds = append(kinds, w.kind)
 			continue

@@ -14,6 +14,17 @@ import (
 	"evoscope/ingest/internal/eventfile"
 )
 
+// logWorkloads try the readers of training logs, and the search for runs.
+var logWorkloads = []workload{
+	{"metrics-repeats", repeatsWorkload},
+	{"metrics-huge", hugeRecordWorkload},
+	{"events", eventsWorkload},
+	{"table", tableWorkload},
+	{"sweep", sweepWorkload},
+	{"links", linksWorkload},
+	{"unrelated", unrelatedWorkload},
+}
+
 // writeBuffered leaves errors to the buffer, which keeps the first.
 func writeBuffered(path string, write func(w *bufio.Writer)) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

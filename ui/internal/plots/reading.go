@@ -3,6 +3,7 @@ package plots
 import (
 	"fmt"
 	"math"
+	"strconv"
 
 	"evoscope/model/curves"
 	"evoscope/model/series"
@@ -179,6 +180,14 @@ func (r Reading) value(write func(float64) string) string {
 	return write(r.Value)
 }
 
+// exactSingle writes a number that was logged as a float32 with the digits that it had: 0.1, and not 0.10000000149.
+func exactSingle(f float64) string {
+	if float64(float32(f)) == f && f != math.Trunc(f) {
+		f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64) // it was just written
+	}
+	return format.Exact(f)
+}
+
 // labels returns those of some readings, each within a width.
 func labels(readings []Reading, width int) []string {
 	names := make([]string, len(readings))
@@ -204,6 +213,9 @@ func Legend(readings []Reading, stepName string, ascii bool, width int) []text.L
 			spread = text.New(theme.Muted, fmt.Sprintf("mean of %d", r.Count)).Then(", ", spread)
 		}
 		write := format.Exact
+		if log := r.Members[0].Log; log != nil && log.Repeats == curves.ResumedByKey {
+			write = exactSingle
+		}
 		if r.Members[0].Shares {
 			write = format.Short
 		}

@@ -95,6 +95,7 @@ func (v *View) Label(run *model.Run) string {
 
 func (v *View) readSettings() {
 	if v.settings.Update(v.workspace.Runs) {
+		v.list.shortened = kit.Memo[namesKey, map[*model.Run]string]{}
 		v.edits++
 	}
 }
