@@ -100,7 +100,11 @@ func (s *Session) release(n *node) {
 // another kind. One that is empty or has barely begun stays with its run.
 func (s *Session) reconsider(c *claim) {
 	n := c.node
-	if n.claim != c || n.isDir || c.aside || !n.file.Resampled() {
+	if n.claim != c || n.isDir || c.aside {
+		return
+	}
+	// A file that was taken on the evidence of others may belong elsewhere, while it is all that its run has.
+	if doubtful := n.undecided && s.claims[c.key] == 1; !doubtful && !n.file.Resampled() {
 		return
 	}
 	entry := s.entryOf(n)

@@ -10,6 +10,7 @@ import (
 	"evoscope/ingest/metrics"
 	"evoscope/ingest/openevolve"
 	"evoscope/ingest/shinka"
+	"evoscope/ingest/skydiscover"
 	"evoscope/ingest/tables"
 	"evoscope/ingest/tensorboard"
 	"evoscope/model"
@@ -21,6 +22,7 @@ func producers(o Options) []source.Producer {
 		shinka.New(),
 		gepa.New(),
 		alphaapollo.New(),
+		skydiscover.New(),
 		openevolve.New(),
 		tensorboard.New(),
 		tables.New(o.StepKey, o.Follow),

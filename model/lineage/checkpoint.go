@@ -46,6 +46,9 @@ type RecordedBest struct {
 // SetCheckpoint records the checkpoint in a folder, or with nil, that it has gone.
 func (r *Run) SetCheckpoint(path string, c *Checkpoint) {
 	r.changed = true
+	for _, either := range []*Checkpoint{c, r.checkpoints[path]} {
+		r.stale = r.stale || either != nil && either.PlacesPrograms
+	}
 	if c == nil {
 		delete(r.checkpoints, path)
 	} else {

@@ -63,6 +63,9 @@ func (r *Run) refresh(p *Program) bool {
 	if placed && (was.Parent != parent || was.Migrant != p.Migrant || p.looped) || r.anchorClock(p) {
 		return false
 	}
+	if placed && p.Island == Unknown && was.Island != Unknown { // a checkpoint had placed it
+		return false
+	}
 	p.Parent = parent
 	r.checkDuplicates(p)
 	r.timeFromLog(p)

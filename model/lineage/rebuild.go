@@ -34,6 +34,7 @@ func (r *Run) rebuild() {
 			r.stubs.all = append(r.stubs.all, p)
 		}
 	}
+	r.placeOnIslands()
 	r.guessClocks()
 	for _, p := range r.order {
 		r.timeFromLog(p)
@@ -47,6 +48,7 @@ func (r *Run) rebuild() {
 	r.breakCycles()
 	r.descend(inheritGeneration)
 	r.linkMigrants()
+	r.linkCopiesOfSeeds()
 	r.assignStarts(arrivals)
 	r.chooseScores()
 	for i, p := range r.order {

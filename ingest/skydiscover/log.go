@@ -1,0 +1,216 @@
+package skydiscover
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evoscope/ingest/internal/fields"
+	"evoscope/ingest/internal/pylog"
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+)
+
+// log follows the log of one launch.
+type log struct {
+	run  *run
+	file *tail.File
+
+	account account
+	unnoted bool
+	awaited bool // the next "Metrics:" is the last child's
+	planned int  // iterations, counted from where the launch began
+	routine bool // it has lines below the level of a warning
+	earlier lineage.Metrics
+}
+
+func (r *run) newLog(file *tail.File) *log {
+	return &log{run: r, file: file, account: account{path: file.Path, isLog: true}}
+}
+
+func (l *log) Read(ctx context.Context, out tail.Sink) bool {
+	defer l.note()
+	return l.file.Read(ctx, out, logFormat{l})
+}
+
+func (l *log) Retract(out tail.Sink) {
+	l.file.Rewind(out, logFormat{l})
+	l.note()
+}
+
+func (l *log) note() {
+	if !l.unnoted {
+		return
+	}
+	l.unnoted = false
+	a := l.account
+	a.children = slices.Clone(a.children) // the last may yet get its metrics
+	a.Partial = !l.routine
+	if l.planned > 0 {
+		a.Planned = max(a.ResumedAt-1, 0) + l.planned
+	}
+	l.run.note(a)
+}
+
+type logFormat struct{ *log }
+
+func (f logFormat) NewChunk() tail.Chunk { return &logChunk{log: f.log} }
+
+// Whole accepts no line early: half of "0.3125" is another number.
+func (logFormat) Whole(line []byte) (int, string) {
+	if bytes.Contains(line, []byte(loggerMark)) {
+		return 0, "the last line has no newline, so it may not be whole, and was not read"
+	}
+	return 0, ""
+}
+
+func (f logFormat) Retract(tail.Sink) {
+	*f.log = *f.run.newLog(f.file)
+	f.unnoted = true
+}
+
+// logChunk only splits lines. What they mean depends on those before, so they are read in Send.
+type logChunk struct {
+	log     *log
+	entries []pylog.Entry
+}
+
+func (c *logChunk) Line(line []byte, at tail.Place) error {
+	entry, problem := pylog.Read(line, at, loggerMark)
+	if entry.Stamp != nil || entry.AfterLoss {
+		c.entries = append(c.entries, entry)
+	}
+	return problem
+}
+
+func (c *logChunk) Send(out tail.Sink, firstLine int) {
+	for _, entry := range c.entries {
+		entry.Line += firstLine
+		if problem := c.log.read(entry); problem != "" {
+			warning := model.Warning{File: c.log.file.Path, Line: entry.Line, Message: problem, Severity: model.Odd}
+			out.Apply(func(r *model.Run) { r.Warn(warning) })
+		}
+	}
+}
+
+// read returns what was wrong with a line, or "".
+func (l *log) read(e pylog.Entry) (problem string) {
+	l.awaited = l.awaited && !e.AfterLoss
+	time := e.Time()
+	if time == 0 {
+		return ""
+	}
+	a := &l.account
+	a.Began = cmp.Or(a.Began, time)
+	a.Latest = time
+	l.unnoted = true
+	if call, found := e.Call(); found {
+		a.Calls = append(a.Calls, call)
+	}
+	// The HTTP client logs whole prompts, with lines like these inside them.
+	if !bytes.HasPrefix(e.Logger, []byte("skydiscover")) {
+		return ""
+	}
+	l.routine = l.routine || e.IsRoutine()
+	m := pylog.Cursor(fields.ValidText(e.Message))
+	if level := string(e.Level); level == "ERROR" || level == "CRITICAL" {
+		a.LastError = lineage.Remark{Time: time, Text: jsontree.MaskText(string(m))}
+	}
+	switch {
+	case m.Take("Iteration "):
+		l.readIteration(e, m)
+	case m.Take("Metrics: "):
+		return l.readMetrics(string(m))
+	case m.Take("AdaEvolve: Running "):
+		l.planned, _ = m.Number()
+	case m.Take("Resuming from iteration "):
+		a.ResumedAt, _ = m.Number()
+	case m.Take("Checkpoint "):
+		if iteration, ok := m.Number(); ok {
+			a.Saves = append(a.Saves, lineage.Save{Time: time, Iteration: iteration})
+		}
+	case m.Take("Signal "), m.Take("Received signal "):
+		a.Ending = lineage.Ending{Kind: lineage.Signalled, Reason: "it received a signal"}
+	case m.Take("Discovery completed"):
+		l.end("the discovery completed")
+	case m.Take("Discovery early stopping"):
+		l.end("early stopping")
+	}
+	return ""
+}
+
+// end leaves a signal as the reason, since the runner reports completion after one too.
+func (l *log) end(reason string) {
+	l.account.Finished = true
+	if l.account.Ending.Kind == lineage.NoEnd {
+		l.account.Ending = lineage.Ending{Kind: lineage.Completed, Reason: reason}
+	}
+}
+
+func (l *log) readIteration(e pylog.Entry, m pylog.Cursor) {
+	iteration, numbered := m.Number()
+	switch {
+	case !numbered:
+	case m.Take(": Program "):
+		l.readChild(e, iteration, m)
+	case m.Take(" failed") || !e.IsRoutine():
+		_, cause, _ := strings.Cut(string(m), ": ")
+		failure := lineage.Failure{Time: e.Time(), Cause: causeOf(cause), Iteration: int32(iteration), Line: int32(e.Line)}
+		l.account.Failures = append(l.account.Failures, failure)
+	}
+}
+
+// attempts opens a cause with how often it was tried, which tells nothing of why.
+var attempts = regexp.MustCompile(`^(All \d+ attempts failed|Evaluator failed after \d+ attempts): `)
+
+func causeOf(message string) string {
+	return cmp.Or(jsontree.MaskText(strings.TrimSpace(attempts.ReplaceAllString(message, ""))), "no reason given")
+}
+
+// readChild reads "<id> (parent: <id>) completed in 1.20s (llm: 1.10s, eval: 0.10s)".
+func (l *log) readChild(e pylog.Entry, iteration int, m pylog.Cursor) {
+	child := fields.NewFact()
+	child.ID = m.Until(" (parent: ")
+	child.Parent = m.Until(") completed")
+	l.awaited = child.ID != "" && child.Parent != ""
+	if !l.awaited {
+		return
+	}
+	if child.Parent == "None" {
+		child.Parent = ""
+	}
+	child.Time = e.Time()
+	child.Iteration = int32(iteration)
+	child.Line = int32(e.Line)
+	var cost lineage.Cost
+	m.Take(" in ")
+	cost.Seconds = m.Seconds()
+	m.Take(" (llm: ")
+	cost.ModelSeconds = m.Seconds()
+	m.Take(", eval: ")
+	cost.EvaluatorSeconds = m.Seconds()
+	child.Detail = &lineage.Detail{Cost: cost}
+	l.account.children = append(l.account.children, child)
+}
+
+func (l *log) readMetrics(text string) (problem string) {
+	if !l.awaited {
+		return ""
+	}
+	l.awaited = false
+	metrics, ok := pylog.Metrics(text, &l.run.folder.Fields)
+	switch {
+	case !ok:
+		return fields.ErrTooManyNames.Error()
+	case pylog.EndsCut(metrics, l.earlier):
+		return "this program's metrics are cut short, and were not read"
+	}
+	l.earlier = metrics
+	l.account.children[len(l.account.children)-1].Metrics = metrics
+	return ""
+}

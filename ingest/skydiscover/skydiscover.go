@@ -1,0 +1,142 @@
+// Package skydiscover reads a SkyDiscover output folder, whichever search made it. Its
+// checkpoints are a dialect of OpenEvolve's; its log and AdaEvolve's statistics add the rest.
+package skydiscover
+
+import (
+	"bytes"
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"evoscope/ingest/internal/saved"
+	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+const kind model.Kind = "skydiscover"
+
+// New returns the producer. It must be asked before OpenEvolve's, which would take the folder best for its own.
+func New() source.Producer { return &producer{runs: map[string]*run{}} }
+
+type producer struct{ runs map[string]*run }
+
+func (*producer) Describe() *model.Producer {
+	return &model.Producer{
+		Kind:   kind,
+		Shape:  model.LineageShape,
+		Title:  "SkyDiscover",
+		Rules:  rules(),
+		Advise: advise,
+		Resume: func(checkpoint string) string { return "--checkpoint " + checkpoint },
+	}
+}
+
+func advise(gap model.Gap) string {
+	switch {
+	case gap.Part == "grid":
+		return "SkyDiscover saves no feature grid."
+	case gap.Known&lineage.FromCheckpoint != 0 && gap.Part == "artifacts":
+		return "An evaluator can return them in an EvaluationResult."
+	case gap.Known&lineage.FromCheckpoint != 0:
+		return ""
+	}
+	return "Only checkpoints hold texts, and none has this program: it is newer, or was evicted between two. To keep more, lower checkpoint_interval."
+}
+
+func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
+	dir, name := filepath.Dir(e.Path), source.BaseName(e.Path)
+	var open func(*run) source.Source
+	switch {
+	case e.IsDir && name == "programs" && saved.CodeKeyIn(e.Path) == codeKey:
+		dir = saved.RunAround(source.Parent(e.Path))
+		open = func(r *run) source.Source { return joined{r, r.folder.Checkpoint(e.Path)} }
+	case e.IsDir && name == "search" && e.Path != e.Root && holdsRun(dir):
+		open = func(*run) source.Source { return strategies{} }
+	case e.IsDir:
+	case name == saved.BestInfoName && !e.Alone():
+		e.Undecided = saved.MayBeFinalBest(dir)
+		if e.Undecided && holdsRun(source.Parent(dir)) {
+			dir = source.Parent(dir)
+			open = func(r *run) source.Source { return joined{r, r.folder.FinalBest(e.Path)} }
+		}
+	case isStatistics(e):
+		open = func(r *run) source.Source { return joined{r, r.newStatistics(e.File)} }
+	case isLog(e):
+		if source.BaseName(dir) == "logs" {
+			dir = source.Parent(dir)
+		}
+		open = func(r *run) source.Source { return joined{r, r.newLog(e.File)} }
+	}
+	if open == nil {
+		return model.Key{}, nil
+	}
+	path := e.Within(dir)
+	if p.runs[path] == nil {
+		p.runs[path] = newRun(path)
+	}
+	return model.Key{Path: path, Kind: kind}, open(p.runs[path])
+}
+
+// strategies is the folder in which EvoX keeps the search strategies that it wrote. They are not the run's programs.
+type strategies struct{}
+
+func (strategies) Read(context.Context, tail.Sink) bool { return false }
+func (strategies) Retract(tail.Sink)                    {}
+
+const (
+	statisticsPrefix = "adaevolve_iteration_stats"
+	loggerMark       = " - skydiscover"
+)
+
+var (
+	logLine = regexp.MustCompile(`(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d,\d{3}` + loggerMark)
+	// logName is needed because the HTTP client's lines can fill the head of a log.
+	logName = regexp.MustCompile(`^(adaevolve|evox|topk|beam_search|best_of_n|openevolve_native|gepa_native)_\d{8}_\d{6}\.log`)
+)
+
+func isStatistics(e *source.Entry) bool {
+	if strings.HasPrefix(e.Name(), statisticsPrefix) && strings.Contains(e.Name(), ".jsonl") {
+		return true
+	}
+	records := e.Head().Records
+	return len(records) > 0 && records[0].Has("iteration", "global", "iteration_result")
+}
+
+func isLog(e *source.Entry) bool {
+	if logName.MatchString(e.Name()) {
+		return true
+	}
+	head := e.Head().Text
+	// With OpenEvolve as its backend, the run is OpenEvolve's.
+	return bytes.Contains(head, []byte(loggerMark)) && logLine.Match(head) && !bytes.Contains(head, []byte(" - openevolve."))
+}
+
+// holdsRun reports whether a folder has SkyDiscover's statistics, log or checkpoints.
+func holdsRun(dir string) bool {
+	matching := func(pattern ...string) []string {
+		found, _ := filepath.Glob(filepath.Join(saved.EscapeGlob(dir), filepath.Join(pattern...))) // the patterns are well formed
+		return found
+	}
+	isOwnLog := func(path string) bool { return logName.MatchString(filepath.Base(path)) }
+	if len(matching(statisticsPrefix+"*")) > 0 || slices.ContainsFunc(matching("logs", "*"), isOwnLog) {
+		return true
+	}
+	for _, checkpoint := range matching("checkpoints", "*") {
+		if key := saved.CodeKeyIn(filepath.Join(checkpoint, "programs")); key != "" {
+			return key == codeKey
+		}
+	}
+	return false
+}
+
+// Enclosing leaves checkpoints to OpenEvolve's producer, since they lie alike.
+func (*producer) Enclosing(dir string) string {
+	if slices.Contains([]string{"logs", "search", "best"}, source.BaseName(dir)) && holdsRun(source.Parent(dir)) {
+		return source.Parent(dir)
+	}
+	return ""
+}
