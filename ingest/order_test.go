@@ -80,9 +80,10 @@ func TestOrderAndChunkingDoNotMatter(t *testing.T) {
 		return dir
 	}
 	for name, from := range map[string]string{
-		"gepa":       simulated(sim.GEPA),
-		"shinka":     simulated(sim.Shinka),
-		"openevolve": "../testdata/openevolve", "sweep": "../testdata/sweep", "alphaapollo": "../testdata/alphaapollo",
+		"skydiscover": simulated(sim.SkyDiscover),
+		"gepa":        simulated(sim.GEPA),
+		"shinka":      simulated(sim.Shinka),
+		"openevolve":  "../testdata/openevolve", "sweep": "../testdata/sweep", "alphaapollo": "../testdata/alphaapollo",
 		"two launches": launches, "simulated sweep": sweep, "simulated study": study,
 	} {
 		for seed := range uint64(*seeds) {

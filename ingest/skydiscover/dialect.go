@@ -38,7 +38,7 @@ func isSeed(root *lineage.Program) bool {
 	if root.Stub() {
 		return root.BredFirst()
 	}
-	return !root.Migrant
+	return !root.Migrant && root.Iteration <= 0 // with no initial program, later ones are written from scratch too
 }
 
 // quotedCode finds the first fenced block after the last heading of the parent.

@@ -134,10 +134,12 @@ func (l *log) read(e pylog.Entry) (problem string) {
 		if iteration, ok := m.Number(); ok {
 			a.Saves = append(a.Saves, lineage.Save{Time: time, Iteration: iteration})
 		}
-	case m.Take("Signal "), m.Take("Received signal "):
+	case m.Take("Signal ") && strings.Contains(string(m), " received"):
 		a.Ending = lineage.Ending{Kind: lineage.Signalled, Reason: "it received a signal"}
 	case m.Take("Discovery completed"):
 		l.end("the discovery completed")
+	case m.Take("No valid programs found"):
+		l.end("the discovery completed with no valid program")
 	case m.Take("Discovery early stopping"):
 		l.end("early stopping")
 	}
