@@ -32,7 +32,7 @@ func TestReadingTheModelsReasonAndTheFeedback(t *testing.T) {
 
 func TestOpeningAFailedProposal(t *testing.T) {
 	u := explore(t, shinkaRun(t)).resize(160, 45).click("Events").sees("moved to island")
-	u.press("G", "enter").sees("Failed or rejected", "The text to replace is not there", "guess_7", "<DESCRIPTION>")
+	u.press("G", "enter").sees("Failed or rejected", "The text to replace is not there", "guess_7", "<DESCRIPTION>", "$0.01")
 	u.press("P").sees("No prompt on record for this proposal.")
 	u.press("esc").seesNo("Failed or rejected").sees("moved to island")
 }

@@ -16,7 +16,7 @@ func (*producer) Describe() *model.Producer {
 func advise(gap model.Gap) string {
 	switch {
 	case gap.Part == "grid":
-		return "OpenEvolve writes one every checkpoint_interval iterations, by default 100."
+		return "OpenEvolve saves it with each checkpoint: every checkpoint_interval iterations, by default 100."
 	case gap.Known&^(lineage.FromLog|lineage.FromBest) == 0:
 		return adviseOnUnsaved(gap)
 	case gap.Part == "code":

@@ -107,6 +107,13 @@ func TestFailedAttemptsAndEvolvedPrompts(t *testing.T) {
 	equal(t, record.Artifacts[1].Text, "first")
 }
 
+func TestFailuresAreUnknownWithoutTheirTable(t *testing.T) {
+	w := newRun(t)
+	equal(t, loadRun(t, w.dir).Lineage.Current().Logged(), false)
+	w.exec(attemptsSchema)
+	equal(t, loadRun(t, w.dir).Lineage.Current().Logged(), true)
+}
+
 func logOf(messages ...string) string {
 	var log strings.Builder
 	for i, message := range messages {

@@ -11,6 +11,7 @@ type evolutionOutput struct {
 	Start            optional       `json:"start"`
 	Programs         int            `json:"programs"`
 	FailedIterations int            `json:"failed_iterations"`
+	FailuresKnown    bool           `json:"failures_known"`
 	Rejected         int            `json:"rejected"`
 	Iteration        int            `json:"iteration"`
 	ScoreMetric      string         `json:"score_metric"`
@@ -56,6 +57,7 @@ func evolutionJSON(e *report.Evolution) *evolutionOutput {
 		Start:            startNumber(e.Start),
 		Programs:         e.Programs,
 		FailedIterations: e.FailedIterations,
+		FailuresKnown:    e.Logged,
 		Rejected:         e.Rejected,
 		Iteration:        e.Iteration,
 		ScoreMetric:      e.Score.Metric,

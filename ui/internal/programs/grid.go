@@ -167,7 +167,7 @@ func (g *gridPane) Draw(width, height int, _ bool) kit.Frame {
 	e := g.elites()
 	frame := kit.Frame{Title: kit.Title("MAP-Elites")}
 	if len(e.cells) == 0 {
-		why := "The grid is saved with each checkpoint, and there is none yet.\n" + g.run.Producer().Advice(model.Gap{Part: "grid"})
+		why := "No grid is on record.\n" + g.run.Producer().Advice(model.Gap{Part: "grid"})
 		if c != nil {
 			why = filepath.Base(c.Path) + " has no feature map."
 		}

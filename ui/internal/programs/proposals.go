@@ -38,7 +38,7 @@ func (v *View) showProposal(fact *lineage.Fact) {
 	}
 	p := &proposalsPane{View: v, from: v.deck.Current(), at: lineage.Proposal{Fact: fact}}
 	p.reader = doc.NewInspector(v.env, proposalTabs, p.page)
-	if !fact.HasCode && fact.HasResponse {
+	if fact.HasResponse {
 		p.reader.Tab = doc.ResponseTab
 	}
 	p.screen = &kit.Screen{Name: "Proposals", Panes: []kit.Pane{p, p.reader}, Layout: kit.ListAndDetail, Shared: []kit.Handler{p.reader.Beside()}}

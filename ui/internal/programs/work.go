@@ -8,6 +8,7 @@ import (
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 // workFact is one thing that is recorded about how a step was made.
@@ -23,6 +24,9 @@ func workFacts(detail lineage.Detail) (facts []workFact) {
 	cost := detail.Cost
 	add("model", cost.Model)
 	add("patch", detail.Patch)
+	if cost.Priced {
+		add("cost", words.Dollars(cost.Dollars))
+	}
 	if cost.InputTokens+cost.OutputTokens > 0 {
 		add("tokens", format.Count(cost.InputTokens)+" in, "+format.Count(cost.OutputTokens)+" out")
 	}
