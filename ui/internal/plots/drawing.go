@@ -115,6 +115,7 @@ func (t track) count(from, to float64) int { return t.Series.After(to) - t.Serie
 // scatter returns every point within a range of steps.
 func (p part) scatter(view charts.Range) (points []charts.Point) {
 	for _, t := range p.tracks {
+		points = slices.Grow(points, max(t.count(view.Min, view.Max), 0))
 		for point := range t.Series.From(t.Series.Search(view.Min)) {
 			if point.Step > view.Max {
 				break
