@@ -14,6 +14,7 @@ import (
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/runs"
 	"evoscope/ui/internal/terminal"
 	"evoscope/ui/internal/text"
@@ -42,6 +43,7 @@ type app struct {
 	drawnAt       time.Time
 	drawDue       bool
 	chrome        chrome
+	alarm         alarm
 
 	message  text.Line
 	notices  map[string]int // how often each has been announced
@@ -74,6 +76,7 @@ func newApp(ctx context.Context, o Options, colours *theme.Theme, keys *keymap.M
 	a.env = kit.Env{Theme: colours, Keys: keys, Tasks: kit.NewTasks(ctx), Now: time.Now, Loading: true, Host: host{a}}
 	a.spinner = spinner.New(spinner.WithSpinner(spinner.Line))
 	a.env.Selection = o.selection()
+	a.env.Reporter.Limits = report.Limits{Stall: o.Stall, Budget: o.Budget}
 	a.workspace.Ranking = a.env.Selection.Ranking
 	a.list = runs.New(&a.env, &a.workspace, a.open)
 	return a
@@ -102,7 +105,7 @@ func (a *app) awaitWake() tea.Msg {
 	}
 }
 
-// tick keeps "live, 3s ago" true.
+// tick lets silence be noticed.
 func tick() tea.Cmd { return tea.Tick(time.Second, func(time.Time) tea.Msg { return clockMsg{} }) }
 
 func (a *app) View() string { return a.view }
@@ -116,7 +119,8 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case wokenMsg:
 		a.commands, urgent = append(a.commands, a.awaitWake), false
 	case clockMsg:
-		if a.commands = append(a.commands, tick()); !a.aged() {
+		a.commands = append(a.commands, tick())
+		if !a.checkRuns() {
 			return a, a.flush()
 		}
 	case spinner.TickMsg:

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	"evoscope/model"
 	"evoscope/ui/internal/format"
@@ -18,9 +19,9 @@ import (
 func addReport(h *kit.Header, r report.Report) {
 	switch r.Shape {
 	case model.LineageShape:
-		addEvolution(h, r.Evolution)
+		addEvolution(h, r)
 	case model.CurvesShape:
-		addLog(h, r.Log)
+		addLog(h, r)
 	case model.RoundsShape:
 		addStudy(h, r.Study)
 	}
@@ -31,28 +32,43 @@ func addReport(h *kit.Header, r report.Report) {
 	h.Alerts = slices.Concat(alerts, h.Alerts)
 }
 
-// statusFact says whether a run is still being written.
+// statusFact says whether a run is alive.
 func statusFact(r report.Report) kit.Fact {
-	age := format.Age(r.Quiet)
-	switch r.State {
-	case model.Live:
-		return kit.Fact{Line: text.New(theme.Good, "● live"), Long: text.New(theme.Good, "● live").Add(theme.Muted, ", "+age+" ago")}
-	case model.Finished:
-		return kit.Fact{Line: text.New(theme.Muted, "■ finished")}
+	fact := kit.Fact{Line: words.Status(r)}
+	switch {
+	case r.Status == report.Running && r.Calls.Failed > 0:
+		fact.Line = fact.Line.Add(theme.Warn, ", retrying")
+		fact.Long = slices.Clone(fact.Line).Add(theme.Warn, ": "+r.Calls.Trouble)
+	case r.Status == report.Running && r.Quiet >= 10*time.Second:
+		fact.Long = slices.Clone(fact.Line).Add(theme.Muted, ", wrote "+format.Duration(r.Quiet)+" ago")
+	case r.Status == report.Silent && r.Quiet > 0 && !r.Has(report.Stalled):
+		fact.Long = slices.Clone(fact.Line).Add(theme.Muted, " for "+format.Duration(r.Quiet))
 	}
-	if r.Quiet == 0 {
-		return kit.Fact{Line: text.New(theme.Muted, "○ idle")}
-	}
-	return kit.Fact{Line: text.New(theme.Muted, "○ idle"), Long: text.New(theme.Muted, "○ idle for "+age)}
+	return fact
 }
 
-func addEvolution(h *kit.Header, e *report.Evolution) {
+// addProgress writes "146 of 400, 12 min, about 20 min left". Where there is no room, the times go before the count.
+func addProgress(h *kit.Header, r report.Report, unit string, rank int) {
+	reached := kit.Fact{Line: kit.Labelled(unit, theme.Plain, words.Reached(r.Progress)), Rank: rank}
+	if r.Progress.Planned > 0 {
+		reached.Long = reached.Line
+		reached.Line = text.New(theme.Plain, words.Reached(r.Progress))
+	}
+	h.Facts = append(h.Facts, reached)
+	if times := words.Times(r.Progress); times != "" {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, times), Rank: 3})
+	}
+}
+
+func addEvolution(h *kit.Header, r report.Report) {
+	e := r.Evolution
 	if e.Start > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled("iteration", theme.Plain, format.Count(e.Iteration)), Rank: 2})
+		addProgress(h, r, "iteration", 2)
 	}
 	h.Facts = append(h.Facts, bestFact(e.CurrentBest))
-	if e.Best != nil && e.Start > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Count(e.SinceBest)).Add(theme.Muted, " since best"), Rank: 3})
+	if r.Progress.LastGain != nil {
+		since := text.New(theme.Plain, format.Count(r.Progress.SinceGain)).Add(theme.Muted, " since a gain")
+		h.Facts = append(h.Facts, kit.Fact{Line: since, Rank: 4})
 	}
 	switch {
 	case e.StartName == "":
@@ -79,8 +95,9 @@ func startNote(e *report.Evolution) text.Line {
 	return line.Add(theme.Muted, " in start "+strconv.Itoa(e.BestOfAll.Start))
 }
 
-func addLog(h *kit.Header, log *report.Log) {
-	h.Facts = append(h.Facts, kit.Fact{Line: kit.Labelled(log.StepName, theme.Bold, format.Step(log.LastStep))})
+func addLog(h *kit.Header, r report.Report) {
+	log := r.Log
+	addProgress(h, r, log.StepName, 0)
 	if panel := log.Headline; panel != nil {
 		line := append(text.New(theme.Muted, panel.Name+" "), plots.Last(panel.Series, theme.Plain)...)
 		h.Facts = append(h.Facts, kit.Fact{
@@ -90,7 +107,7 @@ func addLog(h *kit.Header, log *report.Log) {
 		})
 	}
 	if log.Corrected > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(log.Corrected, "step")+" corrected"), Rank: 3})
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(log.Corrected, "step")+" corrected"), Rank: 4})
 	}
 	for _, note := range []string{log.Resume(), log.Reading} {
 		if note != "" {

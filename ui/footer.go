@@ -10,6 +10,7 @@ import (
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -76,10 +77,14 @@ func (a *app) standingHints(screen *kit.Screen, following bool) string {
 	hints := []key.Binding{hint(a.env.Key(keymap.Help), "help"), hint(a.env.Key(keymap.Quit), leave)}
 	before := " "
 	if run := a.workspace.Run(a.current); screen != nil && a.overlay == nil && run != nil {
-		switch state := run.State(a.env.Now()); {
-		case following && state == model.Live:
+		r := a.reportOn(run)
+		if len(r.Alerts) > 0 && r.Alerts[0].Severity >= report.Warning {
+			hints = slices.Insert(hints, 0, hint(a.env.Key(keymap.ShowAlert), "alert"))
+		}
+		switch {
+		case following && r.Status == report.Running:
 			before = a.env.Theme.Lipgloss(theme.Good).Render("following") + "  "
-		case !following && state != model.Finished:
+		case !following && r.State != model.Finished:
 			hints = slices.Insert(hints, 0, hint(a.env.Key(keymap.Follow), "follow"))
 		}
 	}

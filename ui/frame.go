@@ -16,7 +16,7 @@ import (
 type chrome struct {
 	bodyTop int
 	buttons []button
-	age     string // what depends on the clock alone
+	header  string // its text, to tell whether the clock has changed it
 }
 
 // button is a stretch of the header that does what a key does.
@@ -49,7 +49,7 @@ func (a *app) compose() string {
 	view := a.refresh()
 	a.announceNotices()
 	header := a.header(view)
-	a.chrome = chrome{age: a.age()}
+	a.chrome = chrome{header: a.headerText(header)}
 	top := []text.Line{a.titleRow(header)}
 	if a.height >= 8 {
 		top = append(top, a.tabRows(view, header)...)

@@ -12,27 +12,10 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
-// age returns all that the passing of time alone can change on the screen.
-func (a *app) age() string {
-	if run := a.workspace.Run(a.current); run != nil {
-		return statusFact(a.env.Report(run, a.selection())).Long.String()
-	}
-	var states strings.Builder
-	for _, run := range a.workspace.Runs {
-		states.WriteString(string(run.State(a.env.Now())))
-	}
-	return states.String()
-}
-
-func (a *app) aged() bool {
-	a.workspace.Settle()
-	return a.age() != a.chrome.age
-}
-
 func (a *app) titleRow(header kit.Header) text.Line {
 	name, facts := text.New(theme.Bold, strings.Join(a.Paths, " ")), header.Facts
 	if run := a.workspace.Run(a.current); run != nil {
-		name, facts = text.New(theme.Bold, run.Name()), append([]kit.Fact{statusFact(a.env.Report(run, a.selection()))}, facts...)
+		name, facts = text.New(theme.Bold, run.Name()), append([]kit.Fact{statusFact(a.reportOn(run))}, facts...)
 		if label := a.list.Label(run); label != "" {
 			name = name.Add(theme.Muted, " "+label)
 		}

@@ -129,6 +129,8 @@ func (a *app) do(action keymap.Action, view kit.View) bool {
 		a.toggleOverlay(a.helpScreen(view))
 	case keymap.Warnings:
 		a.toggleOverlay(a.warningsScreen())
+	case keymap.ShowAlert:
+		a.showAlerts(view)
 	case keymap.RunList:
 		a.list.Select(a.current)
 		a.current, a.overlay = model.Key{}, nil

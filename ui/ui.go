@@ -31,6 +31,9 @@ type Options struct {
 	// Ranking and Start stand in for those of the Selection, where it has none.
 	Ranking lineage.Ranking
 	Start   int
+	// Stall, if set, is the silence that counts as a stall, and Budget the dollars that a run may spend.
+	Stall  time.Duration
+	Budget float64
 	// Theme and ASCII override the settings file, if set.
 	Theme string
 	ASCII bool
@@ -73,6 +76,7 @@ func Run(ctx context.Context, o Options) error {
 	a := newApp(inner, o, theme.ForTerminal(o.Stdout, chosen.Theme, o.ASCII || chosen.ASCII), chosen.Keys)
 	defer a.cleanUp(cancel)
 	a.keyboard, a.mouse, a.asksBackground = keyboard.File, chosen.Mouse, chosen.Theme == "auto"
+	a.alarm.enabled = chosen.Bell
 	options := []tea.ProgramOption{
 		tea.WithContext(inner), tea.WithInput(keyboard.Input()), tea.WithOutput(o.Stdout),
 		tea.WithAltScreen(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler(),
@@ -93,15 +97,15 @@ func Run(ctx context.Context, o Options) error {
 		program.Send(tea.Suspend()) // which restores the terminal, and then sends the signal again
 		return false
 	})
-	err = runOrGiveUp(ctx, program, keyboard.Fd())
+	err = runOrGiveUp(ctx, program, keyboard.Fd(), a.restoreTitle)
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		return ctx.Err()
 	}
 	return err
 }
 
-// runOrGiveUp runs the program. Once the context ends, it does not wait long for a terminal that has stopped reading.
-func runOrGiveUp(ctx context.Context, program *tea.Program, keyboard uintptr) error {
+// runOrGiveUp runs the program, and then after. Once the context ends, it does not wait long for a terminal that has stopped reading.
+func runOrGiveUp(ctx context.Context, program *tea.Program, keyboard uintptr, after func()) error {
 	const patience = time.Second
 	cooked, err := term.GetState(keyboard)
 	if err != nil {
@@ -110,6 +114,7 @@ func runOrGiveUp(ctx context.Context, program *tea.Program, keyboard uintptr) er
 	ended := make(chan error, 1)
 	go crash.Guarded(func() {
 		_, err := program.Run()
+		after()
 		ended <- err
 	})()
 	select {

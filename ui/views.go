@@ -44,7 +44,7 @@ func (a *app) header(view kit.View) kit.Header {
 	}
 	header := view.Header()
 	if run := a.workspace.Run(a.current); run != nil {
-		addReport(&header, a.env.Report(run, a.selection()))
+		addReport(&header, a.reportOn(run))
 	}
 	return header
 }

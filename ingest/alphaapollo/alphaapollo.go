@@ -116,6 +116,7 @@ func (f *problemFile) Read(_ context.Context, out tail.Sink) bool {
 	}
 	if f.whole = problem != nil; f.whole {
 		problem.Pass, problem.Store = f.pass, &store{file: f.file, sum: tail.Checksum(*buf), cache: f.cache}
+		problem.Written = info.ModTime()
 	}
 	out.Apply(func(r *model.Run) {
 		r.SetFileState(path, warning)

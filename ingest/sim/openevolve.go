@@ -19,7 +19,7 @@ const (
 // the model is scripted. One step is one iteration.
 func OpenEvolve(dir string, o Options) (Experiment, error) {
 	rng := newRand(o.Seed, 1)
-	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.now()}
+	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.now(), rateLimitAt: o.RateLimitAt}
 	s.logPath = filepath.Join(dir, "logs", s.now.Format("openevolve_20060102_150405.log"))
 
 	seed := &program{id: newID(rng), design: firstDesign, code: firstDesign.code(), evaluation: evaluate(firstDesign), found: s.now}
@@ -46,6 +46,7 @@ type search struct {
 	model        model
 	db           *population
 	iteration    int
+	rateLimitAt  int
 	now          time.Time
 	log          []byte // lines not yet written
 }
@@ -75,6 +76,10 @@ func (s *search) advance(to time.Time) {
 func (s *search) step(iteration int, now time.Time) error {
 	s.iteration = iteration
 	s.advance(now)
+	if !s.callModel() {
+		s.logf("process_parallel", "WARNING", "Iteration %d error: LLM generation failed: %s", iteration, rateLimitError)
+		return s.flush()
+	}
 	trouble := s.model.mishapAt(iteration)
 	switch trouble {
 	case noDiffs:

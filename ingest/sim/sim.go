@@ -28,6 +28,8 @@ type Experiment interface {
 
 // Options configures an Experiment.
 type Options struct {
+	// RateLimitAt is the iteration at which an evolution run meets a spell of rate limiting, or 0.
+	RateLimitAt int
 	// Seed decides every random choice.
 	Seed uint64
 	// Steps is how many steps make the run Done; 0 means that it never is.

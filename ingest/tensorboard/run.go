@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"evoscope/ingest/internal/tail"
 	"evoscope/ingest/internal/training"
@@ -130,6 +131,7 @@ func (f framing) send(out tail.Sink, b *block, firstLine int) {
 				r.Log.SetWallTime(w.Step, b.wallTimes[i])
 			}
 		}
+		r.Log.HeldBack = 2 * time.Minute // the writers' flush_secs
 		training.Add(r, b.chunk, path)
 	})
 }

@@ -5,6 +5,7 @@ package curves
 import (
 	"cmp"
 	"sync"
+	"time"
 
 	"evoscope/model/jsontree"
 	"evoscope/model/series"
@@ -25,6 +26,8 @@ type Log struct {
 	Repeats Repeats
 	// PlannedStep is the step at which the run means to end, or 0 if the log does not say.
 	PlannedStep float64
+	// HeldBack is how long the format's writers may keep records to themselves.
+	HeldBack time.Duration
 	// Name is what to call the run where its file's name says nothing, or "".
 	Name string
 	// Reading says how the steps were made, if they are not simply StepKey's values.

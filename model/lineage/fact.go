@@ -44,6 +44,8 @@ type Source struct {
 	Origin Origin
 	// Store reads a fact's record back; a log has none.
 	Store Store
+	// Log reads a log's own lines back, or is nil.
+	Log LogFile
 }
 
 // Digest identifies a program's code within this process. Zero means unknown.

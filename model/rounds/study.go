@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"evoscope/model/jsontree"
 )
@@ -60,6 +61,8 @@ type Problem struct {
 	// Submitted is the answer that the run chose among its branches, if HasSubmitted.
 	Submitted                      string
 	HasSubmitted, SubmittedCorrect bool
+	// Written is when its file last changed.
+	Written time.Time
 	// Copy tells apart files that claim the same problem and pass; the first has "".
 	Copy string
 }

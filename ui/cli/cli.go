@@ -17,6 +17,7 @@ import (
 
 	"evoscope/ingest"
 	"evoscope/model"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -45,6 +46,8 @@ type app struct {
 	out            *bufio.Writer // stdout, buffered
 
 	selection model.Selection
+	limits    report.Limits
+	wait      bool
 	poll      time.Duration
 	noFollow  bool
 	ascii     bool
@@ -130,8 +133,8 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			a.began = true
-			if a.poll < 0 {
-				return usagef("--poll cannot be negative")
+			if a.poll < 0 || a.limits.Stall < 0 || !(a.limits.Budget >= 0) {
+				return usagef("--poll, --stall and --budget cannot be negative")
 			}
 			return nil
 		},
@@ -155,6 +158,9 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	root.MarkFlagsMutuallyExclusive("minimize", "maximize")
 	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by their last value, best, tail (the mean of the last tenth) or common (a step that all reached)")
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
+	flags.DurationVar(&a.limits.Stall, "stall", 0, "the silence that counts as a stall, such as 10m (default: by the run's own pace)")
+	flags.Float64Var(&a.limits.Budget, "budget", 0, "warn when a run's recorded cost exceeds so many `DOLLARS`")
+	flags.BoolVar(&a.wait, "wait", false, "wait for a PATH that does not exist yet")
 	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
 	flags.BoolVar(&a.noFollow, "no-follow", false, "read once, and do not follow changes")
 	flags.BoolVar(&a.ascii, "ascii", theme.LocaleLacksUnicode(), "draw with ASCII characters only")
@@ -162,7 +168,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	complete(root, "theme", "auto", "dark", "light", "none")
 	complete(root, "start", "all")
 	complete(root, "rank", rankNames...)
-	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
+	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
 		a.plotCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	return root
 }

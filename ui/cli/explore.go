@@ -28,13 +28,13 @@ func (a *app) explore(ctx context.Context, paths []string, banner string) error 
 	if in, ok := a.stdin.(io.Writer); ok && isTerminal(in) && slices.Contains(paths, "-") {
 		return usagef("- reads a log from standard input, which is the keyboard here; pipe one in")
 	}
-	session, err := a.open(paths, !a.noFollow)
+	session, err := a.open(ctx, paths, !a.noFollow)
 	if err != nil {
 		return err
 	}
 	options := ui.Options{
 		Session: session, Paths: paths, Selection: a.selection, Theme: a.theme, ASCII: a.ascii, Banner: banner,
-		Export: exportQuietly, Stdin: a.stdin, Stdout: a.stdout,
+		Stall: a.limits.Stall, Budget: a.limits.Budget, Export: exportQuietly, Stdin: a.stdin, Stdout: a.stdout,
 	}
 	err = ui.Run(ctx, options)
 	if mistake := new(settings.Mistake); errors.As(err, &mistake) {

@@ -28,7 +28,10 @@ func (l loaded) allWarnings() []model.Warning {
 	return warnings
 }
 
-func (a *app) open(paths []string, follow bool) (*ingest.Session, error) {
+func (a *app) open(ctx context.Context, paths []string, follow bool) (*ingest.Session, error) {
+	if err := a.awaitPaths(ctx, paths); err != nil {
+		return nil, err
+	}
 	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.selection.StepKey, Stdin: a.stdin})
 	if err == nil {
 		a.cleanup = append(a.cleanup, session.Close)
@@ -38,7 +41,7 @@ func (a *app) open(paths []string, follow bool) (*ingest.Session, error) {
 
 // load reads some paths, and fails if they hold no run.
 func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
-	session, err := a.open(paths, false)
+	session, err := a.open(ctx, paths, false)
 	if err != nil {
 		return loaded{}, err
 	}

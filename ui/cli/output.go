@@ -82,21 +82,31 @@ func orNull(s string) *string {
 }
 
 func printJSON[T any](a *app, value T) error {
+	encoded, err := encodeJSON(value, "  ")
+	if err == nil {
+		_, err = a.out.WriteString(encoded)
+	}
+	return err
+}
+
+// encodeJSON returns JSON that is safe on a terminal, with a newline.
+func encodeJSON[T any](value T, indent string) (string, error) {
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	if err := encoder.Encode(value); err != nil {
-		return err
+		return "", err
 	}
+	var safe strings.Builder
 	for _, r := range buf.String() {
 		if jsontree.MustEscape(r) {
-			fmt.Fprintf(a.out, `\u%04x`, r)
+			fmt.Fprintf(&safe, `\u%04x`, r)
 		} else {
-			_, _ = a.out.WriteRune(r) // the writer keeps its error for the final flush
+			safe.WriteRune(r)
 		}
 	}
-	return nil
+	return safe.String(), nil
 }
 
 // progressBar is drawn on standard error if that is a terminal and the work takes a while.

@@ -14,7 +14,11 @@ import (
 // after that, as when it is writing to a terminal that no longer reads, the process exits.
 func untilSignalled() (ctx context.Context, finished func()) {
 	const toStop, toTidy = 1200 * time.Millisecond, 300 * time.Millisecond
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	stopped := make(chan struct{})
 	context.AfterFunc(ctx, func() {
 		select {

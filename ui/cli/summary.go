@@ -36,7 +36,7 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 		return err
 	}
 	a.warn(l.allWarnings())
-	summary := report.Summarise(l.Workspace, a.selection, time.Now())
+	summary := report.Summarise(l.Workspace, a.selection, a.limits, time.Now())
 	if asJSON {
 		return printJSON(a, summaryJSON(summary))
 	}
@@ -52,10 +52,13 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 }
 
 func (a *app) printReport(r report.Report, runs int) {
-	a.print(text.New(theme.Bold, r.Label).Add(theme.Muted, fmt.Sprintf("  %s, %s  %s", r.Kind, r.State, r.Path)))
+	a.print(text.New(theme.Bold, r.Label).Add(theme.Muted, fmt.Sprintf("  %s, %s  %s", r.Kind, r.Status, r.Path)))
 	var lines []text.Line
 	for _, alert := range r.Alerts {
 		lines = append(lines, words.Alert(alert))
+	}
+	if r.Status == report.Finished || r.Status == report.Silent && !r.Has(report.Stalled) {
+		lines = append(lines, text.New(theme.Muted, string(r.Status)+": "+r.Reason))
 	}
 	switch r.Shape {
 	case model.LineageShape:

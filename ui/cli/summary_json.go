@@ -16,14 +16,17 @@ type summaryOutput struct {
 }
 
 type runOutput struct {
-	Name     string          `json:"name"`
-	Label    string          `json:"label"`
-	Path     string          `json:"path"`
-	Kind     model.Kind      `json:"kind"`
-	State    model.State     `json:"state"`
-	Alerts   []alertOutput   `json:"alerts"`
-	Warnings []warningOutput `json:"warnings"`
-	Config   jsontree.Value  `json:"config"`
+	Name         string          `json:"name"`
+	Label        string          `json:"label"`
+	Path         string          `json:"path"`
+	Kind         model.Kind      `json:"kind"`
+	State        model.State     `json:"state"`
+	Status       report.Status   `json:"status"`
+	StatusReason *string         `json:"status_reason"`
+	Progress     progressOutput  `json:"progress"`
+	Alerts       []alertOutput   `json:"alerts"`
+	Warnings     []warningOutput `json:"warnings"`
+	Config       jsontree.Value  `json:"config"`
 	*evolutionOutput
 	*logOutput
 	*studyOutput
@@ -51,14 +54,17 @@ func summaryJSON(summary report.Summary) summaryOutput {
 
 func runJSON(r report.Report) runOutput {
 	out := runOutput{
-		Name:     r.Name,
-		Label:    r.Label,
-		Path:     r.Path,
-		Kind:     r.Kind,
-		State:    r.State,
-		Alerts:   []alertOutput{},
-		Warnings: warningsJSON(r.Warnings),
-		Config:   r.Config,
+		Name:         r.Name,
+		Label:        r.Label,
+		Path:         r.Path,
+		Kind:         r.Kind,
+		State:        r.State,
+		Status:       r.Status,
+		StatusReason: orNull(r.Reason),
+		Progress:     progressJSON(r.Progress),
+		Alerts:       []alertOutput{},
+		Warnings:     warningsJSON(r.Warnings),
+		Config:       r.Config,
 	}
 	for _, alert := range r.Alerts {
 		out.Alerts = append(out.Alerts, alertOutput{alert.ID, alert.Severity.String(), alert.Text})

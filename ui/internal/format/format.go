@@ -153,17 +153,29 @@ func Percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", share*100)
 }
 
-// Age writes a time span in its largest unit.
-func Age(d time.Duration) string {
+// Duration writes a time span roughly, such as "0.72 s", "12 min" or "3 h 20 min".
+func Duration(d time.Duration) string { return Seconds(d.Seconds()) }
+
+// Seconds writes a number of seconds as Duration does.
+func Seconds(seconds float64) string {
+	const minute, hour, day = 60, 3600, 24 * 3600
 	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", max(int(d.Seconds()), 0))
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", int(d.Minutes()))
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", int(d.Hours()))
+	case math.IsNaN(seconds):
+		return None
+	case seconds < 0.01:
+		return "0 s"
+	case seconds < 10:
+		return strconv.FormatFloat(seconds, 'g', 2, 64) + " s"
+	case seconds < 100:
+		return fmt.Sprintf("%.0f s", seconds)
+	case seconds < 100*minute:
+		return fmt.Sprintf("%.0f min", seconds/minute)
+	case seconds < 10*hour:
+		return fmt.Sprintf("%d h %d min", int(seconds/hour), int(seconds)%hour/minute)
+	case seconds < 2*day:
+		return fmt.Sprintf("%.0f h", seconds/hour)
 	}
-	return fmt.Sprintf("%dd", int(d.Hours()/24))
+	return Plural(int(seconds/day), "day")
 }
 
 // Clock writes a time in seconds since 1970 by a layout of package time, in the local zone.

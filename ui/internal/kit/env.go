@@ -23,13 +23,12 @@ type Env struct {
 	// Selection is that of the command line.
 	Selection model.Selection
 	Host
-
-	reporter report.Reporter
+	Reporter report.Reporter
 }
 
 // Report returns what there is to say about a run just now.
 func (e *Env) Report(run *model.Run, selection model.Selection) report.Report {
-	return e.reporter.Of(run, selection, e.Now())
+	return e.Reporter.Of(run, selection, e.Now())
 }
 
 // Host does what needs the whole screen or the terminal.

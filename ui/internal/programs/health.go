@@ -90,7 +90,7 @@ func (c *causesPane) Do(action keymap.Action) bool {
 	if cause := causes[c.list.Cursor()]; cause.Program != nil {
 		c.open(cause.Program)
 	} else {
-		c.env.Tell(cause.Text)
+		c.env.Tell(text.OneLine(cause.Full))
 	}
 	return true
 }

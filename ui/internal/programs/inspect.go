@@ -181,6 +181,10 @@ func (v *View) provenance(p *lineage.Program) (rows [][]text.Line) {
 	if !p.Stub() {
 		add("time", format.Clock(p.Time, "2006-01-02 15:04:05"))
 	}
+	if seconds := p.Detail().Cost.Seconds; seconds > 0 {
+		add("took", format.Seconds(seconds))
+	}
+	add("failure", text.OneLine(v.lineage.FullCause(p)))
 	add("known from", words.Sources(p))
 	add("noise", words.Noise(p.Start.Noise()))
 	return rows

@@ -13,6 +13,7 @@ import (
 	"evoscope/ui/internal/hits"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
 )
 
 // tracking is who decides what is selected.
@@ -40,16 +41,16 @@ type View struct {
 	filter   filter
 	split    split
 
-	deck                   kit.Deck
-	explore, story, search *kit.Screen
-	population             *kit.Screen
-	inspector              *doc.Inspector[pageKey]
-	hits                   *hits.Pane
-	gists                  kit.Loader[lineage.Stamp, lineage.Gist]
-	descended              kit.Memo[storyKey, lineOfDescent]
-	told                   kit.Memo[storyKey, story]
-	ranked                 kit.Memo[stamp, ranked]
-	lines                  kit.Memo[linesKey, []plots.Line]
+	deck                           kit.Deck
+	explore, story, events, search *kit.Screen
+	population                     *kit.Screen
+	inspector                      *doc.Inspector[pageKey]
+	hits                           *hits.Pane
+	gists                          kit.Loader[lineage.Stamp, lineage.Gist]
+	descended                      kit.Memo[storyKey, lineOfDescent]
+	told                           kit.Memo[storyKey, story]
+	ranked                         kit.Memo[stamp, ranked]
+	lines                          kit.Memo[linesKey, []plots.Line]
 }
 
 // stamp changes whenever anything about the start shown may have.
@@ -81,11 +82,18 @@ func New(env *kit.Env, run *model.Run) *View {
 	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, &leadersPane{View: v}}, Layout: storyLayout, Shared: beside}
 	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
 	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}}
+	events := &eventsPane{View: v, feed: &feedPane{View: v}}
+	v.events = &kit.Screen{
+		Name:   "Events",
+		Panes:  []kit.Pane{events, newCoursePane(v), &breakdownPane{View: v}, &causesPane{View: v}},
+		Layout: events.layout,
+		Shared: []kit.Handler{quiet{own}},
+	}
 	v.deck.Screens = []*kit.Screen{
 		v.explore, v.story,
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
 		v.population,
-		{Name: "Events", Panes: []kit.Pane{&feedPane{View: v}, &breakdownPane{View: v}, &causesPane{View: v}}, Layout: eventsLayout, Shared: []kit.Handler{quiet{own}}},
+		v.events,
 	}
 	return v
 }
@@ -106,12 +114,6 @@ func populationLayout(area kit.Rect) []kit.Rect {
 	grid, rest := area.Top(area.Height - kit.Clamp(area.Height*2/5, 8, 20))
 	islands, scatter := rest.Left(kit.Clamp(area.Width/2, 46, 72))
 	return []kit.Rect{grid, islands, scatter}
-}
-
-func eventsLayout(area kit.Rect) []kit.Rect {
-	feed, right := area.Left(area.Width * 55 / 100)
-	breakdown, causes := right.Top(11)
-	return []kit.Rect{feed, breakdown, causes}
 }
 
 // Deck implements kit.View.
@@ -172,7 +174,7 @@ func (v *View) chooseStart() *lineage.Start {
 
 // isFollowing reports whether the selection moves to each new program.
 func (v *View) isFollowing() bool {
-	return v.tracking == following || v.tracking == untouched && v.run.State(v.env.Now()) == model.Live
+	return v.tracking == following || v.tracking == untouched && v.env.Report(v.run, v.Selection()).Status == report.Running
 }
 
 // lead returns what is selected when the user has not chosen. A story is of the best.

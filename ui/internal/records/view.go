@@ -95,6 +95,8 @@ func (v *View) Do(action keymap.Action) bool {
 		v.cursor.Placed = false
 	case action == keymap.Follow:
 		v.moveTo(v.index())
+	case action == keymap.ShowAlert:
+		return v.showDivergence()
 	case action == keymap.Export:
 		args := []string{"records", v.run.Path}
 		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}})
@@ -102,6 +104,16 @@ func (v *View) Do(action keymap.Action) bool {
 		return false
 	}
 	return true
+}
+
+// showDivergence puts the cursor on the step at which the run diverged, if it has.
+func (v *View) showDivergence() bool {
+	divergence, diverged := v.run.Log.Diverged(v.env.Selection.Headline(v.run))
+	if diverged {
+		v.cursor = plots.Cursor{Placed: true, Step: divergence.Step}
+		v.env.Tell(divergence.Metric + " is not finite from here on; the Records screen shows what was written")
+	}
+	return diverged
 }
 
 // index returns the cursor's place among the steps, or -1 if there are none.

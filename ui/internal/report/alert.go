@@ -19,7 +19,17 @@ type AlertID string
 
 // The alerts.
 const (
+	Stalled       AlertID = "stalled"
+	HasCrashed    AlertID = "crashed"
+	WasStopped    AlertID = "stopped"
 	Failing       AlertID = "failing"
+	RateLimited   AlertID = "rate-limited"
+	Retrying      AlertID = "retrying"
+	Diverged      AlertID = "diverged"
+	Plateau       AlertID = "plateau"
+	Unsaved       AlertID = "unsaved"
+	OverBudget    AlertID = "over-budget"
+	NoDollars     AlertID = "no-dollars"
 	Noise         AlertID = "noise"
 	NoScore       AlertID = "no-score"
 	Provisional   AlertID = "provisional-score"
@@ -28,6 +38,19 @@ const (
 	Unplaced      AlertID = "unplaced"
 	BranchCrashed AlertID = "branch-crashed"
 )
+
+// The events that are no alerts, since they happen and do not hold.
+const (
+	NewBest     AlertID = "new-best"
+	HasFinished AlertID = "finished"
+	Removed     AlertID = "removed"
+)
+
+// EventIDs lists every alert and event.
+var EventIDs = []AlertID{
+	NewBest, HasFinished, Removed, Stalled, HasCrashed, WasStopped, Failing, RateLimited, Retrying, Diverged, Plateau, Unsaved,
+	OverBudget, NoDollars, "suspect-best", Noise, NoScore, Provisional, RecordedBest, AbandonedBest, Unplaced, BranchCrashed,
+}
 
 // Alert is something that holds now, and that the user should know. A run has at most one of each ID.
 type Alert struct {

@@ -19,6 +19,13 @@ type Report struct {
 	Config     jsontree.Value
 
 	State model.State
+	// Status refines the state, and Reason explains any but Running.
+	Status Status
+	Reason string
+	// Awaited is true while the run may write again: it is running, or too little is known of its pace to give it up.
+	Awaited  bool
+	Progress Progress
+	Calls    Calls
 	// Quiet is the time since the run last wrote, or 0 if that is not known.
 	Quiet time.Duration
 	// Alerts are what holds now, the gravest first.
@@ -32,57 +39,88 @@ type Report struct {
 	// Label and Warnings are set in a Summary. The label is unique among its runs.
 	Label    string
 	Warnings []model.Warning
+
+	pulse    pulse
+	isLatest bool // Progress is that of the launch whose status this is
 }
 
 // Reporter keeps reports up to date. What follows from a run's files is judged again only
 // when they change, so a frame pays only for what follows from the clock. The zero value is ready.
-type Reporter struct{ kept map[model.Key]keptReport }
+type Reporter struct {
+	Limits Limits
+	// Following is set once the first read is done. From then on, a change shows that a run is alive.
+	Following bool
+
+	kept map[model.Key]*keptReport
+}
 
 type keptReport struct {
 	run       *model.Run
 	version   uint64
 	selection model.Selection
 	report    Report
+	seen      sighting
 }
 
 // Of reports on a settled run. It leaves out the details that only a Summary has.
 func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) Report {
 	kept := r.kept[run.Key]
-	if kept.run != run || kept.version != run.Version() || kept.selection != selection {
-		kept = keptReport{run, run.Version(), selection, fromFiles(run, selection)}
+	isNew := kept == nil || kept.run != run
+	if isNew {
 		if r.kept == nil {
-			r.kept = map[model.Key]keptReport{}
+			r.kept = map[model.Key]*keptReport{}
 		}
+		kept = &keptReport{run: run}
 		r.kept[run.Key] = kept
 	}
+	if isNew || kept.version != run.Version() || kept.selection != selection {
+		kept.version = run.Version()
+		kept.selection = selection
+		kept.report = fromFiles(run, selection, r.Limits)
+	}
+	if !r.Following {
+		kept.seen = sighting{} // a run that is half read may have seemed alive
+	}
+	kept.seen.note(run.Written, now)
 	report := kept.report
 	report.Alerts = slices.Clone(report.Alerts)
-	report.judgeAt(run, now)
+	report.State = run.State(now)
+	report.judgeStatus(&kept.seen, r.Limits, now)
+	report.adjustToStatus()
 	sortAlerts(report.Alerts)
 	return report
 }
 
 // fromFiles makes the part of a report that the clock does not change.
-func fromFiles(run *model.Run, selection model.Selection) Report {
-	report := Report{Name: run.Name(), Path: run.Path, Kind: run.Kind, Shape: run.Shape(), Config: run.Config()}
+func fromFiles(run *model.Run, selection model.Selection, limits Limits) Report {
+	report := Report{Name: run.Name(), Path: run.Path, Kind: run.Kind, Shape: run.Shape(), Config: run.Config(), Progress: unknownProgress()}
 	switch report.Shape {
 	case model.LineageShape:
 		start, _ := selection.StartOf(run) // a run with too few starts shows its current one
 		report.Config = start.Settings()
 		report.Evolution = evolutionOf(start)
 		report.Alerts = evolutionAlerts(start, report.Evolution)
+		report.judgeEvolutionCourse(run, start, limits)
 	case model.CurvesShape:
 		report.Log = logOf(run, selection)
+		report.judgeLogCourse(run.Log)
 	case model.RoundsShape:
 		report.Study = studyOf(run.Study)
 		report.Alerts = studyAlerts(report.Study)
+		report.judgeStudyCourse(run)
 	}
 	return report
 }
 
-func (r *Report) judgeAt(run *model.Run, now time.Time) {
-	r.State = run.State(now)
-	if !run.Written.IsZero() {
-		r.Quiet = max(now.Sub(run.Written), time.Nanosecond)
+// adjustToStatus counts the time of a running run on, and calms what only matters while money is spent.
+func (r *Report) adjustToStatus() {
+	if r.Status == Running && r.isLatest {
+		r.Progress.advance(r.Quiet)
+		return
+	}
+	for i, alert := range r.Alerts {
+		if alert.ID == Plateau {
+			r.Alerts[i].Severity = Info
+		}
 	}
 }

@@ -18,11 +18,11 @@ type Summary struct {
 }
 
 // Summarise reports on every run, with the details that take a pass over all of it.
-func Summarise(w *model.Workspace, selection model.Selection, now time.Time) Summary {
+func Summarise(w *model.Workspace, selection model.Selection, limits Limits, now time.Time) Summary {
 	summary := Summary{Warnings: w.Warnings(), Skipped: w.Skipped()}
 	settings := compare.New(w.Runs)
 	summary.Ranking = Rank(settings.Groups(w.Runs, compare.BySeed), SharedGoal(w.Runs, selection), selection)
-	var reporter Reporter
+	reporter := Reporter{Limits: limits}
 	for _, run := range w.Runs {
 		report := reporter.Of(run, selection, now)
 		report.Label = settings.FullName(run)

@@ -17,8 +17,10 @@ import (
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 var orders = []string{"path", "name", "value", "progress", "last write", "kind"}
@@ -41,7 +43,7 @@ func (l *listPane) passes(run *model.Run) bool {
 	if len(l.terms) == 0 {
 		return true
 	}
-	about := strings.Join([]string{l.settings.FullName(run), run.Path, string(run.Kind), string(run.State(l.env.Now()))}, " ")
+	about := strings.Join([]string{l.settings.FullName(run), run.Path, string(run.Kind), words.Status(l.report(run)).String()}, " ")
 	return !slices.ContainsFunc(l.terms, func(term *pattern.Pattern) bool { return term.Find(about, 1) == nil })
 }
 
@@ -289,9 +291,10 @@ type namesKey struct {
 }
 
 func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
-	state := text.New(theme.Muted, string(run.State(l.env.Now())))
-	if run.State(l.env.Now()) == model.Live {
-		state = text.New(theme.Good, "● live")
+	r := l.report(run)
+	state := words.Status(r)
+	if r.Has(report.Diverged) {
+		state = state.Add(theme.Bad, ", diverged")
 	}
 	if n := len(run.Warnings()); n > 0 {
 		state = state.Add(theme.Warn, " !")

@@ -209,16 +209,9 @@ func (v *View) source(metric string) plots.Source {
 
 // Header implements kit.View.
 func (v *View) Header() kit.Header {
-	h, live := kit.Header{Following: !v.cursor.Placed}, 0
-	for _, run := range v.workspace.Runs {
-		if run.State(v.env.Now()) == model.Live {
-			live++
-		}
-	}
+	h := kit.Header{Following: !v.cursor.Placed}
 	h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Plural(len(v.workspace.Runs), "run"))})
-	if live > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Good, "● "+format.Count(live)+" live"), Rank: 1})
-	}
+	h.Facts = append(h.Facts, v.statusFacts()...)
 	if goal := v.ranking.Goal; goal.Metric != "" {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, goal.String()), Rank: 2})
 	}

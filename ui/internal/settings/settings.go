@@ -24,11 +24,15 @@ type Settings struct {
 	Theme string
 	ASCII bool
 	Mouse bool
-	Keys  *keymap.Map
+	// Bell is whether an alert rings the bell and sets the terminal's title.
+	Bell bool
+	Keys *keymap.Map
 }
 
 // Default returns the settings without a file.
-func Default() Settings { return Settings{Theme: "auto", Mouse: true, Keys: keymap.Default()} }
+func Default() Settings {
+	return Settings{Theme: "auto", Mouse: true, Bell: true, Keys: keymap.Default()}
+}
 
 // Path returns where the file is looked for, or "" if the user has no config folder.
 func Path() string {
@@ -47,6 +51,7 @@ type file struct {
 	Theme string              `toml:"theme"`
 	ASCII bool                `toml:"ascii"`
 	Mouse bool                `toml:"mouse"`
+	Bell  bool                `toml:"bell"`
 	Keys  map[string][]string `toml:"keys"`
 }
 
@@ -72,14 +77,14 @@ func Load(path string) (Settings, error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	s := Default()
-	f := file{Theme: s.Theme, Mouse: s.Mouse}
+	f := file{Theme: s.Theme, Mouse: s.Mouse, Bell: s.Bell}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&f); err != nil {
 		return Default(), syntaxMistake(path, err)
 	}
 	if !slices.Contains(theme.Names, f.Theme) {
 		return Default(), &Mistake{path, lineOf(data, "theme"), "the theme is one of: " + strings.Join(theme.Names, ", ")}
 	}
-	s.Theme, s.ASCII, s.Mouse = f.Theme, f.ASCII, f.Mouse
+	s = Settings{Theme: f.Theme, ASCII: f.ASCII, Mouse: f.Mouse, Bell: f.Bell, Keys: s.Keys}
 	actions := slices.SortedFunc(maps.Keys(f.Keys), func(a, b string) int { return lineOf(data, a) - lineOf(data, b) })
 	var chosen []keymap.Action
 	for _, action := range actions {
@@ -101,7 +106,7 @@ func syntaxMistake(path string, err error) error {
 	if unknown := new(toml.StrictMissingError); errors.As(err, &unknown) {
 		line, _ := unknown.Errors[0].Position()
 		name := strings.Join(unknown.Errors[0].Key(), ".")
-		return &Mistake{path, line, fmt.Sprintf("there is no setting %q; there are theme, ascii, mouse and [keys]", name)}
+		return &Mistake{path, line, fmt.Sprintf("there is no setting %q; there are theme, ascii, mouse, bell and [keys]", name)}
 	}
 	if bad := new(toml.DecodeError); errors.As(err, &bad) {
 		line, _ := bad.Position()

@@ -1,0 +1,102 @@
+// Package logview reads back a log of Python's logging module, for a person to look at.
+package logview
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+)
+
+// File is the path of a log. It implements lineage.LogFile.
+type File string
+
+const (
+	mostLines   = 4000
+	longestLine = 2000
+)
+
+// line is a lineage.LogLine whose text is still in the file's buffer.
+type line struct {
+	number      int
+	stamp, text []byte
+	level       lineage.Level
+}
+
+// Lines implements lineage.LogFile.
+func (f File) Lines(ctx context.Context, query lineage.LogQuery) ([]lineage.LogLine, error) {
+	data, err := tail.ReadWhole(string(f), nil)
+	if err != nil {
+		return nil, err
+	}
+	// Stamps sort as text, which spares parsing each.
+	around := time.Unix(int64(query.Around), 0).UTC().AppendFormat(nil, time.DateTime)
+	var kept []line
+	var current line
+	beyond := 0
+	for text := range bytes.Lines(data) {
+		current.advance(bytes.TrimRight(text, "\r\n"))
+		if current.level < query.Least {
+			continue
+		}
+		if len(kept) == 2*mostLines {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			kept = append(kept[:0], kept[mostLines:]...)
+		}
+		kept = append(kept, current)
+		if query.Around > 0 && bytes.Compare(current.stamp, around) >= 0 {
+			beyond++
+		}
+		if beyond == mostLines/2 {
+			break
+		}
+	}
+	kept = kept[max(len(kept)-mostLines, 0):]
+	lines := make([]lineage.LogLine, len(kept))
+	for i, l := range kept {
+		lines[i] = l.export()
+	}
+	return lines, nil
+}
+
+// advance moves on to the next line, which keeps the stamp and the level unless it has its own.
+func (l *line) advance(text []byte) {
+	l.number++
+	l.text = text
+	stamp, rest, found := bytes.Cut(text, []byte(" - "))
+	if !found || len(stamp) < len(time.DateTime) || len(stamp) > len(time.DateTime+",000") || stamp[4] != '-' || stamp[13] != ':' {
+		return
+	}
+	l.stamp = stamp
+	l.level = lineage.Routine
+	for range 2 { // the level follows the stamp, or the logger's name
+		var field []byte
+		field, rest, _ = bytes.Cut(rest, []byte(" - "))
+		switch string(field) {
+		case "WARNING":
+			l.level = lineage.Warning
+		case "ERROR", "CRITICAL":
+			l.level = lineage.Error
+		case "INFO", "DEBUG":
+			return
+		}
+	}
+}
+
+func (l line) export() lineage.LogLine {
+	text := jsontree.MaskText(string(l.text))
+	if len(text) > longestLine {
+		text = text[:longestLine] + "…"
+	}
+	exported := lineage.LogLine{Number: l.number, Level: l.level, Text: strings.ToValidUTF8(text, "\uFFFD")}
+	if at, err := time.Parse(time.DateTime, string(l.stamp)); err == nil {
+		exported.Time = float64(at.UnixMilli()) / 1e3
+	}
+	return exported
+}

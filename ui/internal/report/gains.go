@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+)
+
+// materialGains follows the new bests that a person would notice.
+type materialGains struct {
+	// last is the latest, or the first program with a score if there was none.
+	last *lineage.Program
+	// longestWait is the most iterations that any took.
+	longestWait int
+	count       int
+}
+
+// materialGainsOf counts a gain over the last material one if it is beyond evaluator
+// noise, and at least a thousandth of all that the start has gained.
+func materialGainsOf(start *lineage.Start) (gains materialGains) {
+	const leastShare, leastRelative = 1e-3, 1e-6
+	best := start.CurrentBest()
+	if best == nil || start.Number == 0 {
+		return gains
+	}
+	run := start.Run()
+	least := max(leastShare*run.Advantage(best, start.Leaders[0]), leastRelative*math.Abs(best.Score), start.Noise().Spread)
+	for _, p := range start.Leaders {
+		switch {
+		case p.Abandoned:
+		case gains.last == nil:
+			gains.last = p
+		case run.Advantage(p, gains.last) > least:
+			gains.longestWait = max(gains.longestWait, p.Place()-gains.last.Place())
+			gains.last = p
+			gains.count++
+		}
+	}
+	return gains
+}
+
+// plateau holds once the wait for a gain is long, both outright and beside the run's earlier waits.
+func plateau(gains materialGains, progress Progress) Alert {
+	const shortestWait, timesEarlierWaits = 50, 2
+	if gains.last == nil || progress.SinceGain < max(shortestWait, timesEarlierWaits*gains.longestWait) {
+		return Alert{}
+	}
+	text := "no material gain in " + format.Plural(progress.SinceGain, "iteration")
+	if gains.count > 0 {
+		text += fmt.Sprintf(", since %s; the longest wait before was %s", gains.last.Label(), format.Count(gains.longestWait))
+	}
+	return Alert{Plateau, Warning, text}
+}

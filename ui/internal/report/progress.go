@@ -1,0 +1,169 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"evoscope/model"
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+)
+
+// Progress says how far a run has come. A number that is not known is NaN, or lineage.Unknown.
+type Progress struct {
+	// Reached and Planned are iterations or steps. Planned is the last of the budget.
+	Reached, Planned float64
+	Elapsed          float64
+	// SecondsPerIteration is by the wall clock, so with several workers it is less than
+	// the time that one iteration spends in the model and the evaluator.
+	SecondsPerIteration, ModelSeconds, EvaluatorSeconds float64
+	// Left is the seconds to go, while the run is running.
+	Left float64
+
+	// Checkpoint is the path of the last one, and Resume says how to go on from it. Either may be "".
+	Checkpoint, Resume string
+	// Unsaved counts the iterations since, which a crash would lose.
+	Unsaved int
+
+	// LastGain is the last program that was a material gain, or else the first with a score.
+	LastGain  *Program
+	HasGained bool
+	// SinceGain counts the iterations since.
+	SinceGain        int
+	SecondsSinceGain float64
+}
+
+func unknownProgress() Progress {
+	none := math.NaN()
+	return Progress{
+		Reached: none, Planned: none, Elapsed: none, Left: none,
+		SecondsPerIteration: none, ModelSeconds: none, EvaluatorSeconds: none,
+		Unsaved: lineage.Unknown, SinceGain: lineage.Unknown, SecondsSinceGain: none,
+	}
+}
+
+func positiveOrNaN(f float64) float64 {
+	if f > 0 {
+		return f
+	}
+	return math.NaN()
+}
+
+// advance adds the time since a running run last wrote.
+func (p *Progress) advance(quiet time.Duration) {
+	p.Elapsed += quiet.Seconds()
+	p.SecondsSinceGain += quiet.Seconds()
+	p.Left = max(p.Planned-p.Reached, 0) * p.SecondsPerIteration
+}
+
+func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains materialGains, producer *model.Producer) Progress {
+	p := unknownProgress()
+	if start.Number == 0 {
+		return p
+	}
+	p.Reached = float64(start.Iteration())
+	p.Planned = positiveOrNaN(float64(activity.Planned))
+	p.Elapsed = positiveOrNaN(activity.Elapsed)
+	p.measure(activity.Results)
+	if producer.Resume != nil {
+		p.Unsaved = start.Iteration()
+	}
+	if c := start.LastCheckpoint(); c != nil && producer.Resume != nil {
+		p.Checkpoint = c.Path
+		p.Resume = producer.Resume(c.Path)
+		p.Unsaved = max(start.Iteration()-max(c.Iteration, c.Number), 0)
+	}
+	if gains.last != nil {
+		p.LastGain = programOf(gains.last)
+		p.HasGained = gains.count > 0
+		p.SinceGain = start.Since(gains.last)
+		if gains.last.Time > 0 {
+			p.SecondsSinceGain = min(max(activity.Latest-gains.last.Time, 0), activity.Elapsed)
+		}
+	}
+	return p
+}
+
+// measure takes the pace from the latest results.
+func (p *Progress) measure(results []lineage.Result) {
+	const recent = 50
+	results = results[max(len(results)-recent, 0):]
+	if len(results) < 2 {
+		return
+	}
+	lowest, highest := math.MaxInt, 0
+	var inModel, inEvaluator mean
+	for _, result := range results {
+		if result.Iteration != lineage.Unknown {
+			lowest = min(lowest, result.Iteration)
+			highest = max(highest, result.Iteration)
+		}
+		if cost := result.Cost; cost.ModelSeconds > 0 || cost.EvaluatorSeconds > 0 {
+			inModel.add(cost.ModelSeconds)
+			inEvaluator.add(cost.EvaluatorSeconds)
+		}
+	}
+	// Numbers also count the iterations that left no record.
+	iterations := max(highest-lowest, len(results)-1)
+	p.SecondsPerIteration = positiveOrNaN((results[len(results)-1].Time - results[0].Time) / float64(iterations))
+	p.ModelSeconds = positiveOrNaN(inModel.value())
+	p.EvaluatorSeconds = positiveOrNaN(inEvaluator.value())
+}
+
+type mean struct{ sum, count float64 }
+
+func (m *mean) add(value float64) {
+	m.sum += value
+	m.count++
+}
+
+func (m mean) value() float64 { return m.sum / m.count }
+
+// evolutionPulse is of the whole run, whichever start is shown.
+func evolutionPulse(run *lineage.Run, activity lineage.Activity) pulse {
+	p := pulse{ending: activity.Ending, latest: timeOf(activity.Latest), zoneGuessed: activity.ZoneGuessed}
+	if p.ending.Kind == lineage.NoEnd && run.Finished() && !activity.WritesEach {
+		p.ending = lineage.Ending{Kind: lineage.Completed, Reason: "it saved its best program; why it ended is not on record"}
+	}
+	if activity.Reached < activity.Planned {
+		p.short = fmt.Sprintf("at iteration %s of %s", format.Count(activity.Reached), format.Count(activity.Planned))
+	}
+	// An error from before the last few results did not stop the run.
+	const fewResults = 3
+	if n := len(activity.Results); n < fewResults || activity.LastError.Time >= activity.Results[n-fewResults].Time {
+		p.lastError = lineage.Brief(activity.LastError.Text)
+	}
+	p.pace = writingPace(run, activity)
+	return p
+}
+
+// writingPace measures the pauses between writes, which are those between results only if each is written at once.
+func writingPace(run *lineage.Run, activity lineage.Activity) pace {
+	const resultsInABurst = 10
+	var times []float64
+	switch {
+	case activity.WritesEach:
+		for _, result := range activity.Results {
+			times = append(times, result.Time)
+		}
+	case run.All.Origins()&lineage.FromTrace != 0:
+		for i := len(activity.Results) - 1; i >= 0; i -= resultsInABurst {
+			times = append(times, activity.Results[i].Time)
+		}
+	default:
+		for _, c := range run.Current().Checkpoints() {
+			if c.Time() > 0 {
+				times = append(times, c.Time())
+			}
+		}
+	}
+	measured := paceOf(times)
+	// Several workers hide how long one iteration takes, until the last few are left.
+	for _, result := range activity.Results {
+		if took := seconds(result.Cost.Seconds); took > measured.second && activity.WritesEach {
+			measured.add(took)
+		}
+	}
+	return measured
+}

@@ -1,0 +1,40 @@
+package runs
+
+import (
+	"evoscope/model"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+func (v *View) report(run *model.Run) report.Report { return v.env.Report(run, v.env.Selection) }
+
+// statusFacts counts the runs that are running, and those that need a look.
+func (v *View) statusFacts() []kit.Fact {
+	troubles := []report.AlertID{report.Stalled, report.HasCrashed, report.Diverged}
+	counts := make([]int, len(troubles))
+	running := 0
+	for _, run := range v.workspace.Runs {
+		r := v.report(run)
+		if r.Status == report.Running {
+			running++
+		}
+		for i, id := range troubles {
+			if r.Has(id) {
+				counts[i]++
+			}
+		}
+	}
+	var facts []kit.Fact
+	if running > 0 {
+		facts = append(facts, kit.Fact{Line: text.New(theme.Good, "● "+format.Count(running)+" running"), Rank: 1})
+	}
+	for i, id := range troubles {
+		if counts[i] > 0 {
+			facts = append(facts, kit.Fact{Line: text.New(theme.Bad|theme.Bold, "✗ "+format.Count(counts[i])+" "+string(id))})
+		}
+	}
+	return facts
+}
