@@ -14,6 +14,9 @@ const (
 	PreviousPane Action = "previous-pane"
 	Enlarge      Action = "enlarge"
 	Warnings     Action = "warnings"
+	ShowAlert    Action = "show-alert"
+	ShowLog      Action = "show-log"
+	LogLevel     Action = "log-level"
 	Follow       Action = "follow"
 	RunList      Action = "run-list"
 	NextRun      Action = "next-run"
@@ -106,6 +109,7 @@ const (
 	Text       Scope = "Text, with the focus on it"
 	Grid       Scope = "Population"
 	Scatter    Scope = "Metric against metric"
+	Events     Scope = "Events"
 	Curves     Scope = "Curves"
 	Axes       Scope = "Chart axes"
 	Records    Scope = "Records"
@@ -125,6 +129,7 @@ var table = []section{
 		{Back, "esc", "", "go back; cancel a search, filter or mark"},
 		{Follow, "F", "follow", "follow the newest program, step or attempt"},
 		{Export, "x", "export", "export, and show the command that does the same"},
+		{ShowAlert, "A", "", "say the run's alerts in full, and go to what they are about"},
 		{Warnings, "!", "", "list the warnings"},
 		{RunList, "0", "", "go to the list of runs"},
 		{NextRun, ")", "", "open the next run"},
@@ -209,6 +214,10 @@ var table = []section{
 		{XAxis, "X", "x metric", "choose the metric across"},
 		{YAxis, "Y", "y metric", "choose the metric upward"},
 		{Open, "enter", "open", "open the selected program"},
+	}},
+	{Events, []row{
+		{ShowLog, "v", "log", "switch between the events and the run's own log"},
+		{LogLevel, "L", "level", "in the log: all lines, warnings and errors, or errors"},
 	}},
 	{Curves, []row{
 		{Open, "enter", "enlarge", "enlarge a chart; there, left and right move one point"},

@@ -184,13 +184,13 @@ func (u *user) waitFor(text string) *user {
 	return u.settle()
 }
 
-// cursor returns the first pane's selected row, and where on the screen it is.
+// cursor returns the first pane's selected row, and how far below the header it is.
 func (u *user) cursor() (row string, y int) {
 	u.Helper()
 	for y, line := range u.lines() {
 		if rest, found := strings.CutPrefix(line, "│▶"); found {
 			row, _, _ = strings.Cut(rest, " ││")
-			return strings.Join(strings.Fields(row), " "), y
+			return strings.Join(strings.Fields(row), " "), y - u.chrome.bodyTop
 		}
 	}
 	u.Fatalf("no row is selected:\n%s", u.text())

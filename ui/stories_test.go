@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -64,7 +65,7 @@ func appendTo(t testing.TB, path, content string) {
 }
 
 func TestWalkFromSeedToBest(t *testing.T) {
-	u := explore(t, familyRun(t)).sees("best 0.8500 at #5", "iteration 5", "0 since best").isOn("#5 0.8500 +0.0500")
+	u := explore(t, familyRun(t)).sees("best 0.8500 at #5", "iteration 5", "2 since a gain").isOn("#5 0.8500 +0.0500")
 	u.press("p").isOn("#3").press("p", "p").isOn("seed 0.1000").press("c").isOn("#1").press("b").isOn("#5")
 	u.press("N").isOn("#3").press("n").isOn("#5").press("n").isOn("#1").sees("went around")
 	u.press("g", "j").sees("#4 ").press("space").isOn("#2 0.0500 -0.0500 ▸1").seesNo("#4 ").press("space").sees("#4 ")
@@ -139,7 +140,9 @@ func TestNewDataNeverMovesTheUser(t *testing.T) {
 	for n := 6; n < 90; n++ {
 		appendTo(t, trace, sibling(n, 0.01))
 	}
-	u := follow(t, trace).sees("● live", "following").isOn("#89")
+	u := follow(t, trace)
+	u.env.Now = func() time.Time { return time.Unix(1e9+90, 0) } // just after its last record
+	u.settle().sees("● running", "following").isOn("#89")
 	appendTo(t, trace, sibling(90, 0.02))
 	u.waitFor("iteration 90").isOn("#90")
 
@@ -183,7 +186,7 @@ func TestFailuresAndStarts(t *testing.T) {
 		write(t, filepath.Join(dir, "logs", fmt.Sprint(hour, ".log")), log.String())
 	}
 	launch(1, "s1 in 0.01s: combined_score=0.5000", "Iteration 1: Program c1 (parent: s1) completed in 0.1s", "Metrics: combined_score=0.9000")
-	u := follow(t, dir).sees("best 0.9000").press("P").sees("only the log names", "evolution_trace.enabled").press("F", "F")
+	u := follow(t, dir).sees("best 0.9000").press("P").sees("only the log names", "evolution_trace.enabled").press("F")
 	var failures []string
 	for n := range 6 {
 		failures = append(failures, fmt.Sprintf("Iteration %d error: LLM generation failed: out of credit", n+1))

@@ -33,7 +33,7 @@ func reportTimes(b *testing.B, times []time.Duration) {
 func (w *window) loaded() *window {
 	w.until("the first read to end", func() bool {
 		header, _, _ := strings.Cut(w.screen.String(), "\n")
-		return strings.Contains(header, "live") && !strings.Contains(header, "%")
+		return strings.Contains(header, "running") && !strings.Contains(header, "%")
 	})
 	return w
 }

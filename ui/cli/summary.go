@@ -62,7 +62,7 @@ func (a *app) printReport(r report.Report, runs int) {
 	}
 	switch r.Shape {
 	case model.LineageShape:
-		lines = append(lines, evolutionSummary(r.Evolution, a.ascii)...)
+		lines = append(lines, evolutionSummary(r, a.ascii)...)
 	case model.CurvesShape:
 		lines = append(lines, logSummary(r.Log, runs, a.ascii)...)
 	case model.RoundsShape:

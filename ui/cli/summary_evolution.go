@@ -14,18 +14,22 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-func evolutionSummary(e *report.Evolution, ascii bool) []text.Line {
+func evolutionSummary(r report.Report, ascii bool) []text.Line {
+	e := r.Evolution
 	var f facts
 	f.add("showing", theme.Plain, e.StartName)
 	f.add("programs", theme.Plain, countPrograms(e))
 	if e.Start > 0 {
-		f.add("iteration", theme.Plain, format.Count(e.Iteration))
+		f.add("iteration", theme.Plain, words.Reached(r.Progress))
 	}
 	if e.Resumed {
 		f.add("", theme.Muted, "it was resumed, so iteration numbers may repeat")
 	}
 	f.add("score", theme.Plain, e.Score.String())
 	addBest(&f, e, ascii)
+	for _, fact := range words.Course(r) {
+		f.add(fact.Label, theme.Plain, fact.Value)
+	}
 	addBreakdown(&f, e)
 	addFailures(&f, e)
 	f.add("noise", theme.Plain, words.Noise(e.Noise))
@@ -56,8 +60,7 @@ func addBest(f *facts, e *report.Evolution, ascii bool) {
 	if e.BestSoFar.Len() > 0 {
 		const width = 24
 		stairs := charts.Sparkline(plots.Stairs(e.BestSoFar, width), width, ascii)
-		f.add("progress", theme.Plain, fmt.Sprintf("%s  from %s, %s, %s since", stairs,
-			format.Score(e.FirstScore), format.Plural(e.NewBests, "new best"), format.Plural(e.SinceBest, "iteration")))
+		f.add("progress", theme.Plain, fmt.Sprintf("%s  from %s, %s", stairs, format.Score(e.FirstScore), format.Plural(e.NewBests, "new best")))
 	}
 	if len(e.Starts) > 1 && e.BestOfAll != nil && e.Start > 0 {
 		f.add("best of all starts", theme.Plain, fmt.Sprintf("%s in start %d", describeBest(e.BestOfAll), e.BestOfAll.Start))

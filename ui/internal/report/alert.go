@@ -49,7 +49,7 @@ const (
 // EventIDs lists every alert and event.
 var EventIDs = []AlertID{
 	NewBest, HasFinished, Removed, Stalled, HasCrashed, WasStopped, Failing, RateLimited, Retrying, Diverged, Plateau, Unsaved,
-	OverBudget, NoDollars, "suspect-best", Noise, NoScore, Provisional, RecordedBest, AbandonedBest, Unplaced, BranchCrashed,
+	OverBudget, NoDollars, SuspectBest, Noise, NoScore, Provisional, RecordedBest, AbandonedBest, Unplaced, BranchCrashed,
 }
 
 // Alert is something that holds now, and that the user should know. A run has at most one of each ID.

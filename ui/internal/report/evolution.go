@@ -14,8 +14,8 @@ type Evolution struct {
 	Start     int
 	StartName string
 
-	Programs, Iteration, SinceBest int
-	Score                          Score
+	Programs, Iteration int
+	Score               Score
 	// Each of these is nil if there is none. CurrentBest is the one that the run goes on with, which
 	// is Best unless a resume left that behind. RecordedBest is the run's own choice, if that is another.
 	Best, CurrentBest, RecordedBest, BestOfAll *Program
@@ -130,7 +130,6 @@ func evolutionOf(start *lineage.Start) *Evolution {
 		StartName:    model.StartName(start),
 		Programs:     len(start.Programs),
 		Iteration:    start.Iteration(),
-		SinceBest:    start.SinceBest(),
 		Score:        ScoreOf(start),
 		Best:         programOf(start.Best()),
 		CurrentBest:  programOf(start.CurrentBest()),

@@ -17,7 +17,6 @@ import (
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -291,11 +290,7 @@ type namesKey struct {
 }
 
 func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
-	r := l.report(run)
-	state := words.Status(r)
-	if r.Has(report.Diverged) {
-		state = state.Add(theme.Bad, ", diverged")
-	}
+	state := words.Status(l.report(run))
 	if n := len(run.Warnings()); n > 0 {
 		state = state.Add(theme.Warn, " !")
 	}

@@ -93,6 +93,10 @@ func Remark(p *lineage.Program) text.Line {
 		return text.New(theme.Muted, "known only as a parent")
 	case p.Failure() != "":
 		return text.New(theme.Bad, p.Failure())
+	case p.Detail().Unranked != "":
+		return text.New(theme.Warn, p.Detail().Unranked)
+	case p.Outcome == lineage.SameCode && p.Parent.Failed():
+		return text.New(theme.Muted, "same code as its parent, which failed")
 	case p.Outcome == lineage.SameCode && p.Gain != 0 && p.Parent.Scored():
 		return text.New(theme.Warn, "same code: evaluator noise")
 	case p.Outcome == lineage.SameCode:
