@@ -72,8 +72,17 @@ func (l *runLog) zone(programs *population) float64 {
 // NewChunk implements tail.Format.
 func (l *runLog) NewChunk() tail.Chunk { return &logChunk{log: l} }
 
-// Whole implements tail.Format. A line counts once it has its newline.
-func (*runLog) Whole([]byte) (length int, pending string) { return 0, "" }
+// Whole implements tail.Format. Only the line that ends a run counts without its newline: half of "60" is another number.
+func (*runLog) Whole(line []byte) (length int, pending string) {
+	line = bytes.TrimSuffix(line, []byte("\r"))
+	switch {
+	case bytes.Contains(line, []byte("\r")):
+		return 0, "the lines end in a carriage return alone, and were not read; convert them to newlines"
+	case bytes.HasSuffix(line, []byte("EVOLUTION COMPLETED")):
+		return len(line), ""
+	}
+	return 0, ""
+}
 
 // Retract implements tail.Format.
 func (l *runLog) Retract(tail.Sink) { l.logState = logState{} }

@@ -17,10 +17,11 @@ import (
 	"evoscope/model"
 )
 
+const kind model.Kind = "shinka"
+
 const (
-	kind        model.Kind = "shinka"
-	logName                = "evolution_run.log"
-	promptsName            = "prompts.sqlite"
+	logName     = "evolution_run.log"
+	promptsName = "prompts.sqlite"
 )
 
 var (

@@ -148,6 +148,15 @@ func TestTheLatestLaunchDecides(t *testing.T) {
 	}
 }
 
+func TestALogWithoutItsNewlines(t *testing.T) {
+	w := newRun(t)
+	const last = "2026-03-02 11:00:00 - shinka.core.async_runner - INFO - ASYNC EVOLUTION COMPLETED"
+	w.file("evolution_run.log", last)
+	equal(t, loadRun(t, w.dir).Lineage.Finished(), true)
+	w.file("evolution_run.log", last+"\r"+last+"\r")
+	contains(t, warnings(loadRun(t, w.dir)), "carriage return")
+}
+
 func TestPartsOfARunAreNoRuns(t *testing.T) {
 	w := newRun(t)
 	for _, name := range []string{"gen_1/results/log.jsonl", "best/results/log.jsonl", "meta/log.jsonl", "meta_memory.json"} {
