@@ -139,10 +139,13 @@ func TestGEPASeveralProposalsInAnIteration(t *testing.T) {
 	{"i": 1, "selected_program_candidate": 0, "new_program_indices": [2], "tasks": [
 		{"parent_idx": 0, "subsample_scores": [1], "new_subsample_scores": [0]},
 		{"parent_idx": 1, "subsample_scores": [0], "new_subsample_scores": [1]},
-		{"parent_idx": 1}]}]`)
+		{"parent_idx": 1}]},
+	{"i": 2, "selected_program_candidate": 2, "subsample_scores": [1]}]`)
 	s := onlyStart(t, load(t, dir))
 	equal(t, s.Run().Program("2").Parent.ID, "1")
 	equal(t, s.Rejected(), 1)
+	equal(t, s.Iteration(), 3)
+	equal(t, s.Logged(), false)
 	equal(t, s.Journals()[0].Rejections[0].Proposal.Parent, "0")
 }
 

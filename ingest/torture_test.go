@@ -53,6 +53,8 @@ func newTorture(t *testing.T, seed uint64, system eventSystem) *torture {
 	simulate(t, sim.Sweep, filepath.Join(staging, "sweep"), seed, 20)
 	simulate(t, sim.AlphaApollo, filepath.Join(staging, "study"), seed, 2)
 	simulate(t, sim.Shinka, filepath.Join(staging, "shinka"), seed, 12)
+	simulate(t, sim.GEPA, filepath.Join(staging, "prompts"), seed, 15)
+	simulate(t, sim.SkyDiscover, filepath.Join(staging, "sky"), seed, 12)
 	tt := &torture{
 		rng: rand.New(rand.NewPCG(seed, 1)), dir: filepath.Join(base, "runs"), attic: filepath.Join(base, "attic"),
 		content: map[string]string{}, faults: map[string]int{},
@@ -77,7 +79,7 @@ func (tt *torture) plan() {
 				f.records = append(f.records, text[:10]+rest)
 			}
 			tt.lined = append(tt.lined, f)
-		case ".jsonl", ".log":
+		case ".jsonl", ".log", ".txt":
 			f.records, tt.lined = slices.Collect(strings.Lines(text)), append(tt.lined, f)
 		default:
 			f.records, tt.queue = []string{text}, append(tt.queue, f)

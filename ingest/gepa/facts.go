@@ -55,10 +55,19 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		}
 		t.facts = append(t.facts, f)
 	}
-	t.journal = lineage.Journal{Began: lineage.Untimed(0), Fresh: true, TrueTimes: true, Failures: s.failures, Settings: s.settings()}
+	t.journal = lineage.Journal{
+		Began:           lineage.Untimed(0),
+		Fresh:           true,
+		TrueTimes:       true,
+		Failures:        s.failures,
+		FailuresUnknown: !s.logged,
+		Reached:         s.reached,
+		Settings:        s.settings(),
+	}
 	for i, p := range s.rejected {
 		f := newFact(fmt.Sprintf("rejected-%d", i+1), p.iteration, p.parents)
 		f.Offset = int64(-1 - i)
+		f.Detail.Language = language
 		f.Source = textFiles
 		f.HasCode = p.components != nil || len(p.texts) > 0
 		t.journal.Rejections = append(t.journal.Rejections, lineage.Failure{Time: f.Time, Cause: p.whyRejected(), Iteration: f.Iteration, Proposal: &f})

@@ -62,8 +62,11 @@ func advise(gap model.Gap) string {
 	switch gap.Part {
 	case "system", "prompt", "response":
 		return "GEPA does not write the reflection prompt or the model's response to disk: they go only to callbacks, W&B and MLflow. " +
-			"The diff shows what was proposed, and which examples it won and lost."
+			"The diff shows what was proposed."
 	case "code":
+		if gap.Proposal {
+			return "GEPA writes a rejected text only to " + logName + ", which DSPy leaves out, or with write_agent_state=True. A merge has none of its own."
+		}
 		return "The texts are in " + stateName + " and " + candidatesName + "."
 	case "artifacts":
 		return "To keep outputs and feedback, set write_agent_state=True."

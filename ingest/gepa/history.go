@@ -15,6 +15,9 @@ type history struct {
 	rejected   []*proposal
 	failures   []lineage.Failure
 	frontier   jsontree.Value
+	// reached is the last iteration of the trace, and logged says that the log, which alone has errors, has any.
+	reached int
+	logged  bool
 }
 
 // candidate is an accepted program. Each field comes from the first file that has it.
@@ -112,6 +115,7 @@ func (h *history) addTrace(trace jsontree.Value) map[int][]*proposal {
 			continue
 		}
 		iteration := counted[0] + 1
+		h.reached = max(h.reached, iteration)
 		traced[iteration] = proposalsIn(entry, iteration)
 		accepted := indexesIn(entry.Get("new_program_indices"))
 		if accepted == nil {
@@ -141,6 +145,7 @@ func (c *candidate) takeProposal(proposals []*proposal) []*proposal {
 }
 
 func (h *history) addLog(l *log, traced map[int][]*proposal) {
+	h.logged = l.seedScore != nil || len(l.iterations) > 0
 	if l.seedScore != nil && h.candidate(0).score == nil {
 		h.candidate(0).score = l.seedScore
 	}

@@ -72,9 +72,9 @@ func (p *proposal) whyRejected() string {
 		return p.verdict
 	}
 	if len(p.before) == 2 {
-		return fmt.Sprintf("the merge scored %.6g on a sample of %d, and its parents %.6g and %.6g", sum(p.after), len(p.after), sum(p.before[0]), sum(p.before[1]))
+		return fmt.Sprintf("%.6g against its parents' %.6g and %.6g, on a sample of %d", sum(p.after), sum(p.before[0]), sum(p.before[1]), len(p.after))
 	}
-	return fmt.Sprintf("scored %.6g on a training sample of %d, and its parent %.6g", sum(p.after), len(p.after), sum(p.before[0]))
+	return fmt.Sprintf("%.6g against its parent's %.6g, on a training sample of %d", sum(p.after), sum(p.before[0]), len(p.after))
 }
 
 func sum(numbers []float64) (total float64) {

@@ -39,6 +39,13 @@ func (t *idTable) add(ids ...string) {
 	}
 }
 
+func (t *idTable) forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	clear(t.whole)
+	clear(t.asked)
+}
+
 // complete returns the one id that begins with a short one, or else what it was given.
 func (t *idTable) complete(id string) string {
 	if len(id) != shortLength {

@@ -19,16 +19,17 @@ import (
 // run is what the sources of one output folder share.
 type run struct {
 	folder *saved.Folder
-	ids    *idTable
+	ids    *idTable // from checkpoints, whose programs outlive them
 
 	mu       sync.Mutex
 	accounts map[string]account // by file
 	changed  bool
+	reading  map[source.Source]bool
 	sent     []*lineage.Source
 }
 
 func newRun(path string) *run {
-	r := &run{ids: newIDTable(), accounts: map[string]account{}}
+	r := &run{ids: newIDTable(), accounts: map[string]account{}, reading: map[source.Source]bool{}}
 	r.folder = saved.NewFolder(path, r.dialect())
 	return r
 }
@@ -60,13 +61,28 @@ type joined struct {
 }
 
 func (j joined) Read(ctx context.Context, out tail.Sink) bool {
+	j.run.setReading(j.Source, true)
 	defer j.run.publish(out)
 	return j.Source.Read(ctx, out)
 }
 
 func (j joined) Retract(out tail.Sink) {
 	j.Source.Retract(out)
+	j.run.setReading(j.Source, false)
 	j.run.publish(out)
+}
+
+func (r *run) setReading(s source.Source, reading bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if reading {
+		r.reading[s] = true
+		return
+	}
+	delete(r.reading, s)
+	if len(r.reading) == 0 {
+		r.ids.forget()
+	}
 }
 
 // publish states every launch afresh, since any file may complete an id or repeat a failure of another.
@@ -118,6 +134,12 @@ func (r *run) join(accounts []account) account {
 	launch.Began = accounts[0].Began
 	launch.children = nil
 	launch.Failures = nil
+	own := newIDTable()
+	for _, a := range accounts {
+		for _, child := range a.children {
+			own.add(child.ID, child.Parent)
+		}
+	}
 	seen, failed := map[string]bool{}, map[int32]bool{}
 	for _, a := range accounts {
 		launch.Latest = max(launch.Latest, a.Latest)
@@ -126,8 +148,8 @@ func (r *run) join(accounts []account) account {
 		}
 		launch.Partial = launch.Partial && a.Partial
 		for _, child := range a.children {
-			child.ID = r.ids.complete(child.ID)
-			child.Parent = r.ids.complete(child.Parent)
+			child.ID = r.ids.complete(own.complete(child.ID))
+			child.Parent = r.ids.complete(own.complete(child.Parent))
 			if !seen[child.ID] {
 				seen[child.ID] = true
 				launch.children = append(launch.children, child)

@@ -174,7 +174,6 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 			a.Failures = append(a.Failures, lineage.Failure{Time: it.time, Cause: causeOf(it.cause), Iteration: child.Iteration, Line: child.Line})
 			continue
 		}
-		p.run.ids.add(child.ID, child.Parent)
 		timed := fields.NewFact()
 		timed.ID = child.ID
 		timed.Parent = child.Parent

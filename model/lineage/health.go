@@ -80,6 +80,7 @@ func (s *Start) Iteration() int {
 	const slack = 60 // seconds by which another source may be ahead of the log
 	highest, active := int(s.latest().reached), s.lastActive()
 	for _, l := range slices.Backward(s.launches) {
+		highest = max(highest, l.Reached)
 		if !l.worked {
 			continue
 		}

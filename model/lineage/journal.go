@@ -92,6 +92,8 @@ type Journal struct {
 	Features []string
 	// Evaluated are the ids of children whose parent the log may never name.
 	Evaluated []string
+	// Reached is the last iteration, where one can end with neither a program nor a failure.
+	Reached int
 	// Planned is the last iteration of the launch's budget.
 	Planned int
 	// Settings is an object.
@@ -125,6 +127,7 @@ func (j *Journal) extend(next Journal) {
 	replaceIfSet(&j.Latest, next.Latest)
 	replaceIfSet(&j.LastError, next.LastError)
 	replaceIfSet(&j.ResumedAt, next.ResumedAt)
+	replaceIfSet(&j.Reached, next.Reached)
 	replaceIfSet(&j.Planned, next.Planned)
 	replaceIfSet(&j.Overhead, next.Overhead)
 	if next.Settings.Kind == jsontree.Object {

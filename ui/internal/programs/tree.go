@@ -408,6 +408,8 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	}
 	if room >= 14 {
 		line, note = line.Add(theme.Plain, " "), append(note.Fit(c.folded), t.reason(r.Program, style == theme.Muted || r.Abandoned)...)
+	} else if others := r.OtherParents(); len(others) > 0 {
+		note = note.Then(" ", text.New(theme.Accent, "+"+shortLabel(others[0])))
 	}
 	return append(line.Add(theme.Plain, " "), note...)
 }
