@@ -20,6 +20,8 @@ type Producer struct {
 	Title string
 	// Rules are for a run of the LineageShape.
 	Rules lineage.Rules
+	// Gridless says that it never saves a feature grid, so none is waited for.
+	Gridless bool
 	// RunName, if set, names a run by the last two parts of its path.
 	RunName func(parent, name string) string
 	// Advise, if set, says why something is not on record and what would record it, or returns "".

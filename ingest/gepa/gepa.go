@@ -44,11 +44,12 @@ type producer struct{ runs map[string]*run }
 
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
-		Kind:   kind,
-		Shape:  model.LineageShape,
-		Title:  "GEPA",
-		Rules:  lineage.Rules{Score: scoreName},
-		Advise: advise,
+		Kind:     kind,
+		Shape:    model.LineageShape,
+		Title:    "GEPA",
+		Rules:    lineage.Rules{Score: scoreName},
+		Gridless: true,
+		Advise:   advise,
 		RunName: func(parent, name string) string {
 			if name == stateName || slices.Contains(commonFiles, name) {
 				return parent
@@ -70,8 +71,6 @@ func advise(gap model.Gap) string {
 		return "The texts are in " + stateName + " and " + candidatesName + "."
 	case "artifacts":
 		return "To keep outputs and feedback, set write_agent_state=True."
-	case "grid":
-		return "GEPA has no grid: it keeps the candidates that are best on some validation example."
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"evoscope/ingest/internal/logview"
 	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
@@ -97,6 +98,9 @@ func (r *run) publish(out tail.Sink) {
 	sources := make([]*lineage.Source, len(launches))
 	for i, l := range launches {
 		sources[i] = &lineage.Source{Path: l.path, Origin: lineage.FromLog}
+		if l.isLog {
+			sources[i].Log = logview.File(l.path)
+		}
 		for j := range l.children {
 			l.children[j].Source = sources[i]
 		}

@@ -26,19 +26,18 @@ type producer struct{ runs map[string]*run }
 
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
-		Kind:   kind,
-		Shape:  model.LineageShape,
-		Title:  "SkyDiscover",
-		Rules:  rules(),
-		Advise: advise,
-		Resume: func(checkpoint string) string { return "--checkpoint " + checkpoint },
+		Kind:     kind,
+		Shape:    model.LineageShape,
+		Title:    "SkyDiscover",
+		Rules:    rules(),
+		Gridless: true,
+		Advise:   advise,
+		Resume:   func(checkpoint string) string { return "--checkpoint " + checkpoint },
 	}
 }
 
 func advise(gap model.Gap) string {
 	switch {
-	case gap.Part == "grid":
-		return "SkyDiscover saves no feature grid."
 	case gap.Known&lineage.FromCheckpoint != 0 && gap.Part == "artifacts":
 		return "An evaluator can return them in an EvaluationResult."
 	case gap.Known&lineage.FromCheckpoint != 0:

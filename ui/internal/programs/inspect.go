@@ -87,6 +87,7 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 	} else if base != nil && base == v.mark {
 		add(text.New(theme.Muted, "against "+base.Label()+" (marked)"))
 	}
+	add(words.SecondParents(p))
 	if p.Abandoned {
 		add(text.New(theme.Warn, "left behind by a resume"))
 	}
@@ -171,6 +172,9 @@ func (v *View) provenance(p *lineage.Program) (rows [][]text.Line) {
 	add("id", p.ID)
 	if p.Parent != nil {
 		add("parent", p.Parent.ID)
+	}
+	for _, other := range p.OtherParents() {
+		add("merged with", other.ID)
 	}
 	if p.Scored() {
 		add("score", format.Exact(p.Score))

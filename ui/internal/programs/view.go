@@ -89,6 +89,10 @@ func New(env *kit.Env, run *model.Run) *View {
 		Layout: events.layout,
 		Shared: []kit.Handler{quiet{own}},
 	}
+	if run.Producer().Gridless {
+		v.population.Panes = v.population.Panes[1:]
+		v.population.Layout = gridlessLayout
+	}
 	v.deck.Screens = []*kit.Screen{
 		v.explore, v.story,
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
@@ -108,6 +112,11 @@ func storyLayout(area kit.Rect) []kit.Rect {
 	left, inspector := area.Left(kit.Clamp(area.Width*48/100, 40, 84))
 	steps, leaders := left.Top(area.Height - kit.Clamp(area.Height/3, 6, 16))
 	return []kit.Rect{steps, inspector, leaders}
+}
+
+func gridlessLayout(area kit.Rect) []kit.Rect {
+	islands, scatter := area.Top(kit.Clamp(area.Height/3, 6, 12))
+	return []kit.Rect{islands, scatter}
 }
 
 func populationLayout(area kit.Rect) []kit.Rect {
