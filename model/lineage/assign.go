@@ -16,13 +16,12 @@ type assignment struct {
 	leftover *Start
 }
 
-// assignStarts gives every program and every log its start. arrivals are the
-// logs that saw stubs migrate.
-func (r *Run) assignStarts(arrivals map[*Program]*launch) {
+// assignStarts gives every program and every log its start.
+func (r *Run) assignStarts() {
 	a := assignment{run: r, namedBy: map[*Program][]*launch{}, names: map[*launch][]*Program{}}
 	r.Starts, r.All = nil, &Start{run: r, launches: slices.Clone(r.launches)}
 	r.All.reserve(len(r.order))
-	a.survey(arrivals)
+	a.survey()
 	if r.rules.OpensStart == nil {
 		a.makeOneStart()
 	} else {
@@ -39,7 +38,7 @@ func (a *assignment) makeOneStart() {
 	s := a.open(nil, 0)
 	for _, root := range a.roots {
 		root.Start = s
-		if s.Seed == nil && !root.Migrant && (!root.Stub() || root.Generation == 0) {
+		if s.Seed == nil && !root.Migrant && (!root.Stub() || a.run.mayBeSeed(root, nil)) {
 			s.Seed = root
 		}
 	}
@@ -67,14 +66,12 @@ func (a *assignment) divide() {
 		}
 	}
 	for _, root := range a.roots {
-		if root.Start != nil || !a.isStubSeed(root) {
+		if root.Start != nil || !r.mayBeSeed(root, a.namedBy[root]) {
 			continue
 		}
 		if s := a.seedCopiedBy(root); s != nil {
 			a.join(root, s)
-			root.Parent = s.Seed
-			root.Migrant = true
-			root.Inferred = true
+			root.inferOriginal(s.Seed)
 		} else {
 			a.join(root, a.open(root, root.Time))
 		}
@@ -112,31 +109,31 @@ func (a *assignment) openAt(seed *Program) {
 }
 
 // survey finds the roots, and which logs name a program under which.
-func (a *assignment) survey(arrivals map[*Program]*launch) {
+func (a *assignment) survey() {
 	r := a.run
 	a.rootOf = r.roots()
 	for _, p := range r.order {
-		root, l := a.rootOf[p.position], arrivals[p]
+		root := a.rootOf[p.position]
 		if p == root {
 			a.roots = append(a.roots, p)
 		}
-		if f := p.logFact(); f != nil {
-			l = r.launchOf(f.Source)
-		}
-		if l != nil && !slices.Contains(a.namedBy[root], l) {
+		if l := r.launchNaming(p); l != nil && !slices.Contains(a.namedBy[root], l) {
 			a.namedBy[root], a.names[l] = append(a.namedBy[root], l), append(a.names[l], root)
 		}
 	}
 }
 
-// isStubSeed reports whether a stub began a start. A log that began afresh but
+// mayBeSeed reports whether a stub, which these logs name, seems to have begun a start. A log that began afresh but
 // lost its seed's line still names that seed first.
-func (a *assignment) isStubSeed(root *Program) bool {
-	if a.run.rules.OpensStart(root) {
+func (r *Run) mayBeSeed(root *Program, logs []*launch) bool {
+	if r.rules.OpensStart == nil {
+		return !root.Migrant && root.Generation == 0
+	}
+	if r.rules.OpensStart(root) {
 		return true
 	}
 	namesItFirst := func(l *launch) bool { return l.Fresh && l.opening != nil && l.opening.Parent == root.ID }
-	return !root.Migrant && root.Generation == Unknown && slices.ContainsFunc(a.namedBy[root], namesItFirst)
+	return !root.Migrant && root.Generation == Unknown && slices.ContainsFunc(logs, namesItFirst)
 }
 
 func (a *assignment) open(seed *Program, began float64) *Start {
@@ -199,7 +196,7 @@ func (a *assignment) finish() {
 		}
 	}
 	sizes := make([]int, len(r.Starts))
-	r.descend(func(p *Program) {
+	r.descend(0, func(p *Program) {
 		if p.Parent != nil {
 			p.Start = p.Parent.Start
 		}

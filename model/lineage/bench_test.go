@@ -16,6 +16,19 @@ type grower struct {
 
 func (g *grower) grow() {
 	n := len(g.facts)
+	if n == 0 {
+		g.growFrom(nil)
+		return
+	}
+	parent := g.facts[map[string]int{"bushy": g.random.IntN(n), "deep": n - 1, "wide": 0, "stubs": max(n-1-g.random.IntN(3), 0)}[g.shape]]
+	if g.shape == "stubs" && n%3 == 0 && n < cap(g.facts)-10 {
+		parent.ID = fmt.Sprintf("%08x-copy", n)
+	}
+	g.growFrom(&parent)
+}
+
+func (g *grower) growFrom(parent *Fact) {
+	n := len(g.facts)
 	f := Fact{
 		ID: fmt.Sprintf("%08x-program", n), Source: traced, Time: epoch + float64(n), Line: int32(n), Iteration: int32(n), Island: int32(n % 5),
 		Code: Digest(1 + g.random.IntN(n+1)), HasCode: true, Metrics: metrics(fmt.Sprint("s=", g.random.Float64()+float64(n)/1e4, ",a=", g.random.Float64(), ",b=1")),
@@ -23,16 +36,26 @@ func (g *grower) grow() {
 	if n%10 == 9 {
 		f.Metrics = metrics("error=0")
 	}
-	if n > 0 {
-		parent := &g.facts[map[string]int{"bushy": g.random.IntN(n), "deep": n - 1, "wide": 0, "stubs": max(n-1-g.random.IntN(3), 0)}[g.shape]]
+	if parent != nil {
 		f.Parent, f.ParentMetrics, f.ParentCode, f.Generation = parent.ID, parent.Metrics, parent.Code, parent.Generation+1
-		if g.shape == "stubs" && n%3 == 0 && n < cap(g.facts)-10 {
-			f.Parent = fmt.Sprintf("%08x-copy", n)
-		}
 	}
 	line := Fact{ID: f.ID, Parent: f.Parent, Source: logged, Time: f.Time, Line: f.Line, Iteration: f.Iteration, Generation: Unknown, Island: Unknown, Metrics: f.Metrics}
 	g.facts = append(g.facts, f)
 	g.Add([]Fact{line, f})
+}
+
+// growFromCopy adds the child of a copy of some program, and returns the record of that copy.
+func (g *grower) growFromCopy() Fact {
+	n := len(g.facts)
+	copied := g.facts[g.random.IntN(n)]
+	copied.Parent = copied.ID
+	copied.ID = fmt.Sprintf("%08x-migrant", n)
+	copied.Source = saved
+	copied.Time = epoch + float64(n) - 50
+	copied.Migrant = true
+	g.Log(logged, Journal{Migrations: []Migration{{Time: copied.Time, Prefix: copied.ID[:8]}}})
+	g.growFrom(&copied)
+	return copied
 }
 
 func grown(shape string, size int) *grower {
@@ -57,6 +80,20 @@ func BenchmarkSettle(b *testing.B) {
 			if shape == "stubs" {
 				g.shape = "deep"
 			}
+			b.Run(fmt.Sprint("unknown parent/", shape, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					g.growFromCopy()
+					g.Settle()
+				}
+			})
+			b.Run(fmt.Sprint("unknown parent and its record/", shape, "/", size), func(b *testing.B) {
+				for b.Loop() {
+					copied := g.growFromCopy()
+					g.Settle()
+					g.Add([]Fact{copied})
+					g.Settle()
+				}
+			})
 			b.Run(fmt.Sprint("child/", shape, "/", size), func(b *testing.B) {
 				for b.Loop() {
 					g.grow()

@@ -147,12 +147,14 @@ func derived(r *Run) (lines []string) {
 	add := func(values ...any) { lines = append(lines, fmt.Sprintln(values...)) }
 	for _, p := range r.All.Programs {
 		add(p.ID, id(p.Parent), ids(p.Children), p.Start.Number, p.Metrics.Value(), p.Time, p.Score, p.Gain, id(p.BestBefore), id(p.Twin),
-			p.Iteration, p.Generation, p.Island, p.Origin, p.Outcome, p.Migrant, p.Inferred, p.Rounded, p.NewBest, p.code, p.Place(), p.WithinNoise())
+			p.Iteration, p.Generation, p.Island, p.Origin, p.Outcome, p.Migrant, p.Inferred, p.Rounded, p.NewBest, p.code, p.Place(), p.WithinNoise(),
+			p.Abandoned, p.Failed(), p.OnlyLoggedSoFar())
 	}
 	for _, s := range append([]*Start{r.All}, r.Starts...) {
 		count, cause := s.Failing()
 		add("start", s.Key(), ids(s.Programs), ids(s.Leaders), ids(s.Shape().Roots), s.Breakdown(), s.Noise(), s.Logged(),
-			s.Iteration(), s.Iterations(), s.SinceBest(), count, cause, id(s.RecordedBest()), s.BestSoFar(Unknown))
+			s.Iteration(), s.Iterations(), s.SinceBest(), count, cause, id(s.RecordedBest()), s.BestSoFar(Unknown),
+			id(s.Best()), id(s.CurrentBest()), s.ScoreMetric(), s.Resumes(), s.Origins())
 		all, front := s.Scatter(Ranking{Metric: combinedScore}, Ranking{Metric: "size"})
 		for _, at := range slices.Concat(all, front) {
 			add("point", at.ID, at.X, at.Y, id(s.Shape().Heir(at.Program)), id(s.Shape().Best(at.Program)))

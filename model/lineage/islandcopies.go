@@ -20,6 +20,7 @@ func (r *Run) linkCopiesOfSeeds() {
 			seeds = append(seeds, p)
 		}
 	}
+	r.stubs.soughtAsSeeds = len(copies) > 0
 	for _, p := range copies {
 		for _, seed := range seeds {
 			// An evicted seed is known only from its first child on, which comes after its copies.
@@ -31,16 +32,17 @@ func (r *Run) linkCopiesOfSeeds() {
 	}
 }
 
-// placeOnIslands gives each program without an island the first on which a checkpoint lists it.
-func (r *Run) placeOnIslands() {
+// findIslands notes the first island on which a checkpoint lists each program, where nothing else tells.
+func (r *Run) findIslands() {
+	r.islandOf = map[string]int{}
 	for _, path := range slices.Sorted(maps.Keys(r.checkpoints)) {
 		if !r.checkpoints[path].PlacesPrograms {
 			continue
 		}
 		for island, members := range r.checkpoints[path].Islands {
 			for _, id := range members {
-				if p := r.programs[id]; p != nil && p.Island == Unknown {
-					p.Island = island
+				if _, placed := r.islandOf[id]; !placed {
+					r.islandOf[id] = island
 				}
 			}
 		}

@@ -113,7 +113,7 @@ func (r *Run) Log(source *Source, j Journal) {
 		l.sawFailure(f, r.causes.entry(r.causes.intern(f.Cause)))
 	}
 	for _, m := range j.Migrations {
-		r.stale = r.stale || len(r.stubs.byPrefix[m.Prefix]) == 1
+		r.touchOnlyStub(m.Prefix)
 	}
 	for id, cause := range j.Crashes {
 		if l.Crashes == nil {

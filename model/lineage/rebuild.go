@@ -14,13 +14,17 @@ func (r *Run) rebuild() {
 			order = append(order, p)
 		}
 	}
-	r.order, r.stubs, r.forked = order, stubs{}, false
+	r.order = order
+	r.stubs = newStubs()
+	r.forked = false
 	r.rebuilds++
 	r.shuffles++
 	clear(r.oddities)
 	for _, l := range r.launches {
 		l.anchor, l.start = nil, nil
 	}
+	r.findIslands()
+	var stubs []*Program
 	for _, p := range r.order {
 		r.resolve(p)
 		r.forked = r.forked || p.misreplayed
@@ -31,28 +35,33 @@ func (r *Run) rebuild() {
 		r.anchorClock(p)
 		r.checkDuplicates(p)
 		if p.Stub() {
-			r.stubs.all = append(r.stubs.all, p)
+			stubs = append(stubs, p)
+			r.stubs.file(p)
 		}
 	}
-	r.placeOnIslands()
 	r.guessClocks()
 	for _, p := range r.order {
 		r.timeFromLog(p)
 		r.dropUnsureCode(p)
 	}
-	arrivals := r.describeStubs()
-	slices.SortFunc(r.order, comparePrograms)
-	for i, p := range r.order {
-		p.position = int32(i)
-	}
-	r.breakCycles()
-	r.descend(inheritGeneration)
-	r.linkMigrants()
+	r.describeStubs(stubs, r.order)
+	r.sortOrder(0)
+	r.breakCycles(0)
+	r.descend(0, inheritGeneration)
+	r.linkMigrants(stubs)
 	r.linkCopiesOfSeeds()
-	r.assignStarts(arrivals)
+	r.assignStarts()
 	r.chooseScores()
 	for i, p := range r.order {
 		r.place(p, i)
+	}
+}
+
+// sortOrder sorts and numbers the programs from a position on.
+func (r *Run) sortOrder(from int) {
+	slices.SortFunc(r.order[from:], comparePrograms)
+	for i := from; i < len(r.order); i++ {
+		r.order[i].position = int32(i)
 	}
 }
 
@@ -68,12 +77,21 @@ func (r *Run) checkDuplicates(p *Program) {
 	}
 }
 
-// generationOfParent is negative if unknown. A migrant keeps its original's generation.
+// recordedGeneration is Unknown where the generation only follows from the parent's.
+func (p *Program) recordedGeneration() int {
+	generation := Unknown
+	for f := p.facts; f != nil; f = f.next {
+		generation = known(generation, f.Generation)
+	}
+	return generation
+}
+
+// generationOfParent is negative if not recorded. A migrant keeps its original's generation.
 func (p *Program) generationOfParent() int {
 	if p.Migrant {
-		return p.Generation
+		return p.recordedGeneration()
 	}
-	return p.Generation - 1
+	return p.recordedGeneration() - 1
 }
 
 func inheritGeneration(p *Program) {
@@ -89,35 +107,48 @@ func inheritGeneration(p *Program) {
 	}
 }
 
-// breakCycles makes the earliest program of each cycle a root.
-func (r *Run) breakCycles() {
-	walk := make([]int32, len(r.order)) // which walk reached a program first, from 1
-	for i, p := range r.order {
-		for ; p != nil && walk[p.position] == 0; p = p.Parent {
-			walk[p.position] = int32(i + 1)
+// breakCycles makes the earliest program of each cycle a root, looking
+// from a position on. It reports whether there was any.
+func (r *Run) breakCycles(from int) (found bool) {
+	walk := make([]int32, len(r.order)-from) // which walk reached a program first, from 1
+	for i, p := range r.order[from:] {
+		for ; p.within(from) && walk[int(p.position)-from] == 0; p = p.Parent {
+			walk[int(p.position)-from] = int32(i + 1)
 		}
-		if p == nil || walk[p.position] != int32(i+1) {
-			continue
+		if p.within(from) && walk[int(p.position)-from] == int32(i+1) {
+			r.breakCycleOf(p)
+			found = true
 		}
-		earliest := p
-		for q := p; !q.looped; q = q.Parent {
-			if q.looped = true; q.Before(earliest) {
-				earliest = q
-			}
+	}
+	return found
+}
+
+func (r *Run) breakCycleOf(p *Program) {
+	earliest := p
+	for ; !p.looped; p = p.Parent {
+		p.looped = true
+		if p.Before(earliest) {
+			earliest = p
 		}
-		earliest.Parent = nil
+	}
+	earliest.Parent = nil
+	if f := earliest.facts; f != nil {
 		message := fmt.Sprintf("program %s is its own ancestor; it is shown without a parent", earliest.ID)
-		r.oddities["cycle "+earliest.ID] = Oddity{earliest.facts.Source.Path, int(earliest.facts.Line), message}
+		r.oddities["cycle "+earliest.ID] = Oddity{f.Source.Path, int(f.Line), message}
 	}
 }
 
-// descend visits every program after its parent, which clocks alone do not promise.
-func (r *Run) descend(visit func(*Program)) {
-	visited := make([]bool, len(r.order))
+// within reports whether a program, which may be nil, stands at a position or after it.
+func (p *Program) within(from int) bool { return p != nil && int(p.position) >= from }
+
+// descend visits every program from a position on after its parent, which clocks alone do not promise.
+func (r *Run) descend(from int, visit func(*Program)) {
+	visited := make([]bool, len(r.order)-from)
 	var path []*Program
-	for _, p := range r.order {
-		for path = path[:0]; p != nil && !visited[p.position]; p = p.Parent {
-			visited[p.position], path = true, append(path, p)
+	for _, p := range r.order[from:] {
+		for path = path[:0]; p.within(from) && !visited[int(p.position)-from]; p = p.Parent {
+			visited[int(p.position)-from] = true
+			path = append(path, p)
 		}
 		for _, q := range slices.Backward(path) {
 			visit(q)
@@ -128,8 +159,9 @@ func (r *Run) descend(visit func(*Program)) {
 // roots returns the root of each program, by position.
 func (r *Run) roots() []*Program {
 	roots := make([]*Program, len(r.order))
-	r.descend(func(p *Program) {
-		if roots[p.position] = p; p.Parent != nil {
+	r.descend(0, func(p *Program) {
+		roots[p.position] = p
+		if p.Parent != nil {
 			roots[p.position] = roots[p.Parent.position]
 		}
 	})

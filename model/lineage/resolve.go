@@ -57,6 +57,9 @@ func (p *Program) parentID() string {
 // logs, generations that follow from the parent's, and scores come later.
 func (r *Run) resolve(p *Program) {
 	p.resolvePlace()
+	if island, listed := r.islandOf[p.ID]; listed && p.Island == Unknown {
+		p.Island = island
+	}
 	p.resolveMetrics()
 	p.resolveCode()
 	if f := p.facts; p.Origin&^FromBest == FromCheckpoint && r.rules.MayBeCopy(f) && r.programs[f.Parent].isOriginalOf(f) {

@@ -35,6 +35,7 @@ type Run struct {
 	basis       basis
 	launches    []*launch // by path
 	checkpoints map[string]*Checkpoint
+	islandOf    map[string]int // by id, as checkpoints list them
 	finalBest   *RecordedBest
 	deleted     map[*Source]bool // sources that are gone, and whose facts are kept
 	lostFiles   bool             // so a start may have none left
@@ -63,6 +64,7 @@ func NewRunWith(rules Rules) *Run {
 		rules:       rules.filled(),
 		programs:    map[string]*Program{},
 		basis:       newBasis(),
+		stubs:       newStubs(),
 		checkpoints: map[string]*Checkpoint{},
 		copied:      map[*Program]bool{},
 		deleted:     map[*Source]bool{},
@@ -150,8 +152,8 @@ func (r *Run) touch(p *Program) {
 	}
 }
 
-// Settle brings the derived fields up to date. New children cost only their own
-// number; a change to roots, clocks or the score redoes the whole run.
+// Settle brings the derived fields up to date. A change costs as much as the programs
+// from there on; one to seeds, clocks or the score redoes the whole run.
 func (r *Run) Settle() {
 	if len(r.dirty) == 0 && !r.stale && !r.changed {
 		return

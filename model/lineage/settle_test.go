@@ -1,12 +1,15 @@
 package lineage
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 )
+
+var worlds = flag.Uint64("worlds", 150, "how many made-up runs to read in any order")
 
 // delivery is one thing that a reader tells a run. Those of one log keep their order.
 type delivery struct {
@@ -28,6 +31,13 @@ type world struct {
 	lines      int32
 	faults     float64 // the chance of each
 	metric     string
+	saves      []save // of the present start
+}
+
+// save is a checkpoint that a later launch can resume from.
+type save struct {
+	iteration int
+	alive     []Fact
 }
 
 func (w *world) chance(p float64) bool { return w.Float64() < p }
@@ -39,6 +49,7 @@ func (w *world) write(source *Source, f Fact, at float64) {
 	switch {
 	case source.Origin == FromLog:
 		f = Fact{ID: f.ID, Parent: f.Parent, Source: source, Line: f.Line, Time: w.now - w.zone, Iteration: f.Iteration, Generation: Unknown, Island: Unknown, Metrics: slices.Clone(f.Metrics)}
+		f.Announced = w.chance(0.3)
 		for i, m := range f.Metrics {
 			if f.Metrics[i].Number = round4(m.Number); m.Other != nil {
 				f.Metrics[i] = metrics(m.Name + "=1")[0]
@@ -54,6 +65,12 @@ func (w *world) write(source *Source, f Fact, at float64) {
 		f.Parent = fmt.Sprintf("%08d", w.IntN(w.made+3)) // a duplicate id, or a cycle
 	case w.chance(w.faults / 4):
 		f.Code, f.Migrant = DigestOf("other"), !f.Migrant
+	case w.chance(w.faults):
+		f.Generation += 1 + w.Int32N(2)
+	case w.chance(0.05):
+		f.Detail = &Detail{Failure: "wrong answer"} // a failure with a score
+	case w.chance(0.05):
+		f.Detail = &Detail{Unranked: "incorrect"}
 	}
 	w.deliveries = append(w.deliveries, d)
 }
@@ -75,7 +92,7 @@ func (w *world) evaluate() Metrics {
 func (w *world) newProgram(iteration int) Fact {
 	w.made++
 	return Fact{
-		ID: fmt.Sprintf("%08d", w.made), Time: w.now, Iteration: int32(iteration), Island: w.Int32N(3),
+		ID: fmt.Sprintf("%08d", w.made), Time: w.now, Iteration: int32(iteration), Island: w.Int32N(4) - 1,
 		Metrics: w.evaluate(), Code: DigestOf(fmt.Sprint(w.IntN(2 + w.made))), HasCode: true,
 	}
 }
@@ -87,20 +104,33 @@ func (w *world) launch(number int) {
 	if hasLog {
 		w.note(Journal{Fresh: fresh})
 	}
-	if fresh {
+	first := 1
+	switch {
+	case fresh:
+		w.metric = []string{"s", "s", "fit"}[w.IntN(3)]
+		w.saves = nil
 		seed := w.newProgram(0)
 		if w.alive, w.unsaved = []Fact{seed}, []Fact{seed}; hasLog && w.chance(0.8) {
 			w.write(w.log, seed, w.now)
 		}
+	case len(w.saves) > 0 && w.chance(0.8):
+		from := w.saves[w.IntN(len(w.saves))]
+		first = from.iteration + 1
+		w.alive = slices.Clone(from.alive)
+		w.unsaved = nil
+		if hasLog {
+			w.note(Journal{ResumedAt: first})
+		}
 	}
-	for i := range 10 + w.IntN(30) {
+	last := first + 10 + w.IntN(30)
+	for i := first; i < last; i++ {
 		w.now += float64(w.IntN(4))
-		w.iterate(i+1, hasLog, hasTrace)
+		w.iterate(i, hasLog, hasTrace)
 		if w.chance(0.15) {
-			w.migrate(i+1, hasLog)
+			w.migrate(i, hasLog)
 		}
 		if w.chance(0.1) {
-			w.save(i + 1)
+			w.save(i, hasLog)
 		}
 	}
 }
@@ -131,6 +161,8 @@ func (w *world) migrate(iteration int, hasLog bool) {
 	copied.Parent, copied.ID, copied.Time, copied.Iteration, copied.Migrant = copied.ID, fmt.Sprintf("%08d", w.made), w.now, 0, true
 	if w.chance(0.2) { // as for an empty island
 		copied.Migrant, copied.ParentMetrics, hasLog = false, nil, false
+	} else if copied.Generation == 0 && w.chance(0.3) { // it names no original
+		copied.Parent = ""
 	} else if w.chance(0.2) {
 		copied.ID = fmt.Sprint(copied.Parent, "_migrant_", w.made)
 	}
@@ -139,7 +171,11 @@ func (w *world) migrate(iteration int, hasLog bool) {
 	}
 }
 
-func (w *world) save(iteration int) {
+func (w *world) save(iteration int, hasLog bool) {
+	w.saves = append(w.saves, save{iteration, slices.Clone(w.alive)})
+	if hasLog && w.chance(0.8) {
+		w.note(Journal{Saves: []Save{{Time: w.now - w.zone, Iteration: iteration}}})
+	}
 	source := &Source{Path: fmt.Sprint("checkpoint", w.lines, "-", len(w.deliveries)), Origin: FromCheckpoint}
 	for _, f := range append(w.unsaved, w.alive[w.IntN(len(w.alive))]) {
 		if w.chance(0.7) {
@@ -150,7 +186,8 @@ func (w *world) save(iteration int) {
 	for _, f := range w.alive {
 		members = append(members, f.ID)
 	}
-	c := Checkpoint{Path: source.Path, Number: iteration, BestID: members[w.IntN(len(members))], SavedAt: w.now * float64(w.IntN(2)), Features: []string{"size"}}
+	c := Checkpoint{Path: source.Path, Number: iteration, Iteration: iteration, BestID: members[w.IntN(len(members))], SavedAt: w.now * float64(w.IntN(2)), Features: []string{"size"}}
+	c.PlacesPrograms = w.chance(0.1)
 	w.unsaved, w.deliveries = nil, append(w.deliveries, delivery{at: w.now, apply: func(r *Run) {
 		c := c
 		c.Islands = [][]string{slices.Clone(members)}
@@ -177,13 +214,17 @@ func (w *world) arrive(jitter float64) []delivery {
 func TestOrderOfReadingNeverMatters(t *testing.T) {
 	rankings := []Ranking{{}, {}, {Minimize: true}, {Metric: "size"}, {Metric: "ok"}, {Metric: MeanScore}}
 	settles, rebuilds := 0, 0
-	for seed := range uint64(150) {
+	for seed := range *worlds {
 		w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), now: epoch}
-		w.faults, w.metric = []float64{0, 0.02, 0.1}[seed%3], []string{"s", "fit"}[w.IntN(2)]
+		w.faults = []float64{0, 0.02, 0.1}[seed%3]
+		rules := DefaultRules()
+		if seed%7 == 0 {
+			rules.OpensStart = nil
+		}
 		for number := range 1 + w.IntN(3) {
 			w.launch(number)
 		}
-		live, order := NewRun(), w.arrive([]float64{0, 0, 10, 1e6}[w.IntN(4)])
+		live, order := NewRunWith(rules), w.arrive([]float64{0, 0, 10, 1e6}[w.IntN(4)])
 		for i, d := range order {
 			if d.apply(live); w.chance(0.01) {
 				live.Rank(rankings[w.IntN(len(rankings))])
@@ -196,7 +237,7 @@ func TestOrderOfReadingNeverMatters(t *testing.T) {
 			if live.Current().Checkpoints(); !last && w.chance(0.9) { // looking fills caches
 				continue
 			}
-			once := NewRun()
+			once := NewRunWith(rules)
 			once.Rank(live.Ranking())
 			for _, d := range order[:i+1] {
 				d.apply(once)
@@ -204,7 +245,7 @@ func TestOrderOfReadingNeverMatters(t *testing.T) {
 			once.Settle()
 			sameState(t, fmt.Sprint("seed ", seed, ", delivery ", i), live, once)
 		}
-		inTurn := NewRun()
+		inTurn := NewRunWith(rules)
 		inTurn.Rank(live.Ranking())
 		for _, d := range w.deliveries {
 			d.apply(inTurn)
@@ -213,7 +254,8 @@ func TestOrderOfReadingNeverMatters(t *testing.T) {
 		sameState(t, fmt.Sprint("seed ", seed, ", in turn"), live, inTurn)
 		settles, rebuilds = settles+int(live.version), rebuilds+live.rebuilds
 	}
-	if rebuilds > settles*2/3 {
+	t.Log(rebuilds, "of", settles, "settles rebuilt")
+	if rebuilds > settles/3 {
 		t.Errorf("%d of %d settles rebuilt, which leaves the quick way too little tested", rebuilds, settles)
 	}
 }
@@ -263,6 +305,27 @@ func TestLiveRunningTakesTheQuickWay(t *testing.T) {
 	}
 	equal(t, "rebuilds", r.rebuilds-before, 0)
 	equal(t, "repeats", r.Current().Noise().Repeats, 198)
+}
+
+func TestMigrantsTakeTheQuickWay(t *testing.T) {
+	r := NewRun().journal(logged, 0, Journal{Fresh: true})
+	r.tell(logged, "p0 t:0 i:0 m:s=0.1", "early<p0 t:0.5 i:6 m:s=0", "p1<p0 t:1 i:1 m:s=0.2", "p2<p1 t:2 i:2 m:s=0.3")
+	r.tell(traced, "p1<p0 t:1 i:1 g:1 m:s=0.2 pm:s=0.1 pcode:0 replay:1", "p2<p1 t:2 i:2 g:2 m:s=0.3 pm:s=0.2 pcode:1 replay:2")
+	before := r.rebuilds
+
+	r.journal(logged, 0, Journal{Migrations: []Migration{{Time: epoch + 3, Prefix: "copy", Island: 2}}})
+	r.tell(logged, "p3<copy t:4 i:3 m:s=0.4", "p4<p3 t:5 i:4 m:s=0.5")
+	equal(t, "the copy's island, from the log", r.Program("copy").Island, 2)
+
+	r.tell(traced, "p3<copy t:4 i:3 g:2 m:s=0.4 pm:s=0.2 pcode:1 replay:3")
+	equal(t, "the copy's original, from its child's record", id(r.Program("copy").Parent), "p1")
+	equal(t, "a grandchild's generation", r.Program("p4").Generation, 3)
+
+	r.tell(traced, "p5<lost t:6 i:5 g:4 m:s=0.6 pm:s=0.55 pcode:x replay:5")
+	r.tell(saved, "copy<p1 t:3 g:1 m:s=0.2 code:1 migrant", "p1<p0 t:1 i:1 g:1 m:s=0.2 code:1", "lost<p4 t:5.5 g:3 m:s=0.55 code:x migrant")
+	equal(t, "inferred, after the checkpoint", r.Program("copy").Inferred, false)
+	equal(t, "starts", starts(r), "p0: p0 early p1 p2 copy p3 p4 lost p5")
+	equal(t, "rebuilds", r.rebuilds-before, 0)
 }
 
 func TestChildBeforeItsParentFollowsItsScore(t *testing.T) {

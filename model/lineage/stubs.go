@@ -5,163 +5,126 @@ import (
 	"slices"
 )
 
-// stubs are the programs that are only named, and what the quick way to settle
-// must watch for, because it would change what was inferred about them.
+// stubs is what is kept, from one Settle to the next, about the programs that are only named.
 type stubs struct {
-	all        []*Program
-	byPrefix   map[string][]*Program // as a log names a copy
-	lastWith   map[Digest]float64    // from code to the time of the last stub with it
-	originals  map[string]bool       // the ids that their own ids are made from
-	seedCopies seedCopies
+	byPrefix  map[string][]*Program // as a log names a copy
+	arrivals  map[*Program]*launch  // the logs that saw them migrate
+	originals map[string]bool       // the ids that their own ids are made from
+	tangled   bool                  // one seems to be a copy of its own descendant
+	// soughtAsSeeds is true if a copy names no original, so that any stub might be that.
+	soughtAsSeeds bool
+	seedCopies    seedCopies
 }
 
-// dependOn reports whether a resolved program could move its parent, if that is
-// a stub, or be taken for the original of one.
-func (s *stubs) dependOn(p *Program) bool {
-	if last, ok := s.lastWith[p.code]; ok && p.Time <= last || s.seedCopies.dependOn(p) {
-		return true
+func newStubs() stubs {
+	return stubs{byPrefix: map[string][]*Program{}, arrivals: map[*Program]*launch{}, originals: map[string]bool{}}
+}
+
+func (s *stubs) file(stub *Program) {
+	prefix := stub.ShortID()
+	s.byPrefix[prefix] = append(s.byPrefix[prefix], stub)
+}
+
+// refileStub takes note of a new stub, or of one that a source now describes.
+func (r *Run) refileStub(p *Program) {
+	prefix := p.ShortID()
+	r.touchOnlyStub(prefix)
+	if p.Stub() {
+		r.stubs.file(p)
+		return
 	}
-	stub, g := p.Parent, p.generationOfParent()
-	return stub.Stub() && (stub.Time == 0 || p.Time <= stub.Time || g >= 0 && g != stub.Generation || p.opensLaunch())
+	r.stubs.byPrefix[prefix] = slices.DeleteFunc(r.stubs.byPrefix[prefix], func(stub *Program) bool { return stub == p })
+	delete(r.stubs.arrivals, p)
+	r.touchOnlyStub(prefix)
+}
+
+// touchOnlyStub has the stub that a log would mean by a prefix described again, if there is just one.
+func (r *Run) touchOnlyStub(prefix string) {
+	if named := r.stubs.byPrefix[prefix]; len(named) == 1 {
+		r.touch(named[0])
+	}
+}
+
+// mayMove reports whether a child could change what is inferred about its parent, a stub.
+func (p *Program) mayMove(stub *Program) bool {
+	generation := p.generationOfParent()
+	return stub.Time == 0 || p.Time <= stub.Time || generation >= 0 && generation != stub.Generation || p.opensLaunch()
 }
 
 // opensLaunch reports whether p is from a first iteration, before which nothing migrates.
 func (p *Program) opensLaunch() bool { return p.Iteration == 0 || p.Iteration == 1 }
 
-// describeStubs gives each stub the time and generation that its children imply,
-// and marks those that a log saw migrate. It returns the logs that did.
-func (r *Run) describeStubs() map[*Program]*launch {
-	if len(r.stubs.all) == 0 {
-		return nil
+func (r *Run) describeDirtyStubs() {
+	var stubs, children []*Program
+	for _, p := range r.dirty {
+		if p.Stub() {
+			stubs = append(stubs, p)
+			children = append(children, p.Children...)
+		} else if p.Parent.dirty {
+			children = append(children, p)
+		}
 	}
-	r.stubs.byPrefix = make(map[string][]*Program, len(r.stubs.all))
-	for _, stub := range r.stubs.all {
+	r.describeStubs(stubs, children)
+}
+
+// describeStubs gives freshly resolved stubs the time and generation that their children
+// imply, and marks those that a log saw migrate. programs holds the children of these stubs, and of no others.
+func (r *Run) describeStubs(stubs, programs []*Program) {
+	if len(stubs) == 0 {
+		return
+	}
+	for _, stub := range stubs {
 		stub.Time = math.Inf(1)
-		r.stubs.byPrefix[stub.ShortID()] = append(r.stubs.byPrefix[stub.ShortID()], stub)
+		delete(r.stubs.arrivals, stub)
 	}
-	for _, p := range r.order {
-		stub := p.Parent
-		if stub == nil || !stub.Stub() {
-			continue
-		}
-		if p.Time < stub.Time || p.Time == stub.Time && p.turn < stub.turn {
-			stub.Time, stub.turn = p.Time, p.turn
-		}
-		if g := p.generationOfParent(); g >= 0 && (stub.Generation == Unknown || g < stub.Generation) {
-			stub.Generation = g
+	for _, p := range programs {
+		if !p.Stub() && p.Parent != nil && p.Parent.Stub() {
+			p.Parent.learnPlaceFrom(p)
 		}
 	}
-	for _, stub := range r.stubs.all {
+	for _, stub := range stubs {
 		if math.IsInf(stub.Time, 1) { // only an overruled record names it
 			stub.Time = 0
 		}
 	}
-	arrivals := map[*Program]*launch{}
 	for _, l := range r.launches {
 		for _, m := range l.Migrations {
-			if named := r.stubs.byPrefix[m.Prefix]; len(named) == 1 && arrivals[named[0]] == nil {
-				stub := named[0]
-				stub.Migrant, stub.Island, arrivals[stub] = true, m.Island, l
-				if at := m.Time + l.zone; at < stub.Time {
-					stub.Time, stub.turn = at, Unknown
-				}
+			if named := r.stubs.byPrefix[m.Prefix]; len(named) == 1 && r.stubs.arrivals[named[0]] == nil {
+				r.stubs.arrivals[named[0]] = l
+				named[0].arrive(m.Island, m.Time+l.zone)
 			}
 		}
 	}
-	return arrivals
 }
 
-// linkMigrants ties each stub that is an evicted copy to its original.
-func (r *Run) linkMigrants() {
-	s := &r.stubs
-	if len(s.all) == 0 {
-		return
+// learnPlaceFrom puts a stub before a child of it, in time and in generation.
+func (p *Program) learnPlaceFrom(child *Program) {
+	if child.Time < p.Time || child.Time == p.Time && child.turn < p.turn {
+		p.Time = child.Time
+		p.turn = child.turn
 	}
-	slices.SortFunc(s.all, func(a, b *Program) int { return int(a.position - b.position) })
-	s.lastWith, s.originals = make(map[Digest]float64, len(s.all)), map[string]bool{}
-	for _, stub := range s.all {
-		if stub.code != 0 {
-			s.lastWith[stub.code] = stub.Time
-		}
-	}
-	candidates := make(likenesses, len(s.lastWith))
-	launched := map[*Program]bool{}
-	for _, p := range r.order {
-		if _, wanted := s.lastWith[p.code]; wanted && !p.Stub() && !p.Migrant {
-			candidates.add(p)
-		}
-		if p.Parent != nil && p.Parent.Stub() && p.opensLaunch() {
-			launched[p.Parent] = true
-		}
-	}
-	above := r.roots()
-	for _, stub := range s.all {
-		var original *Program
-		if id := r.rules.OriginalOf(stub.ID); id != "" {
-			s.originals[id] = true
-			original = r.programs[id]
-		}
-		if original == nil && (stub.Generation != 0 || stub.Migrant || !launched[stub]) {
-			original = candidates.only(stub)
-		}
-		if original != nil && topmost(above, original) != stub {
-			stub.Parent, stub.Migrant, stub.Inferred = original, true, true
-			above[stub.position] = original
-		}
+	if g := child.generationOfParent(); g >= 0 && (p.Generation == Unknown || g < p.Generation) {
+		p.Generation = g
 	}
 }
 
-// topmost finds a program's root while trees are being joined, and shortens the way for the next.
-func topmost(above []*Program, p *Program) *Program {
-	for above[p.position] != p {
-		above[p.position] = above[above[p.position].position]
-		p = above[p.position]
+// arrive makes a stub the copy that came to an island at some time.
+func (p *Program) arrive(island int, time float64) {
+	p.Migrant = true
+	p.Island = island
+	if time < p.Time {
+		p.Time = time
+		p.turn = Unknown
 	}
-	return p
 }
 
-// likeness is what a copy has in common with its original.
-type likeness struct {
-	code       Digest
-	generation int
-	numbers    uint64 // a checksum, or 0 for a program whose numbers are rounded
-}
-
-// likenesses finds originals without comparing each stub with all programs of the same code.
-type likenesses map[likeness][]*Program
-
-func likenessOf(p *Program, rounded bool) likeness {
-	key := likeness{code: p.code, generation: p.Generation}
-	for _, m := range p.Metrics {
-		if !rounded && m.Number != 0 && finite(m.Number) {
-			key.numbers += math.Float64bits(m.Number) | 1
-		}
+// launchNaming returns the log that has a program's line, or that saw a stub migrate, or nil.
+func (r *Run) launchNaming(p *Program) *launch {
+	if p.Stub() {
+		return r.stubs.arrivals[p]
 	}
-	return key
-}
-
-func (l likenesses) add(p *Program) {
-	key := likenessOf(p, p.Rounded)
-	l[key] = append(l[key], p)
-}
-
-// only returns the one earlier original that matches a stub, or nil.
-func (l likenesses) only(stub *Program) (match *Program) {
-	if stub.code == 0 || len(stub.Metrics) == 0 {
-		return nil
+	if f := p.logFact(); f != nil {
+		return r.launchOf(f.Source)
 	}
-	for _, rounded := range []bool{false, true} {
-		for _, p := range l[likenessOf(stub, rounded)] {
-			if !p.Before(stub) {
-				break
-			}
-			if p.Rounded == rounded && sameResult(p.Metrics, stub.Metrics, rounded) {
-				if match != nil {
-					return nil
-				}
-				match = p
-			}
-		}
-	}
-	return match
+	return nil
 }
