@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"evoscope/ingest/internal/logview"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -51,11 +52,24 @@ func (r *reader) journal() lineage.Journal {
 	return j
 }
 
+// journalSource is the log, or without one the database.
+func (r *reader) journalSource() lineage.Source {
+	if r.log == nil || r.log.began == 0 {
+		return lineage.Source{Path: r.path, Origin: lineage.FromLog}
+	}
+	path := r.log.file.Path
+	return lineage.Source{Path: path, Origin: lineage.FromLog, Log: logview.File(path)}
+}
+
 // tell sends what is new in a journal. revision changes when its failures do, other than by growing.
-func (s *journalSender) tell(out tail.Sink, whole lineage.Journal, revision int) {
-	if s.told != nil && (revision != s.revision || takesBack(s.told, &whole)) {
+func (s *journalSender) tell(out tail.Sink, from lineage.Source, whole lineage.Journal, revision int) {
+	if s.told != nil && (from != *s.source || revision != s.revision || takesBack(s.told, &whole)) {
 		s.retract(out)
 	}
+	if s.told == nil {
+		s.source = &from
+	}
+	source := s.source
 	news := whole
 	if s.told != nil {
 		news.Failures = whole.Failures[len(s.told.Failures):]
@@ -65,7 +79,7 @@ func (s *journalSender) tell(out tail.Sink, whole lineage.Journal, revision int)
 	news.Migrations = slices.Clone(news.Migrations)
 	s.told = &whole
 	s.revision = revision
-	out.Apply(func(r *model.Run) { r.Lineage.Log(s.source, news) })
+	out.Apply(func(r *model.Run) { r.Lineage.Log(source, news) })
 }
 
 // takesBack reports whether a journal unsays something, which a further stretch cannot do.
@@ -76,6 +90,10 @@ func takesBack(old, next *lineage.Journal) bool {
 }
 
 func (s *journalSender) retract(out tail.Sink) {
+	if s.told == nil {
+		return
+	}
 	s.told = nil
-	out.Apply(func(r *model.Run) { r.Lineage.Forget(s.source) })
+	source := s.source
+	out.Apply(func(r *model.Run) { r.Lineage.Forget(source) })
 }

@@ -51,7 +51,6 @@ type reader struct {
 
 func newReader(path string, withSideFiles bool) *reader {
 	r := &reader{path: path, db: livedb.New(path)}
-	r.sender.source = &lineage.Source{Path: path, Origin: lineage.FromLog}
 	if withSideFiles {
 		dir := filepath.Dir(path)
 		r.log = &runLog{file: tail.NewFile(filepath.Join(dir, logName))}
@@ -174,8 +173,8 @@ func (r *reader) readRecordedBest(ctx context.Context) error {
 // sendState sends all but the programs.
 func (r *reader) sendState(out tail.Sink) {
 	if journal := r.journal(); journal.Began != 0 {
-		r.sender.tell(out, journal, r.attempts.revisions)
-	} else if r.sender.told != nil {
+		r.sender.tell(out, r.journalSource(), journal, r.attempts.revisions)
+	} else {
 		r.sender.retract(out)
 	}
 	var best *lineage.RecordedBest
