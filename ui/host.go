@@ -149,16 +149,49 @@ func (h host) Edit(name, content string) {
 func (h host) Export(choices []kit.ExportChoice) {
 	labels := make([]string, len(choices))
 	for i, choice := range choices {
-		if labels[i] = choice.Label; slices.Contains(choice.Args, "-") {
-			h.env.Tell("standard input cannot be read twice: pipe it into 'evoscope export " + choice.Args[0] + " -' instead")
-			return
-		}
+		labels[i] = choice.Label
 	}
-	h.Pick("Export", labels, 0, func(i int) {
-		h.Ask(kit.Question{Label: "export to (.jsonl, .csv or .parquet)", Initial: choices[i].File + ".jsonl", Accept: func(file string) error {
-			return h.export(choices[i], file)
-		}})
-	})
+	h.Pick("Export", labels, 0, func(i int) { h.askWhere(choices[i]) })
+}
+
+func (h host) askWhere(choice kit.ExportChoice) {
+	if choice.Text != nil {
+		h.askWhereToSave(choice)
+		return
+	}
+	if slices.Contains(choice.Args, "-") {
+		h.env.Tell("standard input cannot be read twice: pipe it into '" + shellLine(append([]string{"evoscope"}, choice.Command()...)) + "' instead")
+		return
+	}
+	q := kit.Question{Label: "export to (.jsonl, .csv or .parquet)", Initial: choice.File + ".jsonl"}
+	if choice.Report {
+		q = kit.Question{Label: "export to (.html or .md)", Initial: choice.File + ".html"}
+	}
+	q.Accept = func(file string) error { return h.export(choice, file) }
+	h.Ask(q)
+}
+
+func (h host) askWhereToSave(choice kit.ExportChoice) {
+	name, content, err := choice.Text()
+	if err != nil {
+		h.fail(err)
+		return
+	}
+	if !plainName.MatchString(name) { // its extension comes from the data
+		name = "text"
+	}
+	h.Ask(kit.Question{Label: "export to", Initial: name, Accept: func(file string) error { return h.save(file, content) }})
+}
+
+// limitFlags make a report raise the alerts that the screen does.
+func (h host) limitFlags() (flags []string) {
+	if h.Stall > 0 {
+		flags = append(flags, "--stall", h.Stall.String())
+	}
+	if h.Budget > 0 {
+		flags = append(flags, "--budget", format.Exact(h.Budget))
+	}
+	return flags
 }
 
 // export runs the very command that it shows, so that the two cannot differ.
@@ -167,8 +200,11 @@ func (h host) export(choice kit.ExportChoice, typed string) error {
 	if err != nil {
 		return err
 	}
-	args := slices.Concat([]string{"export"}, choice.Args, h.selection().Flags(), []string{"-o", file})
-	if run := h.workspace.Run(h.current); len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {
+	args := slices.Concat(choice.Command(), h.selection().Flags(), []string{"-o", file})
+	run := h.workspace.Run(h.current)
+	if choice.Report {
+		args = append(args, h.limitFlags()...)
+	} else if len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {
 		args = append(args, "--skip-bad") // its last line may be half written
 	}
 	command := shellLine(append([]string{"evoscope"}, args...))

@@ -169,7 +169,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	complete(root, "start", "all")
 	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
-		a.plotCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
+		a.plotCommand(), a.reportCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	return root
 }
 

@@ -17,6 +17,10 @@ func leakyRun(t *testing.T) string {
 2026-01-05 09:00:03,000 - openevolve.evaluator - ERROR - All evaluation attempts failed for program kid. Last error: bad --hf-token Zq3
 2026-01-05 09:00:04,000 - openevolve.controller - INFO - Iteration 2: Program kid (parent: root) completed in 1.00s
 2026-01-05 09:00:04,000 - openevolve.controller - INFO - Metrics: error=0.0000
+2026-01-05 09:00:05,000 - openevolve.controller - WARNING - Iteration 3 error: 401 from https://ada:Zq9@llm.example/v1
+2026-01-05 09:00:06,000 - openevolve.controller - WARNING - Iteration 4 error: 401 from https://ada:Zq9@llm.example/v1
+2026-01-05 09:00:07,000 - openevolve.controller - WARNING - Iteration 5 error: 401 from https://ada:Zq9@llm.example/v1
+2026-01-05 09:00:08,000 - openevolve.controller - WARNING - Iteration 6 error: 401 from https://ada:Zq9@llm.example/v1
 `,
 		"checkpoints/checkpoint_2/programs/root.json": `{"id": "root", "code": "connect('https://me:in-code@host', api_key='in-code')",
  "metrics": {"combined_score": 0.5, "note": "used ACME_TOKEN=Zq4"}, "metadata": {"gemini_key": "Zq5", "max_tokens": 77},
@@ -43,6 +47,10 @@ func TestEveryOutputMasksSecrets(t *testing.T) {
 		{"show RUN root --part record", "https://me:in-code@host', api_key='in-code'"},
 		{"show RUN root --part artifacts", "# stdout"},
 		{"search RUN api_key", "in-code"},
+		{"report RUN --prompts", "--hf-token"},
+		{"report RUN --prompts --format markdown", "--hf-token"},
+		{"watch RUN", "401"},
+		{"watch RUN --json", "401"},
 		{"export programs RUN", "api_key='in-code'"},
 		{"export programs RUN --format csv", "used ACME_TOKEN="},
 	} {

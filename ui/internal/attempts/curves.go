@@ -6,11 +6,11 @@ import (
 	"evoscope/model"
 	"evoscope/model/rounds"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 func branchName(b rounds.BranchInfo) string { return "b" + strconv.Itoa(b.Number) + " " + b.Model }
@@ -39,14 +39,7 @@ func (v *View) confusion() func(int) (text.Line, *doc.Document, string) {
 			if v.tally.Verifier.Total() == 0 {
 				return doc.Nothing("No attempt was verified; enable_verify: true would fill this.")
 			}
-			rows := [][]text.Line{text.Cells(theme.Muted, "", "true accept", "false accept", "true reject", "false reject", "right")}
-			add := func(name string, c rounds.Confusion) {
-				row := text.Cells(theme.Plain, name, format.Count(c.TrueAccept), format.Count(c.FalseAccept), format.Count(c.TrueReject),
-					format.Count(c.FalseReject), format.Percent(c.Accuracy()))
-				row[2][0].Style, row[4][0].Style = theme.Warn, theme.Warn
-				rows = append(rows, row)
-			}
-			add("all", v.tally.Verifier)
+			rows := [][]text.Line{words.VerdictHeadings(), words.VerdictRow("all", v.tally.Verifier)}
 			if branches := v.study.Branches(); len(branches) > 1 {
 				const numbersWidth = 63
 				var names []string
@@ -55,7 +48,7 @@ func (v *View) confusion() func(int) (text.Line, *doc.Document, string) {
 				}
 				names = text.Shorten(names, max(width-numbersWidth, 10))
 				for i, b := range branches {
-					add(names[i], v.study.Tally(b.ID).Verifier)
+					rows = append(rows, words.VerdictRow(names[i], v.study.Tally(b.ID).Verifier))
 				}
 			}
 			return doc.Table("lrrrrr", "verdicts.tsv", rows)

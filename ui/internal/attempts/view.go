@@ -194,5 +194,5 @@ func (v *View) exports() (choices []kit.ExportChoice) {
 	}
 	add("all transitions", "transitions", "transitions")
 	add("all prompts and responses, as chat messages", "chat", "chat")
-	return choices
+	return append(choices, kit.ReportChoice(v.run.Path))
 }

@@ -53,15 +53,6 @@ type Question struct {
 	Accept                  func(answer string) error
 }
 
-// ExportChoice is one thing that can be exported.
-type ExportChoice struct {
-	Label string
-	// Args are those of the export command, without -o and the selection's flags.
-	Args []string
-	// File is the suggested name, without an extension.
-	File string
-}
-
 // Tell shows a plain message until the next key.
 func (e *Env) Tell(message string) { e.Say(text.New(theme.Plain, message)) }
 

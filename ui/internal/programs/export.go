@@ -6,7 +6,7 @@ import (
 	"evoscope/ui/internal/kit"
 )
 
-// exports lists what the export key offers, as arguments of the export command.
+// exports lists what the export key offers.
 func (v *View) exports() []kit.ExportChoice {
 	var choices []kit.ExportChoice
 	add := func(label, what, file string, flags ...string) {
@@ -26,5 +26,5 @@ func (v *View) exports() []kit.ExportChoice {
 	add(p.Label()+" alone, as a program", "programs", "program", "--program", p.ID)
 	add("all transitions", "transitions", "transitions")
 	add("all prompts and responses, as chat messages", "chat", "chat")
-	return choices
+	return append(append(choices, v.savings(p)...), kit.ReportChoice(v.run.Path))
 }

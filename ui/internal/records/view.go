@@ -99,7 +99,7 @@ func (v *View) Do(action keymap.Action) bool {
 		return v.showDivergence()
 	case action == keymap.Export:
 		args := []string{"records", v.run.Path}
-		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}})
+		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}, kit.ReportChoice(v.run.Path)})
 	default:
 		return false
 	}

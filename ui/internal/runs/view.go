@@ -259,12 +259,16 @@ func (v *View) exports() (choices []kit.ExportChoice) {
 			others = append(others, run.Path)
 		}
 	}
+	paths := slices.Concat(logs[1:], others[1:])
+	if len(paths) == 0 {
+		return nil
+	}
 	for _, args := range [][]string{logs, others} {
 		if len(args) > 1 {
 			choices = append(choices, kit.ExportChoice{Label: "the " + args[0] + " of " + format.Plural(len(args)-1, "run"), Args: args, File: args[0]})
 		}
 	}
-	return choices
+	return append(choices, kit.ReportChoice(paths...))
 }
 
 // keys handles the actions that apply on every screen of the view.

@@ -1,0 +1,258 @@
+package writeup
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evoscope/model"
+	"evoscope/model/compare"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/page"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// ranks reports whether the ranking compares anything: it needs two runs, and one kind of score.
+func (w *writer) ranks() bool {
+	scores := map[string]bool{}
+	for i, run := range w.runs {
+		if _, ranked := w.summary.Ranking.Runs[run]; ranked && run.Lineage != nil {
+			scores[w.summary.Runs[i].Evolution.Score.String()] = true
+		}
+	}
+	return len(w.summary.Ranking.Runs) > 1 && len(scores) < 2
+}
+
+// groups are those of the summary's ranking, best first.
+func (w *writer) groups(settings *compare.Table) []compare.Group {
+	all := settings.Groups(w.runs, compare.BySeed)
+	var groups []compare.Group
+	for _, standing := range w.summary.Ranking.Groups {
+		groups = append(groups, all[standing.Index])
+	}
+	return groups
+}
+
+// inRankOrder returns the indexes of the runs.
+func (w *writer) inRankOrder() (order []int) {
+	places := map[*model.Run]int{}
+	for i, run := range w.runs {
+		places[run] = i
+	}
+	for _, group := range w.groups(compare.New(w.runs)) {
+		for _, run := range group.Runs {
+			order = append(order, places[run])
+		}
+	}
+	return order
+}
+
+// comparison is the chapter on several runs together.
+func (w *writer) comparison() page.Chapter {
+	folder := commonFolder(w.runs)
+	c := page.Chapter{Topic: format.Plural(len(w.runs), "run"), Title: "Runs", Byline: text.New(theme.Plain, folder)}
+	if name := filepath.Base(folder); name != "." && name != string(filepath.Separator) {
+		c.Title = name
+	}
+	settings := compare.New(w.runs)
+	groups := w.groups(settings)
+	c.Verdict = []text.Line{text.New(theme.Plain, "These runs share no measure, so they are not ranked")}
+	if w.ranks() {
+		c.Verdict = leaders(w.summary.Ranking)
+		c.Add("Ranking", w.standings()...)
+		w.addCurves(&c, groups)
+	}
+	c.Verdict = append(c.Verdict, w.statuses())
+	c.Alerts = w.alerts()
+	c.Add("Settings that differ", w.differences(settings, groups)...)
+	c.Add("Runs", w.runTable()...)
+	return c
+}
+
+func commonFolder(runs []*model.Run) string {
+	folder := runs[0].Path
+	for _, run := range runs {
+		for !strings.HasPrefix(run.Path+string(filepath.Separator), folder+string(filepath.Separator)) && filepath.Dir(folder) != folder {
+			folder = filepath.Dir(folder)
+		}
+	}
+	return folder
+}
+
+func leaders(ranking report.Ranking) []text.Line {
+	first := ranking.Groups[0]
+	lead := text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, " ranks first with ")
+	if len(ranking.Groups) == 1 || len(ranking.Groups[1].Results) == 0 {
+		lead = text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, ", the only group, has ")
+	} else if ranking.Groups[1].Value == first.Value {
+		lead = text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, " ties for first with ")
+	}
+	lead = lead.Add(theme.Best|theme.Bold, format.Short(first.Value)).Add(theme.Plain, spreadOf(first))
+	basis := text.New(theme.Plain, ranking.Goal.String()+", by the "+ranking.Measure())
+	if len(ranking.Groups) > 1 && len(ranking.Groups[1].Results) > 0 {
+		second := ranking.Groups[1]
+		basis = basis.Add(theme.Plain, " · next is "+cell(second.Label).String()+" with "+format.Short(second.Value)+spreadOf(second))
+	}
+	return []text.Line{lead, basis}
+}
+
+func spreadOf(group report.Standing) string {
+	if math.IsNaN(group.Spread) {
+		return ""
+	}
+	return " (std " + format.Short(group.Spread) + " over " + format.Plural(len(group.Results), "run") + ")"
+}
+
+func (w *writer) statuses() text.Line {
+	counts := map[report.Status]int{}
+	for _, r := range w.summary.Runs {
+		counts[r.Status]++
+	}
+	var parts []string
+	for _, status := range []report.Status{report.Running, report.Finished, report.Silent, report.Stopped, report.Crashed} {
+		if counts[status] > 0 {
+			parts = append(parts, format.Count(counts[status])+" "+string(status))
+		}
+	}
+	line := text.New(theme.Plain, format.Plural(len(w.runs), "run")+": "+strings.Join(parts, ", "))
+	if counts[report.Silent] > 0 {
+		line = line.Add(theme.Muted, " (silent: no longer written, with no end on record)")
+	}
+	return line
+}
+
+// alerts are the gravest of all runs.
+func (w *writer) alerts() []page.Alert {
+	const most = 10
+	var alerts []page.Alert
+	for _, severity := range []report.Severity{report.Error, report.Warning} {
+		for _, r := range w.summary.Runs {
+			for _, alert := range r.Alerts {
+				if alert.Severity == severity {
+					alerts = append(alerts, page.Alert{Severity: severity.String(), Text: r.Label + ": " + alert.Text})
+				}
+			}
+		}
+	}
+	return firstOf(w, alerts, most, "alert", inJSON)
+}
+
+func (w *writer) standings() []page.Block {
+	ranking := w.summary.Ranking
+	ranking.Groups = firstOf(w, ranking.Groups, w.room.rows, "group", inJSON)
+	rows, caveats := words.Standings(ranking, len(ranking.Groups), true)
+	blocks := []page.Block{page.Table{Align: "lrrrrrr", Rows: rows}}
+	for _, caveat := range caveats {
+		blocks = append(blocks, page.Note(caveat.String()))
+	}
+	return blocks
+}
+
+func (w *writer) addCurves(c *page.Chapter, groups []compare.Group) {
+	const colours = 8
+	ranking := w.summary.Ranking
+	var lines []plots.Line
+	stepName := ""
+	for _, group := range groups {
+		line := plots.Line{Label: group.Label, Colour: len(lines)}
+		for _, run := range group.Runs {
+			if _, ranked := ranking.Runs[run]; ranked {
+				line.Members = append(line.Members, w.memberOf(run))
+				stepName = sharedName(stepName, run.StepName())
+			}
+		}
+		if line.Members != nil {
+			lines = append(lines, line)
+		}
+	}
+	lines = firstOf(w, lines, colours, "line", "the charts have the best groups")
+	chart := withLegend(curveChart(lines, ranking.Metric, stepName, wide), lines, ranking.Metric)
+	blocks := []page.Block{chart}
+	if hasBand(chart) {
+		blocks = append(blocks, page.Note("A line is the mean of a group's runs, and its band runs from their lowest value to their highest."))
+	}
+	if ranking.Metric != model.BestSoFar {
+		blocks = append(blocks, w.gallery(lines, ranking.Metric, stepName)...)
+	}
+	c.Add("Curves", blocks...)
+}
+
+func (w *writer) memberOf(run *model.Run) plots.Member {
+	if run.Lineage == nil {
+		return plots.MemberOf(run, nil)
+	}
+	start, _ := w.Selection.StartOf(run) // as in the summary
+	return plots.MemberOf(run, start)
+}
+
+func sharedName(soFar, next string) string {
+	if soFar == "" || soFar == next {
+		return next
+	}
+	return "step"
+}
+
+// differences has a row for each group or for each setting, whichever makes it narrower.
+func (w *writer) differences(settings *compare.Table, groups []compare.Group) []page.Block {
+	keys := firstOf(w, settings.Differences(w.runs), w.room.rows, "setting", "the screen's Config table has them all")
+	if len(keys) == 0 {
+		return nil
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, append([]string{""}, keys...)...)}
+	for _, group := range groups[:min(len(groups), w.room.rows)] {
+		if len(group.Runs[0].Config().Items) == 0 {
+			continue
+		}
+		row := []text.Line{cell(group.Label)}
+		for _, key := range keys {
+			row = append(row, cell(strings.Join(valuesOf(settings, group, key), ", ")))
+		}
+		rows = append(rows, row)
+	}
+	if len(keys) >= len(rows) {
+		rows = turned(rows)
+	}
+	return []page.Block{page.Table{Rows: rows}}
+}
+
+func valuesOf(settings *compare.Table, group compare.Group, key string) (values []string) {
+	for _, run := range group.Runs {
+		if value := settings.Setting(run, key); !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func turned(rows [][]text.Line) [][]text.Line {
+	columns := make([][]text.Line, len(rows[0]))
+	for _, row := range rows {
+		for i, content := range row {
+			columns[i] = append(columns[i], content)
+		}
+	}
+	return columns
+}
+
+func (w *writer) runTable() []page.Block {
+	rows := [][]text.Line{text.Cells(theme.Muted, "run", "status")}
+	ranks := w.ranks()
+	if ranks {
+		rows[0] = append(rows[0], text.Cells(theme.Muted, w.summary.Ranking.Measure(), "at step")...)
+	}
+	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
+		row := []text.Line{cell(w.summary.Runs[i].Label), words.Status(w.summary.Runs[i])}
+		if result, ranked := w.summary.Ranking.Runs[w.runs[i]]; ranks && ranked {
+			row = append(row, text.Cells(theme.Plain, format.Short(result.Value), format.Step(result.Step))...)
+		} else if ranks {
+			row = append(row, text.Cells(theme.Muted, format.None, format.None)...)
+		}
+		rows = append(rows, row)
+	}
+	return []page.Block{page.Table{Align: "llrr", Rows: rows}}
+}

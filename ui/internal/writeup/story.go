@@ -1,0 +1,142 @@
+package writeup
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"evoscope/model/lineage"
+	"evoscope/ui/internal/format"
+	"evoscope/ui/internal/page"
+	"evoscope/ui/internal/report"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// path is the way from a root to the best.
+type path struct {
+	steps      []lineage.Step
+	total      float64
+	sharesHelp bool
+	// shown has the indexes of the steps that there is room for, the most telling first.
+	shown []int
+}
+
+func (p path) inOrder() []int { return slices.Sorted(slices.Values(p.shown)) }
+
+// pathTo keeps both ends of a long path, and the steps that added most to its gain.
+func (e *evolution) pathTo(best *lineage.Program) path {
+	steps, total := e.run.Lineage.Story(best)
+	p := path{steps: steps, total: total, sharesHelp: report.SharesHelp(steps, total)}
+	for i := range steps {
+		p.shown = append(p.shown, i)
+	}
+	slices.SortStableFunc(p.shown, func(a, b int) int {
+		return cmp.Or(cmp.Compare(steps[b].Share, steps[a].Share), cmp.Compare(steps[b].Progress, steps[a].Progress))
+	})
+	inner := 0
+	p.shown = slices.DeleteFunc(p.shown, func(i int) bool {
+		if i == 0 || i == len(steps)-1 {
+			return false
+		}
+		inner++
+		return inner > e.room.steps-2
+	})
+	if hidden := len(steps) - len(p.shown); hidden > 0 {
+		e.leaveOut(format.Count(hidden) + " of the " + format.Plural(len(steps)-1, "step") + " to the best, those that added least; 'evoscope lineage' lists them all.")
+	}
+	return p
+}
+
+func (e *evolution) story(p path) []page.Block {
+	entries := map[int]page.Step{}
+	changes := map[int]*lineage.Change{}
+	for _, i := range p.shown {
+		if e.ctx.Err() != nil {
+			return nil
+		}
+		changes[i] = new(e.run.Lineage.Change(p.steps[i].Program))
+		entries[i] = e.step(p.steps[i], changes[i], p.sharesHelp)
+	}
+	var timeline page.Timeline
+	if e.Prompts { // after the diffs, which have the earlier claim on the room
+		for _, i := range p.shown {
+			entry := entries[i]
+			entry.Blocks = append(entry.Blocks, e.exchange(p.steps[i].Program, changes[i].Texts)...)
+			entries[i] = entry
+		}
+	}
+	next := 0
+	for _, i := range p.inOrder() {
+		if i > next {
+			timeline = append(timeline, page.Step{Text: text.New(theme.Muted, format.Plural(i-next, "step")+" left out")})
+		}
+		timeline = append(timeline, entries[i])
+		next = i + 1
+	}
+	return []page.Block{aboutPath(p), timeline}
+}
+
+func aboutPath(p path) page.Note {
+	root, steps := p.steps[0], len(p.steps)-1
+	about := format.Gain(p.total) + " in " + format.Plural(steps, "step") + ". "
+	switch {
+	case steps == 0 && root.Seed():
+		return "No program has beaten the seed."
+	case steps == 0:
+		return "The best program's ancestry is lost."
+	case math.IsNaN(p.total):
+		about = format.Plural(steps, "step") + ". "
+	}
+	if !root.Seed() {
+		about += "The ancestry before these steps is lost. "
+	}
+	if p.sharesHelp {
+		about += "A bar is a step's share of that gain. "
+	}
+	return page.Note(about + "Reasons: " + words.ReasonLegend + ".")
+}
+
+func (e *evolution) step(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
+	entry := page.Step{Mark: words.Mark(step.Program)}
+	entry.Title = text.New(theme.Bold, step.Label()).Add(theme.Plain, "  "+format.Score(step.Score))
+	if step.Migrant || step.Parent == nil {
+		entry.Text = words.Remark(step.Program)
+		if step.Seed() {
+			entry.Text = text.New(theme.Muted, "the starting program")
+		}
+		return entry
+	}
+	entry.Title = entry.Title.Then("  ", words.Gain(step.Progress))
+	if share := words.Share(step, sharesHelp); share != nil {
+		entry.Title = entry.Title.Add(theme.Muted, "  "+share.String())
+	}
+	if sharesHelp && step.Share > 0 {
+		entry.Share = min(step.Share, 1)
+	}
+	e.maskChange(change)
+	entry.Text = words.Reason(step.Program, change.Gist())
+	entry.Detail = stepDetail(step.Program, change)
+	entry.Blocks = e.diff(step.Program, change)
+	return entry
+}
+
+func stepDetail(p *lineage.Program, change *lineage.Change) (line text.Line) {
+	if name := p.Detail().Cost.Model; name != "" {
+		line = cell(name)
+	}
+	if verdict := change.Verdict(); verdict != "" && change.AppliedCount() < len(change.Edits) {
+		line = line.Then(" · ", cell(verdict))
+	}
+	if contest := lineage.CompareExamples(p.Parent.Detail().Examples, p.Detail().Examples); contest.Compared() > 0 {
+		line = line.Then(" · ", words.Contest(contest))
+	}
+	if p.NewBest {
+		line = line.Then(" · ", words.BestCaveat(p))
+	}
+	if !change.Comparable() {
+		line = line.Then(" · ", cell("no diff: the code is not on record"))
+	}
+	return line
+}
