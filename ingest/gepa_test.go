@@ -135,7 +135,7 @@ func TestGEPALog(t *testing.T) {
 func TestGEPASeveralProposalsInAnIteration(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "run_log.json"), `[
-	{"i": 0, "selected_program_candidate": 0, "subsample_scores": [0], "new_subsample_scores": [1], "new_program_idx": 1},
+	{"i": 0, "selected_program_candidate": 0, "subsample_scores": [0], "new_subsample_scores": [1], "new_program_idx": "1"},
 	{"i": 1, "selected_program_candidate": 0, "new_program_indices": [2], "tasks": [
 		{"parent_idx": 0, "subsample_scores": [1], "new_subsample_scores": [0]},
 		{"parent_idx": 1, "subsample_scores": [0], "new_subsample_scores": [1]},

@@ -72,7 +72,7 @@ func TestSkyDiscoverLog(t *testing.T) {
 		own + "INFO - Iteration 2: Program child (parent: seed) completed in 1.20s (llm: 1.10s, eval: 0.10s)",
 		"2026-03-02 09:00:00,000 - openai._base_client - DEBUG - Metrics: combined_score=0.9000",
 		own + "INFO - Metrics: combined_score=0.5000",
-		own + "WARNING - Iteration 3 failed (used 3 attempts): no edit applied",
+		own + "WARNING - Iteration 3 failed (used 3 attempts): bad syntax in '/tmp/tmpab_12xyz.py'",
 		own + "INFO - Signal 15 received, shutting down...",
 		own + "INFO - Discovery completed. Best: combined_score=0.5000\n",
 	}, "\n"))
@@ -80,7 +80,7 @@ func TestSkyDiscoverLog(t *testing.T) {
 	s := onlyStart(t, load(t, dir))
 	equal(t, family(s), "seed<-@-1=NaN child<seed@2=0.5")
 	equal(t, idOf(s.Seed), "seed")
-	equal(t, s.Journals()[0].Failures[0].Cause, "no edit applied")
+	equal(t, s.Journals()[0].Failures[0].Cause, "bad syntax in 'program.py'")
 	equal(t, s.Journals()[0].Ending.Kind, lineage.Signalled)
 }
 

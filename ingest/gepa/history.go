@@ -101,7 +101,7 @@ func (h *history) addPage(page jsontree.Value) {
 			c := h.candidate(index)
 			c.fillComponents(node.Get("components"))
 			c.fillParents(countsIn(strings.Split(node.Get("parents").Text, ",")))
-			c.pageScore = new(node.Get("score").Float())
+			c.pageScore = new(numberOf(node.Get("score")))
 		}
 	}
 }

@@ -85,6 +85,9 @@ func (l *log) Retract(tail.Sink) { *l = log{file: l.file, version: l.version + 1
 
 // Whole implements tail.Format. Half of a score is another number, so no line is read early.
 func (l *log) Whole(line []byte) (int, string) {
+	if bytes.Contains(line, []byte("\r"+linePrefix)) {
+		return 0, "the lines end in a carriage return alone, and were not read; convert them to newlines"
+	}
 	if bytes.HasPrefix(line, []byte(linePrefix)) {
 		return 0, "the last line has no newline, so it may not be whole, and was not read"
 	}

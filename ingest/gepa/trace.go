@@ -84,11 +84,19 @@ func sum(numbers []float64) (total float64) {
 	return total
 }
 
+// numberOf also takes a number in quotes.
+func numberOf(v jsontree.Value) float64 {
+	if v.Kind == jsontree.String {
+		return numberIn(v.Text)
+	}
+	return v.Float()
+}
+
 // scoreOf also takes a boolean, which a metric may return.
 func scoreOf(v jsontree.Value) float64 {
 	switch {
 	case v.Kind != jsontree.Bool:
-		return v.Float()
+		return numberOf(v)
 	case v.Text == "true":
 		return 1
 	}
@@ -114,7 +122,7 @@ func textsIn(list jsontree.Value) []string {
 // indexesIn returns the indexes in a list, or the one that a value is.
 func indexesIn(v jsontree.Value) (indexes []int) {
 	for _, item := range append([]jsontree.Value{v}, v.Items...) {
-		if number := item.Float(); number >= 0 && number < 1<<30 && number == math.Trunc(number) {
+		if number := numberOf(item); number >= 0 && number < 1<<30 && number == math.Trunc(number) {
 			indexes = append(indexes, int(number))
 		}
 	}

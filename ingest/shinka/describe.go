@@ -11,12 +11,13 @@ import (
 // would, and a stored program had all of them applied.
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
-		Kind:    kind,
-		Shape:   model.LineageShape,
-		Title:   "ShinkaEvolve",
-		Rules:   lineage.Rules{Score: scoreField.Name, Judge: judge},
-		RunName: runName,
-		Advise:  advise,
+		Kind:     kind,
+		Shape:    model.LineageShape,
+		Title:    "ShinkaEvolve",
+		Rules:    lineage.Rules{Score: scoreField.Name, Judge: judge},
+		RunName:  runName,
+		Gridless: true,
+		Advise:   advise,
 	}
 }
 

@@ -63,6 +63,9 @@ func (f logFormat) NewChunk() tail.Chunk { return &logChunk{log: f.log} }
 
 // Whole accepts no line early: half of "0.3125" is another number.
 func (logFormat) Whole(line []byte) (int, string) {
+	if last := pylog.Glued(line, loggerMark); last > 0 && line[last-1] == '\r' {
+		return 0, "the lines end in a carriage return alone, and were not read; convert them to newlines"
+	}
 	if bytes.Contains(line, []byte(loggerMark)) {
 		return 0, "the last line has no newline, so it may not be whole, and was not read"
 	}
@@ -170,8 +173,13 @@ func (l *log) readIteration(e pylog.Entry, m pylog.Cursor) {
 // attempts opens a cause with how often it was tried, which tells nothing of why.
 var attempts = regexp.MustCompile(`^(All \d+ attempts failed|Evaluator failed after \d+ attempts): `)
 
+// scratchFile is the name under which a program was evaluated, which would make each failure a cause of its own.
+var scratchFile = regexp.MustCompile(`[^\s'"(]*/tmp[a-z0-9_]{8}\.`)
+
 func causeOf(message string) string {
-	return cmp.Or(jsontree.MaskText(strings.TrimSpace(attempts.ReplaceAllString(message, ""))), "no reason given")
+	message = attempts.ReplaceAllString(message, "")
+	message = scratchFile.ReplaceAllString(message, "program.")
+	return cmp.Or(jsontree.MaskText(strings.TrimSpace(message)), "no reason given")
 }
 
 // readChild reads "<id> (parent: <id>) completed in 1.20s (llm: 1.10s, eval: 0.10s)".

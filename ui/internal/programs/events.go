@@ -118,6 +118,9 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 		if p := e.Program; p != nil && p.Parent != nil {
 			who = p.Parent.Label()
 		}
+		if e.Island == lineage.Unknown {
+			return text.New(theme.Muted, "⇢ "+who+" migrated")
+		}
 		return text.New(theme.Muted, "⇢ "+who+" migrated to island "+format.Known(int(e.Island)))
 	case lineage.Moved:
 		who := "a program"
