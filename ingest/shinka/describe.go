@@ -46,8 +46,6 @@ func advise(gap model.Gap) string {
 		return "ShinkaEvolve keeps the prompt only of an iteration that gave a program."
 	case gap.Proposal:
 		return ""
-	case gap.Part == "grid":
-		return "ShinkaEvolve keeps islands, and no feature grid."
 	case gap.Part == "artifacts":
 		return "An evaluator can return text_feedback with its metrics."
 	}
