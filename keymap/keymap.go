@@ -119,7 +119,7 @@ func (m *Map) Rebind(action Action, keys []string) error {
 var together = [][]Scope{
 	{Programs, Tree, Lists, Inspector, Reading}, {Programs, Axes, Inspector, Reading}, {Text, Inspector, Reading},
 	{Programs, Grid}, {Programs, Scatter}, {Curves, Axes, Comparing}, {Curves, Axes, Log}, {Records, Reading}, {Runs, Comparing},
-	{Programs, Events, Lists}, {Attempts, Lists, Inspector, Reading},
+	{Programs, Events, Lists}, {Programs, Spending}, {Attempts, Lists, Inspector, Reading},
 }
 
 // Clash reports a key of this action that does something else in the same place.

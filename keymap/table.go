@@ -110,6 +110,7 @@ const (
 	Grid       Scope = "Population"
 	Scatter    Scope = "Metric against metric"
 	Events     Scope = "Events"
+	Spending   Scope = "Best by cost"
 	Curves     Scope = "Curves"
 	Axes       Scope = "Chart axes"
 	Records    Scope = "Records"
@@ -218,6 +219,9 @@ var table = []section{
 	{Events, []row{
 		{ShowLog, "v", "log", "switch between the events and the run's own log"},
 		{LogLevel, "L", "level", "in the log: all lines, warnings and errors, or errors"},
+	}},
+	{Spending, []row{
+		{XAxis, "X", "axis", "go on to dollars, tokens or time"},
 	}},
 	{Curves, []row{
 		{Open, "enter", "enlarge", "enlarge a chart; there, left and right move one point"},

@@ -15,6 +15,11 @@ type Axis struct {
 	values *series.Series
 }
 
+// NewAxis makes an axis of values by step, and reports whether they only rise, as they must.
+func NewAxis(name string, isTime bool, values *series.Series) (Axis, bool) {
+	return Axis{Name: name, Time: isTime, values: values}, onlyRises(values)
+}
+
 // Axes returns the metrics that can stand in for the step: those that only rise.
 func (l *Log) Axes() []Axis {
 	var axes []Axis

@@ -28,6 +28,9 @@ func (s shelf) facts(source *Source, descriptions ...string) (facts []Fact) {
 		f := fact(source, description)
 		record := s[f.ID]
 		f.HasCode, f.HasResponse = f.HasCode || record.Code != "", record.Response != ""
+		if record.Code != "" && f.Code == 0 {
+			f.Code = DigestOf(record.Code)
+		}
 		if parent := NewRun().parentCodeIn(&record); parent.From != NotRecorded {
 			f.ParentCode = DigestOf(parent.Text)
 		}

@@ -11,6 +11,8 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/compare"
+	"evoscope/model/curves"
+	"evoscope/model/lineage"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/report"
@@ -56,7 +58,7 @@ func (a *app) plotCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.metrics, "metric", nil, "the metric's `NAME`; repeat it for several on one chart (default: the likely headline)")
-	flags.StringVar(&f.axis, "x", "", "a `METRIC` that only rises, to use in place of the step")
+	flags.StringVar(&f.axis, "x", "", "a `METRIC` that only rises, to use in place of the step; for an evolution run: dollars, tokens or time")
 	flags.StringVar(&f.group, "group", "seed", "draw as one mean the runs that differ only in seed, share a `SETTING`, or none")
 	flags.Float64Var(&f.look.Smoothing, "smooth", 0, "the `WEIGHT` of the past in a moving average, such as 0.9")
 	flags.BoolVar(&f.look.Log, "log", false, "a logarithmic Y axis")
@@ -80,7 +82,7 @@ func settingNamed(name string, settings []string) (string, error) {
 	return "", usagef("--group %s: choose from %s", name, strings.Join(append([]string{"seed", "none"}, others...), ", "))
 }
 
-func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
+func (a *app) plotLines(l loaded, group, axis string) ([]plots.Line, error) {
 	starts, err := a.startsOf(l.Runs)
 	if err != nil {
 		return nil, err
@@ -98,22 +100,40 @@ func (a *app) plotLines(l loaded, group string) ([]plots.Line, error) {
 		if run := g.Runs[0]; run.Lineage != nil && starts[run].Number == 0 && len(run.Lineage.Starts) > 1 { // two starts are never one curve
 			for _, start := range run.Lineage.Starts {
 				if start.Bred() {
-					members := []plots.Member{plots.MemberOf(run, start)}
+					members := []plots.Member{a.memberOf(run, start, axis)}
 					lines = append(lines, plots.Line{Label: g.Label + " " + model.StartName(start), Colour: len(lines), Members: members})
 				}
 			}
 			continue
 		}
 		for _, run := range g.Runs {
-			line.Members = append(line.Members, plots.MemberOf(run, starts[run]))
+			line.Members = append(line.Members, a.memberOf(run, starts[run], axis))
 		}
 		lines = append(lines, line)
 	}
 	return lines, nil
 }
 
+// memberOf returns a run's curves. If they are to be drawn by tokens that it did not record, it estimates those.
+func (a *app) memberOf(run *model.Run, start *lineage.Start, axis string) plots.Member {
+	member := plots.MemberOf(run, start)
+	if run.Lineage == nil || axis != report.TokensAxis {
+		return member
+	}
+	if start.Number == 0 {
+		start = run.Lineage.Current()
+	}
+	survey := report.Sample(start)
+	if report.CostOf(start.Spent(), survey).Estimated {
+		a.say("the tokens of " + run.Name() + " are estimated from the text")
+		axes := report.AxesOf(start, survey)
+		member.Totals = func() []curves.Axis { return axes }
+	}
+	return member
+}
+
 func (a *app) plot(l loaded, f plotFlags) error {
-	lines, err := a.plotLines(l, f.group)
+	lines, err := a.plotLines(l, f.group, f.axis)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"evoscope/charts"
 	"evoscope/model"
@@ -12,6 +13,7 @@ import (
 	"evoscope/model/lineage"
 	"evoscope/model/series"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/report"
 )
 
 // Member is the curves of one run, start, island or branch.
@@ -23,11 +25,25 @@ type Member struct {
 	Shares bool
 	// Scattered is true if each point is a program of its own, which no line should join to the next.
 	Scattered bool
+	// Totals is set for a lineage. It returns the dollars, tokens and time that can stand in for its iterations.
+	Totals func() []curves.Axis
 }
 
 // MemberOf returns a run's curves. start chooses among those of a lineage; nil is the current one.
 func MemberOf(run *model.Run, start *lineage.Start) Member {
-	return Member{Panels: run.Panels(start), Log: run.Log, Shares: run.Study != nil, Scattered: run.Lineage != nil}
+	member := Member{Panels: run.Panels(start), Log: run.Log, Shares: run.Study != nil, Scattered: run.Lineage != nil}
+	if run.Lineage != nil {
+		if start == nil || start.Number == 0 {
+			start = run.Lineage.Current()
+		}
+		member.Totals = TotalsOf(start)
+	}
+	return member
+}
+
+// TotalsOf returns a member's Totals, which are worked out when first asked for.
+func TotalsOf(start *lineage.Start) func() []curves.Axis {
+	return sync.OnceValue(func() []curves.Axis { return report.AxesOf(start, report.Survey{}) })
 }
 
 // Line is what is drawn in one colour: one member, or the mean of several.
@@ -124,11 +140,30 @@ func (c Chart) firstPositiveX() float64 {
 	return first
 }
 
-func (m Member) axis(name string) (curves.Axis, bool) {
-	if m.Log == nil || name == "" {
-		return curves.Axis{}, name == ""
+// axes returns those that can stand in for the step.
+func (m Member) axes() []curves.Axis {
+	switch {
+	case m.Log != nil:
+		return m.Log.Axes()
+	case m.Totals != nil:
+		return m.Totals()
 	}
-	return m.Log.Axis(name)
+	return nil
+}
+
+func (m Member) axis(name string) (curves.Axis, bool) {
+	if name == "" {
+		return curves.Axis{}, true
+	}
+	if m.Log != nil {
+		return m.Log.Axis(name)
+	}
+	for _, axis := range m.axes() {
+		if axis.Name == name {
+			return axis, true
+		}
+	}
+	return curves.Axis{}, false
 }
 
 // Find returns a member's panel of some name, or nil. A metric inside a statistic is found too.

@@ -258,11 +258,9 @@ func (p *Pane) askFilter() {
 func (p *Pane) pickAxis() {
 	names := []string{p.StepName}
 	for _, line := range p.Lines {
-		if log := line.Members[0].Log; log != nil {
-			for _, axis := range log.Axes() {
-				if !slices.Contains(names[1:], axis.Name) {
-					names = append(names, axis.Name)
-				}
+		for _, axis := range line.Members[0].axes() {
+			if !slices.Contains(names[1:], axis.Name) {
+				names = append(names, axis.Name)
 			}
 		}
 	}

@@ -53,7 +53,8 @@ func (b builder) blame(origins []origin) func(context.Context) *doc.Document {
 		for i, o := range origins {
 			path[i] = o.program
 		}
-		d := b.code(new(b.run.Change(b.own.program)))
+		change := b.run.Change(b.own.program)
+		d := b.code(&change)
 		blamed, err := b.run.Blame(ctx, path)
 		if err != nil || len(blamed) == 0 {
 			return d
@@ -63,36 +64,68 @@ func (b builder) blame(origins []origin) func(context.Context) *doc.Document {
 			o.label = cmp.Or(o.label, "#"+strconv.Itoa(o.iteration))
 			byProgram[o.program] = o
 		}
-		annotate(d, blamed, byProgram)
+		lenders, err := b.run.Lenders(ctx, change.Code.Text, blamed)
+		if err == nil {
+			annotate(d, authorsOf(blamed, lenders, byProgram))
+		}
 		return d
 	}
 }
 
-func annotate(d *doc.Document, blamed []lineage.Blamed, origins map[*lineage.Program]origin) {
-	labelWidth, gainWidth, uncertain := 0, 0, false
-	for _, by := range blamed {
+// The marks before an author's label.
+const (
+	orEarlierMark = "<"
+	borrowedMark  = "↩"
+)
+
+// author is what stands beside a line.
+type author struct {
+	id, mark, label string
+	gain            float64
+}
+
+// authorsOf names for each line the ancestor that added it or, if that one borrowed it, the program that wrote it.
+func authorsOf(blamed []lineage.Blamed, lenders []lineage.Lender, origins map[*lineage.Program]origin) []author {
+	authors := make([]author, len(blamed))
+	for i, by := range blamed {
 		o := origins[by.Program]
-		labelWidth, gainWidth, uncertain = max(labelWidth, text.Width(o.label)), max(gainWidth, len(format.Gain(o.gain))), uncertain || by.OrEarlier
+		authors[i] = author{id: o.id, mark: " ", label: o.label, gain: o.gain}
+		if lender := lenders[i]; lender.Program != nil {
+			authors[i] = author{id: lender.ID, mark: borrowedMark, label: lender.Label, gain: lender.Gain}
+		} else if by.OrEarlier {
+			authors[i].mark = orEarlierMark
+		}
+	}
+	return authors
+}
+
+func annotate(d *doc.Document, authors []author) {
+	labelWidth, gainWidth := 0, 0
+	marks := map[string]bool{}
+	for _, a := range authors {
+		labelWidth = max(labelWidth, text.Width(a.label))
+		gainWidth = max(gainWidth, len(format.Gain(a.gain)))
+		marks[a.mark] = true
 	}
 	line := -1
 	for i := range d.Rows {
 		row := &d.Rows[i]
-		if strings.TrimSpace(row.Gutter.String()) != "" { // or it continues a very long line
-			line = min(line+1, len(blamed)-1)
+		if line < 0 || strings.TrimSpace(row.Gutter.String()) != "" { // or it continues a very long line
+			line = min(line+1, len(authors)-1)
 		}
-		by := blamed[line]
-		o, prefix := origins[by.Program], " "
-		if by.OrEarlier {
-			prefix = "<"
-		}
-		row.Target, row.Stop = o.id, line == 0 || blamed[line-1] != by
-		gutter := text.New(theme.Faint, prefix+o.label).Fit(labelWidth + gainWidth + 2)
+		a := authors[line]
+		row.Target = a.id
+		row.Stop = line == 0 || authors[line-1].id != a.id || authors[line-1].mark != a.mark
+		gutter := text.New(theme.Faint, a.mark+a.label).Fit(labelWidth + gainWidth + 2)
 		if row.Stop {
-			gutter = append(text.New(theme.Plain, prefix+o.label).Fit(labelWidth+2), words.Gain(o.gain).Right(gainWidth)...)
+			gutter = append(text.New(theme.Plain, a.mark+a.label).Fit(labelWidth+2), words.Gain(a.gain).Right(gainWidth)...)
 		}
 		row.Gutter = append(gutter.Add(theme.Plain, " "), row.Gutter...)
 	}
-	if uncertain {
-		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, "<: that step or an earlier one"))
+	if marks[orEarlierMark] {
+		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, orEarlierMark+": that step or an earlier one"))
+	}
+	if marks[borrowedMark] {
+		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, borrowedMark+": written there, and borrowed from a prompt (inferred)"))
 	}
 }

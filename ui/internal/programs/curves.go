@@ -39,9 +39,10 @@ func (v *View) curves() plots.Source {
 		source.Empty = "No program's island is known: the log does not say, a checkpoint or the trace does."
 	}
 	source.Lines = v.lines.Get(linesKey{v.stamp(), how}, func() (lines []plots.Line) {
-		add := func(label string, colour int, best *curves.Panel) {
+		add := func(label string, colour int, start *lineage.Start, best *curves.Panel) {
 			if best.Series.Len() > 0 {
-				lines = append(lines, plots.Line{Label: label, Colour: colour, Members: []plots.Member{{Panels: []*curves.Panel{best}}}})
+				member := plots.Member{Panels: []*curves.Panel{best}, Totals: plots.TotalsOf(start)}
+				lines = append(lines, plots.Line{Label: label, Colour: colour, Members: []plots.Member{member}})
 			}
 		}
 		switch how {
@@ -50,13 +51,13 @@ func (v *View) curves() plots.Source {
 		case byIsland:
 			for number, island := range v.start.Islands(nil) {
 				if island.Best != nil {
-					add("island "+strconv.Itoa(number), number, model.BestPanel(v.start, number))
+					add("island "+strconv.Itoa(number), number, v.start, model.BestPanel(v.start, number))
 				}
 			}
 		case byStart:
 			for i, start := range v.lineage.Starts {
 				if start.Bred() {
-					add("start "+strconv.Itoa(start.Number), i, model.BestPanel(start, lineage.Unknown))
+					add("start "+strconv.Itoa(start.Number), i, start, model.BestPanel(start, lineage.Unknown))
 				}
 			}
 		}

@@ -33,8 +33,8 @@ func nameIsIn(names []string, metric string) bool {
 	return slices.Contains(names, strings.ToLower(lastName(metric)))
 }
 
-// shouldFall reports whether a metric's name says that lower is better.
-func shouldFall(metric string) bool {
+// ShouldFall reports whether a metric's name says that lower is better.
+func ShouldFall(metric string) bool {
 	words := nameWord.FindAllString(lastName(metric), -1)
 	has := func(list ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(list, strings.ToLower(word)) })

@@ -47,7 +47,7 @@ func MovementTo(best *lineage.Program) Movement {
 	movement := Movement{From: programOf(first), To: programOf(best), FromSeed: first.Seed()}
 	inMean := run.MeanOf(best)
 	for _, name := range numericNames(run.Evaluation(best), run.Evaluation(first)) {
-		moved := Moved{Metric: name, From: first.Number(name), To: best.Number(name), InMean: math.NaN(), ShouldFall: shouldFall(name)}
+		moved := Moved{Metric: name, From: first.Number(name), To: best.Number(name), InMean: math.NaN(), ShouldFall: ShouldFall(name)}
 		moved.Change = lineage.Difference(moved.To, moved.From, first.Rounded || best.Rounded)
 		if slices.Contains(inMean, name) {
 			moved.InMean = moved.Change / float64(len(inMean))

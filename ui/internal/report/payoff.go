@@ -17,25 +17,29 @@ type Payoff struct {
 	start *lineage.Start
 }
 
-// sampleBudget is the text that a summary reads of each run, so that its time does not grow with the run's.
-const sampleBudget = 2 << 20
+// Sample surveys as many of a start's texts as a command can afford for every run, however large.
+func Sample(start *lineage.Start) Survey {
+	const budget = 2 << 20
+	return new(Surveyor).Plan(start, budget)(context.Background())
+}
 
 func payoffOf(start *lineage.Start) Payoff {
-	payoff := Payoff{Movement: MovementTo(start.CurrentBest()), ToBest: MovementTo(start.Best()), Yields: YieldsOf(start), start: start}
-	payoff.read(context.Background(), sampleBudget)
-	return payoff
+	survey := Sample(start)
+	return Payoff{
+		Movement: MovementTo(start.CurrentBest()),
+		ToBest:   MovementTo(start.Best()),
+		Yields:   YieldsOf(start),
+		Cost:     CostOf(start.Spent(), survey),
+		Survey:   survey,
+		start:    start,
+	}
 }
 
 // ReadAll replaces what was worked out from a sample of the texts. Only the run's owner may call it.
 func (p *Payoff) ReadAll(ctx context.Context) error {
 	if p.Survey.Sampled() {
-		p.read(ctx, WholeRun)
+		p.Survey = new(Surveyor).Plan(p.start, WholeRun)(ctx)
+		p.Cost = CostOf(p.start.Spent(), p.Survey)
 	}
 	return ctx.Err()
-}
-
-func (p *Payoff) read(ctx context.Context, budget int64) {
-	var surveyor Surveyor
-	p.Survey = surveyor.Plan(p.start, budget)(ctx)
-	p.Cost = CostOf(p.start.Spent(), p.Survey)
 }

@@ -179,8 +179,9 @@ func duration(seconds float64) string {
 
 // YieldRow is a line of the table of yields. Filter picks its programs, and is "" for a heading.
 type YieldRow struct {
-	Line   text.Line
-	Filter string
+	Line     text.Line
+	Filter   string
+	Programs int
 }
 
 // YieldTable lists the models, the islands and the kinds of edit, each under a heading, with the columns that fit a width.
@@ -208,7 +209,7 @@ func YieldTable(yields report.Yields, width int) []YieldRow {
 				row = append(row, text.New(theme.Plain, column.cell(y)))
 			}
 			cells = append(cells, row)
-			rows = append(rows, YieldRow{Filter: field + "=" + y.Name})
+			rows = append(rows, YieldRow{Filter: field + "=" + y.Name, Programs: y.Programs})
 		}
 	}
 	add("model", yields.Model)

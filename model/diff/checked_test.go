@@ -1,0 +1,118 @@
+package diff
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+const scheduler = `LIMIT = 8
+
+def plan(jobs):
+    order = list(jobs)
+    for job in order:
+        place(job, tries=3)
+    return order
+`
+
+func TestCheckedReason(t *testing.T) {
+	missed := "\n\n" + editBlock("absent()", "anneal(jobs)") + "\n\n"
+	raise := "\n\n" + editBlock("LIMIT = 8", "LIMIT = 12") + "\n\n"
+	sorting := "\n\n" + editBlock("    order = list(jobs)", "    order = sorted(jobs, key=deadline)") + "\n\n"
+	const annealing, more = "Switch to simulated annealing.", "Allow more jobs on each machine."
+	const musing = "The current loop is slow. Perhaps a sorted list of deadline buckets would help. Nothing else stands out. "
+	for _, c := range []struct{ name, response, want string }{
+		{"words before each edit", annealing + missed + more + raise, more},
+		{"words after each edit", missed + annealing + raise + more, more},
+		{"words at both ends", "Two things follow on queues." + missed + annealing + raise + "That settles the queues.", ""},
+		{"one passage for all", "Anneal the sorted jobs by deadline. Take the jobs sorted by deadline." + missed + sorting, "Take the jobs sorted by deadline."},
+		{"nothing applied", annealing + missed, ""},
+		{"preamble", "To improve the fitness score, I'll take the jobs sorted by deadline." + sorting, "Take the jobs sorted by deadline."},
+		{"only an aim", "I'll improve the job scheduler to maximize throughput." + raise, ""},
+		{"a number that is in neither version", "Raise the limit to 64." + raise, ""},
+		{"a name that is in neither version", "Raise max_queue for larger inputs." + raise, ""},
+		{"a musing", musing + sorting, ""},
+		{"a caption of two sentences", "Urgent jobs wait too long. Put those at the front." + sorting, "Urgent jobs wait too long. Put those at the front."},
+		{"thinking", "<think>" + annealing + "</think>" + raise, ""},
+		{"a fenced edit", "```python" + raise + "```\n" + more, more},
+		{"a comment", editBlock("LIMIT = 8", "# leave room for bursts\nLIMIT = 12"), "leave room for bursts"},
+	} {
+		after, _ := Apply(scheduler, Edits(c.response))
+		if got := CheckedReason(c.response, scheduler, after); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestARewriteIsCreditedOnlyWithWhatItDid(t *testing.T) {
+	after := strings.Replace(scheduler, "list(jobs)", "sorted(jobs, key=deadline)", 1)
+	code := "\n```python\n" + after + "```\n"
+	const sorting = "Jobs are now sorted by deadline."
+	for response, want := range map[string]string{
+		"I'll use a genetic algorithm with crossover." + code:           "",
+		"I'll use a genetic algorithm with crossover." + code + sorting: sorting,
+	} {
+		if got := CheckedReason(response, scheduler, after); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	const c = "int steps = 4;\nstatic double cost(int n) {\n    return n * 2;\n}\n"
+	const prompt = "Answer the question in one line. Do not guess at all.\n"
+	for _, c := range []struct{ before, old, updated, want string }{
+		{scheduler, "8", "8", ""},
+		{scheduler, "8", "12", "LIMIT 8 → 12"},
+		{scheduler, "tries=3", "tries=-1", "plan(): tries 3 → -1"},
+		{scheduler, "list(jobs)", "sorted(jobs)", "plan(): order = list(jobs) → sorted(jobs)"},
+		{scheduler, "    return", "    shuffle(order)\n    return", "plan(): adds shuffle(order)"},
+		{scheduler, "def plan", "def rank(job):\n    return job.due\n\ndef plan", "adds rank()"},
+		{scheduler, "    return order", "        return order", "plan(): indentation changed"},
+		{scheduler, "jobs):\n", "jobs):  # greedy\n    \"\"\"Plan\n    jobs.\"\"\"\n\n", OnlyComments},
+		{scheduler, "job, tries", "job,\n              tries", OnlyComments},
+		{c, "n * 2", "n * 3", "cost(): 2 → 3"},
+		{c, "= 4", "= 5", "steps 4 → 5"},
+		{prompt, "Do not guess at all.", "Check the units of the result.", `adds "Check the units of the result."; drops 1`},
+	} {
+		if got := Describe(c.before, strings.Replace(c.before, c.old, c.updated, 1)); got != c.want {
+			t.Errorf("%q to %q: got %q, want %q", c.old, c.updated, got, c.want)
+		}
+	}
+}
+
+func TestMisses(t *testing.T) {
+	for search, want := range map[string]Miss{
+		"LIMIT = 8":                        {},
+		"order = list(jobs)":               {"only the indentation differs", true, "    order = list(jobs)", 4},
+		"LIMIT=8":                          {"only the spacing differs", true, "LIMIT = 8", 1},
+		"LIMIT = 8\ndef plan(jobs):":       {"only blank lines or spacing differ", true, "LIMIT = 8\n\ndef plan(jobs):", 1},
+		"tries=3":                          {"it is only part of a line, and whole lines must match", false, "        place(job, tries=3)", 6},
+		"LIMIT = 9":                        {"the line differs", false, "LIMIT = 8", 1},
+		"def plan(jobs):\n    order = [0]": {"it differs in 1 of 2 lines", false, "def plan(jobs):\n    order = list(jobs)", 3},
+		"import heapq":                     {Why: "the parent has nothing like it"},
+	} {
+		if got := Misses(scheduler, []Edit{{Search: search, Replace: "x"}})[0]; got != want {
+			t.Errorf("%q: got %+v, want %+v", search, got, want)
+		}
+	}
+	twice := Edit{Search: "LIMIT = 8", Replace: "LIMIT = 9"}
+	if got := Misses(scheduler, []Edit{twice, twice})[1].Why; !strings.Contains(got, "earlier edit") {
+		t.Errorf("an edit made twice: %q", got)
+	}
+}
+
+func FuzzExplanations(f *testing.F) {
+	f.Add("Raise it.\n"+editBlock("LIMIT = 8", "LIMIT = 9")+"\nDone.\n"+editBlock("x[", "'"), scheduler, "LIMIT = 9\nfn a() {\n b[\"k\"]: int = -1 /* c\n}")
+	f.Fuzz(func(t *testing.T, response, before, after string) {
+		Misses(before, Edits(response))
+		description := Describe(before, after)
+		if strings.Contains(description, "\n") || (description == "") != (before == after) {
+			t.Fatalf("Describe(%q, %q) = %q", before, after, description)
+		}
+		reason := CheckedReason(response, before, after)
+		if utf8.RuneCountInString(reason) > maxReasonRunes || strings.ContainsAny(reason, "\r\n") {
+			t.Fatalf("CheckedReason(%q) = %q", response, reason)
+		}
+	})
+}
