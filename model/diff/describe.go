@@ -163,7 +163,7 @@ func describeScope(name string, before, after []statementLine, had, has map[stri
 
 // changesNesting reports whether the same statements stand in other blocks, as they may in Python.
 func changesNesting(before, after []statementLine) bool {
-	for i := 1; i < min(len(before), len(after)); i++ {
+	for i := 1; i < len(before) && len(before) == len(after); i++ {
 		if cmp.Compare(before[i].indent, before[i-1].indent) != cmp.Compare(after[i].indent, after[i-1].indent) {
 			return true
 		}

@@ -3,10 +3,7 @@ package programs
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
 
-	"evoscope/model/diff"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/syntax"
@@ -131,7 +128,7 @@ func (b builder) diff(change *lineage.Change) *doc.Document {
 // ownText is the prompt or the response, by the tab, compared with nothing.
 func (b builder) ownText(change *lineage.Change) *doc.Document {
 	if b.mode.Tab == doc.PromptTab {
-		return b.prompt(change.Texts)
+		return b.prompt(change)
 	}
 	return b.response(change)
 }
@@ -159,76 +156,6 @@ func (b builder) compareText(change *lineage.Change) *doc.Document {
 	d := doc.Diff(what, before, after, doc.DiffStyle{SideBySide: b.mode.SideBySide})
 	d.Notes = text.New(theme.Accent, what+" against "+b.base.label+"'s").Then(" ", d.Notes)
 	return d
-}
-
-func (b builder) prompt(t lineage.Texts) *doc.Document {
-	if t.Prompt == "" && t.System == "" {
-		return doc.Nothing(b.own.Missing("prompt", t.Err))
-	}
-	d := &doc.Document{Plain: cmp.Or(t.Prompt, t.System), File: "prompt.md", Prose: true}
-	if t.System != "" {
-		d.Section(text.New(theme.Accent|theme.Bold, "System"), "system", len(t.System) > 600, func() { d.AddMarkdown(t.System) })
-	}
-	if t.Prompt != "" {
-		d.AddRow(doc.Row{Cell: doc.Cell{Line: text.New(theme.Accent|theme.Bold, "User").Add(theme.Faint, "  "+t.Template)}, Stop: true})
-		d.AddMarkdown(t.Prompt)
-	}
-	return d
-}
-
-// response shows the model's words, with each of its edits as a small diff under a verdict.
-func (b builder) response(change *lineage.Change) *doc.Document {
-	if change.Response+change.Description+change.Thinking == "" {
-		return doc.Nothing(b.own.Missing("response", change.Err))
-	}
-	d := &doc.Document{Plain: change.Response, File: "response.md", Prose: true}
-	addIntent(d, change.Exchange)
-	if change.Response == "" {
-		d.AddText(theme.Muted, b.own.Missing("response", change.Err))
-	}
-	prose := func(part string) {
-		// Models fence their edits, and a fence whose edit is drawn apart would never close.
-		var kept []string
-		all := strings.Split(strings.Trim(part, "\r\n"), "\n")
-		for i, line := range all {
-			if len(change.Edits) == 0 || i > 0 && i < len(all)-1 || !strings.HasPrefix(line, "```") {
-				kept = append(kept, line)
-			}
-		}
-		if part = strings.Trim(strings.Join(kept, "\n"), "\r\n"); part != "" {
-			d.AddMarkdown(part)
-			d.Add(nil)
-		}
-	}
-	at := 0
-	for i, edit := range change.Edits {
-		prose(change.Response[at:edit.Start])
-		at = edit.End
-		d.Section(editHeading(change, i), "", false, func() { b.addEdit(d, change, edit) })
-		d.Add(nil)
-	}
-	prose(change.Response[at:])
-	return d
-}
-
-func (b builder) addEdit(d *doc.Document, change *lineage.Change, edit diff.Edit) {
-	if edit.Search == edit.Replace {
-		d.Add(text.New(theme.Warn, "It replaces the text with itself:"))
-	}
-	d.AddDiff(edit.Search+"\n", edit.Replace+"\n", doc.DiffStyle{Language: b.language(change.Code.Text), SideBySide: b.mode.SideBySide, Bare: true})
-}
-
-func editHeading(change *lineage.Change, i int) text.Line {
-	heading := text.New(theme.Bold, fmt.Sprintf("Edit %d of %d  ", i+1, len(change.Edits)))
-	switch {
-	case change.Applied == nil && change.Comparable():
-		return heading.Add(theme.Muted, "no verdict: replaying the edits does not give the recorded code")
-	case change.Applied == nil:
-		return heading.Add(theme.Muted, "no verdict: the code is not on record")
-	case change.Applied[i]:
-		return heading.Add(theme.Good, "✓ applied")
-	}
-	return heading.Add(theme.Bad|theme.Bold, "✗ not matched").Add(theme.Muted, ", so it was skipped")
 }
 
 func (b builder) artifacts(change *lineage.Change) *doc.Document {
