@@ -49,7 +49,7 @@ func Cost(cost report.Cost) string {
 	}
 	tokens := "tokens " + strings.Join(sides, ", ")
 	if cost.Estimated {
-		tokens += " (estimated from the text)"
+		tokens += " (estimated)"
 	}
 	switch hasDollars := !math.IsNaN(cost.Dollars); {
 	case hasDollars && sides != nil:
@@ -143,6 +143,7 @@ type yieldColumn struct {
 
 var yieldColumns = []yieldColumn{
 	{"tries", func(y report.Yield) string { return format.Count(y.Iterations) }},
+	{"programs", func(y report.Yield) string { return format.Count(y.Programs) }},
 	{"improved", func(y report.Yield) string { return countAndShare(y.Improved, y.Iterations) }},
 	{"bests", func(y report.Yield) string { return format.Count(y.NewBests) }},
 	{"failed", func(y report.Yield) string { return countAndShare(y.Failed, y.Iterations) }},
@@ -150,7 +151,6 @@ var yieldColumns = []yieldColumn{
 	{"cost", func(y report.Yield) string { return unless(math.IsNaN(y.Dollars), Dollars(y.Dollars)) }},
 	{"time", func(y report.Yield) string { return unless(y.Timed == 0, duration(y.Seconds)) }},
 	{"each", func(y report.Yield) string { return unless(y.Timed == 0, duration(y.SecondsEach())) }},
-	{"programs", func(y report.Yield) string { return format.Count(y.Programs) }},
 	{"tokens", func(y report.Yield) string { return unless(y.Tokens == 0, Tokens(y.Tokens)) }},
 }
 
