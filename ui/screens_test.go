@@ -24,6 +24,7 @@ var screens = []struct{ name, path, keys string }{
 	{"islands", evolution, "3 v"},
 	{"population", evolution, "4"},
 	{"events", evolution, "5"},
+	{"payoff", evolution, "6"},
 	{"rank", evolution, "r"},
 	{"help", evolution, "?"},
 	{"curves", oneLog, ", ,"},

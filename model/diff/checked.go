@@ -23,7 +23,7 @@ var musings = []string{
 }
 
 // aims mark a sentence that says what is wanted, and not how.
-var aims = []string{"improv", "fitness", "better", "optimiz", "optimis", "maximi", "minimi", "enhanc", "performance", "score"}
+var aims = []string{"improv", "fitness", "better", "optim", "maximi", "minimi", "enhanc", "performance", "score"}
 
 // asides mark a sentence about the prompt's wishes or about housekeeping, which another should beat if it can.
 var asides = []string{"divers", "feature space", "best program", "performer", "import "}
@@ -113,7 +113,7 @@ func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	switch {
 	case isCaption && (weight > 0 && statesChange || !containsAny(fold(point), aims)):
 		weight += enough
-	case weight < enough:
+	case weight < enough, weight == enough && containsAny(fold(point), aims):
 		return candidate{}
 	}
 	if statesChange {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -264,7 +265,7 @@ func literalChanges(before, after []string) []string {
 	const longest = 24
 	var changes []string
 	for i := range min(len(before), len(after)) {
-		if strings.Trim(before[i], `"'`) == strings.Trim(after[i], `"'`) {
+		if sameValue(before[i], after[i]) {
 			continue
 		}
 		change := clipped(before[i], longest) + " → " + clipped(after[i], longest)
@@ -274,6 +275,13 @@ func literalChanges(before, after []string) []string {
 		changes = append(changes, strings.TrimSpace(subjectOf(after, i)+" "+change))
 	}
 	return changes
+}
+
+// sameValue reports whether two tokens differ at most in their spelling, as 0.5 and .50 do.
+func sameValue(a, b string) bool {
+	first, errFirst := strconv.ParseFloat(a, 64)
+	second, errSecond := strconv.ParseFloat(b, 64)
+	return errFirst == nil && errSecond == nil && first == second || strings.Trim(a, `"'`) == strings.Trim(b, `"'`)
 }
 
 // subjectOf names the literal at an index: by what it is assigned to, or else by the name before it.

@@ -37,6 +37,8 @@ type evidence struct {
 	added, removed map[string]bool
 	// The terms of each version, and of the changed lines of each.
 	old, updated, come, gone map[string]bool
+	// inCode holds the terms of the new version outside its comments.
+	inCode map[string]bool
 }
 
 func newEvidence(before, after string) *evidence {
@@ -59,6 +61,11 @@ func newEvidence(before, after string) *evidence {
 	shared := termsOf(same.String())
 	e.old = union(shared, e.gone)
 	e.updated = union(shared, e.come)
+	var code strings.Builder
+	for _, line := range outline(after) {
+		code.WriteString(line.text + "\n")
+	}
+	e.inCode = termsOf(code.String())
 	return e
 }
 
@@ -89,13 +96,13 @@ func (e *evidence) shows(edit Edit) bool {
 	return 2*seen > all
 }
 
-// support weighs how far the change bears a sentence out. A term that is new to the program counts
-// most, then one that only the new lines have. So does a term that went, if the sentence says that it did.
+// support weighs how far the change bears a sentence out. A term that is new to the code counts
+// most, then one that only the new lines or comments have. So does a term that went, if the sentence says that it did.
 func (e *evidence) support(sentence string) (weight int) {
 	saysRemoved := containsAny(fold(sentence), []string{"remov", "drop", "replac", "instead of", "no longer", "eliminat", " from "})
 	for t := range termsOf(sentence) {
 		switch {
-		case e.come[t] && !e.old[t], saysRemoved && e.gone[t] && !e.updated[t]:
+		case e.come[t] && !e.old[t] && e.inCode[t], saysRemoved && e.gone[t] && !e.updated[t]:
 			weight += 2
 		case e.come[t] && !e.gone[t], saysRemoved && e.gone[t] && !e.come[t]:
 			weight++

@@ -55,6 +55,8 @@ type app struct {
 
 	began   bool // the arguments were accepted, so an error is no longer one of usage
 	cleanup []func()
+	// allTexts has a summary read every prompt and response.
+	allTexts bool
 }
 
 // Main runs a command line, without the program's name, and returns the exit status.

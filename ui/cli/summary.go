@@ -15,20 +15,20 @@ import (
 )
 
 func (a *app) summaryCommand() *cobra.Command {
-	var asJSON, allTexts bool
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "summary PATH...",
 		Short:   "Say how each run went",
 		Example: "  evoscope summary out\n  evoscope summary multirun --json",
 		Args:    needs(1, -1),
-		RunE:    func(cmd *cobra.Command, paths []string) error { return a.summary(cmd.Context(), paths, asJSON, allTexts) },
+		RunE:    func(cmd *cobra.Command, paths []string) error { return a.summary(cmd.Context(), paths, asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().BoolVar(&allTexts, "all-texts", false, "count edits, borrowings and tokens in every prompt and response, not in a sample")
+	cmd.Flags().BoolVar(&a.allTexts, "all-texts", false, "count edits, borrowings and tokens in every prompt and response, not in a sample")
 	return cmd
 }
 
-func (a *app) summary(ctx context.Context, paths []string, asJSON, allTexts bool) error {
+func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 	l, err := a.load(ctx, paths...)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON, allTexts bool
 	a.warn(l.allWarnings())
 	summary := report.Summarise(l.Workspace, a.selection, a.limits, time.Now())
 	for _, run := range summary.Runs {
-		if !allTexts || run.Evolution == nil {
+		if !a.allTexts || run.Evolution == nil {
 			continue
 		}
 		if err := run.Evolution.Payoff.ReadAll(ctx); err != nil {

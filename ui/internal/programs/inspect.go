@@ -23,9 +23,10 @@ var inspectorTabs = []string{doc.DiffTab, doc.PromptTab, doc.ResponseTab, doc.Co
 type pageKey struct {
 	selected, base lineage.Stamp
 	// version and gains are set for the tabs that show numbers, which change without the text.
-	version uint64
-	gains   float64
-	waiting string
+	version  uint64
+	gains    float64
+	surveyed int
+	waiting  string
 }
 
 // page says what the inspector shows of the selection.
@@ -48,6 +49,8 @@ func (v *View) page(mode doc.Mode) doc.Page[pageKey] {
 	case metricsTab:
 		page.Key.version = v.lineage.Version()
 		d := v.metrics(p, base, mode.Narrow)
+		v.addInspired(d, p)
+		page.Key.surveyed = v.surveying.results
 		page.Build = func(context.Context) *doc.Document { return d }
 	case doc.BlameTab:
 		descent := v.descent(p)
@@ -181,6 +184,9 @@ func (v *View) provenance(p *lineage.Program) (rows [][]text.Line) {
 	}
 	add("generation", format.Known(p.Generation))
 	add("island", format.Known(p.Island))
+	for _, fact := range workFacts(p.Detail()) {
+		add(fact.label, fact.value)
+	}
 	add("children", format.Count(len(p.Children)))
 	if !p.Stub() {
 		add("time", format.Clock(p.Time, "2006-01-02 15:04:05"))

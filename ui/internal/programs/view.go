@@ -51,6 +51,7 @@ type View struct {
 	told                           kit.Memo[storyKey, story]
 	ranked                         kit.Memo[stamp, ranked]
 	lines                          kit.Memo[linesKey, []plots.Line]
+	surveying                      surveying
 }
 
 // stamp changes whenever anything about the start shown may have.
@@ -98,6 +99,7 @@ func New(env *kit.Env, run *model.Run) *View {
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
 		v.population,
 		v.events,
+		newPayoffScreen(v),
 	}
 	return v
 }
