@@ -27,15 +27,43 @@ type charted struct {
 	metrics   lineage.Metrics
 	failed    bool
 	scored    bool
+	origin    lineage.Origin // another source may add to its cost
+	cost      lineage.Cost
 }
 
 func chartedNow(p *lineage.Program) charted {
-	return charted{p, p.Iteration, p.Metrics, p.Failed(), p.Scored()}
+	return charted{p, p.Iteration, p.Metrics, p.Failed(), p.Scored(), p.Origin, p.Detail().Cost}
+}
+
+// The curves of how long an iteration took.
+const (
+	secondsInAll       = "seconds/iteration"
+	secondsInModel     = "seconds/model"
+	secondsInEvaluator = "seconds/evaluator"
+)
+
+// eachValue visits a program's numeric metrics, and the seconds that it took.
+func (c charted) eachValue(visit func(name string, value float64)) {
+	eachNumber(c.metrics, func(name string, value float64) {
+		if !c.scored {
+			value = c.Number(name) // which is NaN after a crash
+		}
+		visit(name, value)
+	})
+	if c.cost.Seconds > 0 {
+		visit(secondsInAll, c.cost.Seconds)
+	}
+	if c.cost.ModelSeconds > 0 {
+		visit(secondsInModel, c.cost.ModelSeconds)
+	}
+	if c.cost.EvaluatorSeconds > 0 {
+		visit(secondsInEvaluator, c.cost.EvaluatorSeconds)
+	}
 }
 
 func (c charted) stillIs(p *lineage.Program) bool {
 	sameMetrics := len(c.metrics) == len(p.Metrics) && (len(c.metrics) == 0 || &c.metrics[0] == &p.Metrics[0])
-	return c.Program == p && sameMetrics && c.iteration == p.Iteration && c.failed == p.Failed() && c.scored == p.Scored()
+	return c.Program == p && sameMetrics && c.origin == p.Origin && c.iteration == p.Iteration && c.failed == p.Failed() && c.scored == p.Scored()
 }
 
 // eachNumber visits the numbers among some metrics, nested ones too.
@@ -64,11 +92,12 @@ func (m *metricCurves) panels(start *lineage.Start) []*curves.Panel {
 	}
 	m.takeBackFrom(kept)
 	for _, p := range start.Programs[kept:] {
-		m.programs = append(m.programs, chartedNow(p))
-		m.add(p)
+		c := chartedNow(p)
+		m.programs = append(m.programs, c)
+		m.add(c)
 	}
 	*m.best = *BestPanel(start, lineage.Unknown)
-	return m.list(start.Run().MetricNames())
+	return m.list(append(start.Run().MetricNames(), secondsInAll, secondsInModel, secondsInEvaluator))
 }
 
 // takeBackFrom removes the values of the programs from an index on, and restores any that they had replaced.
@@ -76,7 +105,7 @@ func (m *metricCurves) takeBackFrom(index int) {
 	emptied := map[int]bool{}
 	for _, c := range m.programs[index:] {
 		emptied[c.iteration] = true
-		eachNumber(c.metrics, func(name string, _ float64) {
+		c.eachValue(func(name string, _ float64) {
 			if panel := m.byName[name]; panel != nil {
 				panel.Series.Delete(float64(c.iteration))
 			}
@@ -85,20 +114,17 @@ func (m *metricCurves) takeBackFrom(index int) {
 	m.programs = m.programs[:index]
 	for _, c := range m.programs {
 		if emptied[c.iteration] {
-			m.add(c.Program)
+			m.add(c)
 		}
 	}
 }
 
 // add leaves out the score of a failure, which is no measurement. Where a resume repeats a number, the later program stands.
-func (m *metricCurves) add(p *lineage.Program) {
+func (m *metricCurves) add(p charted) {
 	if p.Iteration == lineage.Unknown {
 		return
 	}
-	eachNumber(p.Metrics, func(name string, value float64) {
-		if !p.Scored() {
-			value = p.Number(name) // which is NaN after a crash
-		}
+	p.eachValue(func(name string, value float64) {
 		if !series.Finite(value) || p.Failed() && name == m.score {
 			return
 		}

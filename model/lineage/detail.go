@@ -1,6 +1,9 @@
 package lineage
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // Detail is what a source states about a program beyond its place and its metrics.
 // Facts may share one, so it never changes.
@@ -58,6 +61,14 @@ func (p *Program) Detail() Detail {
 		}
 	}
 	return joined
+}
+
+// Seconds returns how long the program's iteration took, or NaN.
+func (p *Program) Seconds() float64 {
+	if seconds := p.Detail().Cost.Seconds; seconds > 0 {
+		return seconds
+	}
+	return math.NaN()
 }
 
 func (d *Detail) fillFrom(other *Detail) {

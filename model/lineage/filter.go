@@ -29,6 +29,7 @@ var filterWords = map[string]Filter{
 
 var filterFields = map[string]func(*Program) float64{
 	"score":      func(p *Program) float64 { return p.Score },
+	"took":       (*Program).Seconds,
 	"gain":       func(p *Program) float64 { return p.Gain },
 	"iteration":  func(p *Program) float64 { return orNaN(p.Iteration) },
 	"generation": func(p *Program) float64 { return orNaN(p.Generation) },

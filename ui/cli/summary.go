@@ -66,8 +66,8 @@ func (a *app) printReport(r report.Report, runs int) {
 	for _, alert := range r.Alerts {
 		lines = append(lines, words.Alert(alert))
 	}
-	if r.Status == report.Finished || r.Status == report.Silent && !r.Has(report.Stalled) {
-		lines = append(lines, text.New(theme.Muted, string(r.Status)+": "+r.Reason))
+	if why := words.WhyQuiet(r); why != "" {
+		lines = append(lines, text.New(theme.Muted, string(r.Status)+": "+why))
 	}
 	switch r.Shape {
 	case model.LineageShape:

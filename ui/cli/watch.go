@@ -88,7 +88,7 @@ func (a *app) watch(ctx context.Context, paths []string, r watchRequest) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{app: a, request: r, paths: paths, now: time.Now}
+	w := &watcher{app: a, request: r, paths: paths, labels: map[model.Key]string{}, saidSilent: map[model.Key]bool{}}
 	w.workspace.Ranking = a.selection.Ranking
 	w.reporter.Limits = a.limits
 	w.hooks = newHooks(ctx, r.exec, r.execTimeout, a.stderr)
@@ -103,14 +103,14 @@ type watcher struct {
 	*app
 	request watchRequest
 	paths   []string
-	now     func() time.Time
 	hooks   *hooks
 
-	workspace model.Workspace
-	reporter  report.Reporter
-	changes   report.Changes
-	labels    map[model.Key]string
-	removed   bool // some run's files have gone
+	workspace  model.Workspace
+	reporter   report.Reporter
+	changes    report.Changes
+	labels     map[model.Key]string
+	saidSilent map[model.Key]bool
+	removed    bool // some run's files have gone
 }
 
 // follow judges the runs when they are first read, and then at every tick.
@@ -158,14 +158,18 @@ func (w *watcher) begin() error {
 // judge tells of what is new, and reports whether there is more to wait for.
 func (w *watcher) judge() (awaited bool, err error) {
 	w.workspace.Settle()
-	now := w.now()
+	now := time.Now()
 	events := w.changes.Gone(&w.workspace)
 	w.removed = w.removed || len(events) > 0
 	for _, run := range w.workspace.Runs {
 		r := w.reporter.Of(run, w.selection, now)
-		awaited = awaited || r.Awaited
+		awaited = awaited || r.Awaited || r.Arriving
+		if r.Arriving && !w.noFollow {
+			continue
+		}
 		events = append(events, w.changes.Since(r)...)
-		if !w.reporter.Following && r.Status == report.Silent && !r.Has(report.Stalled) {
+		if r.Status == report.Silent && !r.Has(report.Stalled) && !w.saidSilent[run.Key] {
+			w.saidSilent[run.Key] = true
 			w.say(w.label(run.Key) + " is silent: " + r.Reason)
 		}
 	}
@@ -183,9 +187,6 @@ func (w *watcher) judge() (awaited bool, err error) {
 func (w *watcher) label(key model.Key) string {
 	if _, named := w.labels[key]; named {
 		return w.labels[key]
-	}
-	if w.labels == nil {
-		w.labels = map[model.Key]string{}
 	}
 	settings := compare.New(w.workspace.Runs)
 	for _, run := range w.workspace.Runs {
@@ -248,7 +249,7 @@ func (w *watcher) verdict() error {
 		return errQuiet
 	}
 	for _, run := range w.workspace.Runs {
-		r := w.reporter.Of(run, w.selection, w.now())
+		r := w.reporter.Of(run, w.selection, time.Now())
 		if r.Status == report.Stopped || r.Status == report.Crashed || r.Has(report.Stalled) {
 			return errQuiet
 		}

@@ -14,8 +14,8 @@ func newCoursePane(v *View) kit.Pane {
 	return doc.NewPane(v.env, func(int) (text.Line, *doc.Document, string) {
 		r := v.env.Report(v.run, v.Selection())
 		facts := words.Course(r)
-		if r.Reason != "" {
-			facts = append([]words.Fact{{Label: string(r.Status), Value: r.Reason}}, facts...)
+		if why := words.WhyQuiet(r); why != "" {
+			facts = append([]words.Fact{{Label: string(r.Status), Value: why}}, facts...)
 		}
 		plain := ""
 		for _, fact := range facts {

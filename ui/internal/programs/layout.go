@@ -108,6 +108,8 @@ func known(n int) float64 {
 	return float64(n)
 }
 
+const bySeconds = "seconds it took"
+
 var orders = []order{
 	{"score", func(run *lineage.Run, p *lineage.Program) float64 {
 		switch {
@@ -120,6 +122,7 @@ var orders = []order{
 	}},
 	{"gain", func(_ *lineage.Run, p *lineage.Program) float64 { return p.Gain }},
 	{"time", func(_ *lineage.Run, p *lineage.Program) float64 { return -p.Time }},
+	{bySeconds, func(_ *lineage.Run, p *lineage.Program) float64 { return p.Seconds() }},
 	{"generation", func(_ *lineage.Run, p *lineage.Program) float64 { return known(p.Generation) }},
 	{"island", func(_ *lineage.Run, p *lineage.Program) float64 { return -known(p.Island) }},
 	{"children", func(_ *lineage.Run, p *lineage.Program) float64 { return float64(len(p.Children)) }},

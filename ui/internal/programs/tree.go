@@ -403,6 +403,11 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	}
 	line := append(text.New(theme.Faint, t.guide(r, depth)), t.numbers(r.Program, c, style, gain, 2*(c.indent-depth))...)
 	room := width - c.width() - 2*c.indent - 2
+	if t.isFlat() && (room >= 40 || orders[t.order].name == bySeconds) {
+		const secondsWidth = len(" 0.12 s")
+		line = append(line, text.New(theme.Muted, format.Seconds(r.Seconds())).Right(secondsWidth)...)
+		room -= secondsWidth
+	}
 	if r.Seed() && t.start.Number == 0 {
 		return append(line.Add(theme.Plain, " "), note.Then(" ", text.New(theme.Muted, "start "+strconv.Itoa(r.Start.Number)))...)
 	}

@@ -22,7 +22,6 @@ func (r *Report) judgeEvolutionCourse(run *model.Run, start *lineage.Start, limi
 	r.pulse = evolutionPulse(run.Lineage, latest)
 	r.Progress = evolutionProgress(start, activity, gains, run.Producer())
 	r.isLatest = activity.Latest >= latest.Latest
-	r.Alerts = append(r.Alerts, raised(plateau(gains, r.Progress), overBudget(run.Lineage, limits.Budget))...)
 	if activity.Ending.Kind == lineage.NoEnd {
 		r.Calls = callsOf(activity.Calls)
 		r.Alerts = append(r.Alerts, raised(callAlert(activity.Calls))...)
@@ -30,6 +29,7 @@ func (r *Report) judgeEvolutionCourse(run *model.Run, start *lineage.Start, limi
 	if activity.Ending.Kind != lineage.Completed {
 		r.Alerts = append(r.Alerts, raised(unsaved(activity, r.Progress))...)
 	}
+	r.Alerts = append(r.Alerts, raised(overBudget(run.Lineage, limits.Budget), plateau(gains, r.Progress))...)
 }
 
 func unsaved(activity lineage.Activity, progress Progress) Alert {

@@ -23,7 +23,9 @@ type Report struct {
 	Status Status
 	Reason string
 	// Awaited is true while the run may write again: it is running, or too little is known of its pace to give it up.
-	Awaited  bool
+	Awaited bool
+	// Arriving is true while the files of a run that looks old are moments old: it may be a copy that goes on growing.
+	Arriving bool
 	Progress Progress
 	Calls    Calls
 	// Quiet is the time since the run last wrote, or 0 if that is not known.

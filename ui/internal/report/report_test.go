@@ -197,6 +197,17 @@ func TestAnotherZoneIsNoStall(t *testing.T) {
 	}
 }
 
+func TestACopyThatGoesOnGrowingIsRunning(t *testing.T) {
+	s := newScript(400).children(20, time.Second, 0.2).wait(24 * time.Hour).copied()
+	if r := s.report(); r.Status != Silent || !r.Arriving {
+		t.Errorf("at first it is %s, and arriving is %v", r.Status, r.Arriving)
+	}
+	s.Following = true
+	if r := s.wait(time.Second).copied().report(); r.Status != Running {
+		t.Errorf("after another write it is %s", r.Status)
+	}
+}
+
 func TestOwnRankingDoesNotDoubtTheRecordedBest(t *testing.T) {
 	s := newScript(9).children(1, time.Second, 0.9).children(1, time.Second, 0.5)
 	s.change(func(r *model.Run) { r.Lineage.SetFinalBest(&lineage.RecordedBest{ID: "p2", SavedAt: s.seconds()}) })

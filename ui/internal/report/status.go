@@ -80,6 +80,8 @@ func lastWrite(p pulse, seen sighting, limit time.Duration) time.Time {
 	return seen.written
 }
 
+const arrivalTime = 5 * time.Second
+
 // judgeStatus sets the status, and raises the alerts that follow from it.
 func (r *Report) judgeStatus(seen *sighting, limits Limits, now time.Time) {
 	p := r.pulse
@@ -105,6 +107,7 @@ func (r *Report) judgeStatus(seen *sighting, limits Limits, now time.Time) {
 	default:
 		r.Status = Silent
 		r.Reason = silence(r.Quiet, known)
+		r.Arriving = seen.wroteAt.IsZero() && now.Sub(seen.written).Abs() < arrivalTime
 		expected := seen.running || p.short != ""
 		r.Awaited = expected && r.Quiet > 0 && r.Quiet <= patience
 		if expected && !r.Awaited {

@@ -50,6 +50,14 @@ func Times(p report.Progress) string {
 	return strings.Join(parts, ", ")
 }
 
+// WhyQuiet explains a status that no alert explains, or is "".
+func WhyQuiet(r report.Report) string {
+	if r.Status == report.Finished || r.Status == report.Silent && !r.Has(report.Stalled) {
+		return r.Reason
+	}
+	return ""
+}
+
 // Fact is a labelled line.
 type Fact struct{ Label, Value string }
 
@@ -62,13 +70,13 @@ func Course(r report.Report) []Fact {
 		}
 	}
 	p := r.Progress
-	add("time", Times(p))
-	add("pace", pace(p))
-	add("last gain", lastGain(p))
 	add("checkpoint", checkpoint(p))
 	if p.Resume != "" && r.Status != report.Finished {
 		add("resume with", p.Resume)
 	}
+	add("last gain", lastGain(p))
+	add("pace", pace(p))
+	add("time", Times(p))
 	return facts
 }
 
@@ -113,5 +121,5 @@ func checkpoint(p report.Progress) string {
 	case p.Unsaved == 0:
 		return filepath.Base(p.Checkpoint) + ", with nothing since"
 	}
-	return filepath.Base(p.Checkpoint) + "; a resume would lose the " + format.Plural(p.Unsaved, "iteration") + " since"
+	return filepath.Base(p.Checkpoint) + "; a resume would lose " + format.Plural(p.Unsaved, "iteration")
 }
