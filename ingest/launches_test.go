@@ -44,14 +44,6 @@ func programFile(id, parent string, iteration int, metrics, more string) string 
 		id, parentJSON, iteration, generation, 1_700_000_000+iteration, iteration, metrics, more)
 }
 
-func folderOf(t *testing.T, files map[string]string) string {
-	dir := t.TempDir()
-	for name, content := range files {
-		write(t, filepath.Join(dir, name), content)
-	}
-	return dir
-}
-
 func onlyLineage(t *testing.T, files map[string]string) *lineage.Run {
 	t.Helper()
 	w := load(t, folderOf(t, files))

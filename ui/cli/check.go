@@ -13,7 +13,7 @@ func (a *app) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check PATH...",
 		Short:   "List every problem in the files, as FILE:LINE: message",
-		Example: "  evoscope check openevolve_output",
+		Example: "  evoscope check out",
 		Args:    needs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			l, err := a.load(cmd.Context(), paths...)

@@ -35,7 +35,7 @@ func (a *app) plotCommand() *cobra.Command {
 		Example: `  evoscope plot run.jsonl --metric loss --log --smooth 0.9
   evoscope plot multirun --metric eval/episode_returns --x sampled_timesteps
   evoscope plot run.jsonl --metric train/loss --metric eval/loss --y-range 0:2 --log-x
-  evoscope plot openevolve_output`,
+  evoscope plot out`,
 		Args: needs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if !(f.look.Smoothing >= 0 && f.look.Smoothing <= 0.999) {

@@ -81,6 +81,9 @@ func addBreakdown(f *facts, e *report.Evolution) {
 			label = ""
 		}
 	}
+	if e.NotAdmitted > 0 {
+		f.add(label, theme.Warn, "of these, "+format.Count(e.NotAdmitted)+" were not admitted to the population (inferred), and cannot be best")
+	}
 	if !e.Logged {
 		f.add(label, theme.Muted, "without a log, failed iterations are not known")
 	}

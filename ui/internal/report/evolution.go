@@ -41,6 +41,8 @@ type EvolutionDetails struct {
 	// FirstScore is that of the first program that had one.
 	FirstScore float64
 	NewBests   int
+	// NotAdmitted counts the children that worked, and that the producer would still not take as its best.
+	NotAdmitted int
 
 	Payoff Payoff
 }
@@ -161,8 +163,11 @@ func (e *Evolution) addDetails(start *lineage.Start) {
 		if p.NewBest && !p.Abandoned {
 			e.NewBests++
 		}
+		if p.Transition() && !p.Failed() && p.Detail().Unranked != "" {
+			e.NotAdmitted++
+		}
 	}
-	if start.Number > 0 && e.Best != nil {
+	if start.Number > 0 && e.Best != nil && (e.NewBests > 0 || start.Leaders[0].Seed()) {
 		e.BestSoFar = model.BestPanel(start, lineage.Unknown).Series
 		e.FirstScore = start.Leaders[0].Score
 	}

@@ -74,7 +74,8 @@ func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains ma
 		p.Resume = producer.Resume(c.Path)
 		p.Unsaved = max(start.Iteration()-max(c.Iteration, c.Number), 0)
 	}
-	if gains.last != nil {
+	// The first program on record may itself have been a gain, over a seed that is not.
+	if gains.last != nil && (gains.count > 0 || gains.last.Seed()) {
 		p.LastGain = programOf(gains.last)
 		p.HasGained = gains.count > 0
 		p.SinceGain = start.Since(gains.last)
