@@ -7,19 +7,6 @@ import (
 	"strings"
 )
 
-// Excerpt is a program as a prompt shows it, with no id.
-type Excerpt struct {
-	Role Role
-	// Heading is what the prompt calls it, and Score is the score given there, or NaN.
-	Heading string
-	Score   float64
-	// Code is all of it, or only its start if Cut.
-	Code string
-	Cut  bool
-	// Start and End are its byte range in the prompt. End is 0 if it was not found there.
-	Start, End int
-}
-
 // The roles of the programs in OpenEvolve's prompts, beside Inspiration.
 const (
 	topRole     Role = "top"

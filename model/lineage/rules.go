@@ -67,3 +67,16 @@ func (r Rules) filled() Rules {
 
 // Rules returns the rules that the run was made with. Any goroutine may call it.
 func (r *Run) Rules() Rules { return r.rules }
+
+// Excerpt is a program as a prompt shows it, with no id.
+type Excerpt struct {
+	Role Role
+	// Heading is what the prompt calls it, and Score is the score given there, or NaN.
+	Heading string
+	Score   float64
+	// Code is all of it, or only its start if Cut.
+	Code string
+	Cut  bool
+	// Start and End are its byte range in the prompt. End is 0 if it was not found there.
+	Start, End int
+}
