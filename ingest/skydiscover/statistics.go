@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"evoscope/ingest/internal/fields"
@@ -104,7 +105,7 @@ func (p *statisticsParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 
 // wallClock reads a local time as UTC, as a log's is read, or returns 0.
 func wallClock(iso string) float64 {
-	at, err := time.Parse("2006-01-02T15:04:05", iso)
+	at, err := time.Parse("2006-01-02T15:04:05", strings.Replace(iso, " ", "T", 1))
 	if err != nil {
 		return 0
 	}
