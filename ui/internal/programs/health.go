@@ -47,14 +47,20 @@ func (b *breakdownPane) Draw(width, height int, focused bool) kit.Frame {
 	from, to := b.list.Window(height)
 	digits := len(format.Count(total))
 	for _, share := range shares[from:to] {
-		style := map[lineage.Outcome]theme.Style{lineage.Improved: theme.Good, lineage.EvaluationFailed: theme.Bad, lineage.NoOutcome: theme.Bad}[share.Outcome]
+		gaveNoProgram := share == shares[len(shares)-1]
+		style := theme.Muted
+		if share.Outcome == lineage.Improved {
+			style = theme.Good
+		} else if share.Outcome == lineage.EvaluationFailed || gaveNoProgram {
+			style = theme.Bad
+		}
 		part := float64(share.Count) / float64(max(total, 1))
 		line := text.New(theme.Plain, fmt.Sprintf("%-18s %*s ", share.Name, digits, format.Count(share.Count)))
-		if share.Outcome == lineage.NoOutcome && !b.start.Logged() {
+		if gaveNoProgram && !b.start.Logged() {
 			line = text.New(theme.Muted, fmt.Sprintf("%-18s %*s (no log)", share.Name, digits, "?"))
 		} else {
 			line = line.Add(theme.Muted, fmt.Sprintf("%4s ", format.Percent(part)))
-			line = append(line, kit.Bar(part, max(width-line.Width(), 0), max(style, theme.Muted))...)
+			line = append(line, kit.Bar(part, max(width-line.Width(), 0), style)...)
 		}
 		frame.Body = append(frame.Body, line)
 	}
