@@ -40,6 +40,9 @@ func TestSkyDiscoverSourcesAreJoined(t *testing.T) {
 			equal(t, s.Iterations(), 25)
 			equal(t, s.Failed(), 3)
 			equal(t, s.Journals()[0].Failures[0].Cause, "the response has no code")
+			if name != "no statistics" {
+				equal(t, s.Journals()[0].Failures[1].Proposal.Island, 1)
+			}
 			equal(t, s.Best().ID, best.ID)
 			equal(t, s.Best().Score, best.Score)
 			equal(t, s.Best().Detail().Cost.ModelSeconds, 1.25)

@@ -144,7 +144,8 @@ func (r *run) join(accounts []account) account {
 			own.add(child.ID, child.Parent)
 		}
 	}
-	seen, failed := map[string]bool{}, map[int32]bool{}
+	seen := map[string]bool{}
+	failureAt := map[int32]int{} // by iteration
 	for _, a := range accounts {
 		launch.Latest = max(launch.Latest, a.Latest)
 		if launch.Settings.Kind != jsontree.Object {
@@ -160,17 +161,20 @@ func (r *run) join(accounts []account) account {
 			}
 		}
 		for _, failure := range a.Failures {
-			if !failed[failure.Iteration] {
-				failed[failure.Iteration] = true
-				launch.Failures = append(launch.Failures, failure)
+			if at, again := failureAt[failure.Iteration]; again {
+				launch.Failures[at].Proposal = cmp.Or(launch.Failures[at].Proposal, failure.Proposal) // only the statistics have its island
+				continue
 			}
+			failureAt[failure.Iteration] = len(launch.Failures)
+			launch.Failures = append(launch.Failures, failure)
 		}
 	}
 	slices.SortStableFunc(launch.Failures, func(a, b lineage.Failure) int { return cmp.Compare(a.Time, b.Time) })
 	if len(launch.children) > 0 {
 		// The first iteration may fail, and each of its retries use up a number.
 		const firstTry = 3
-		launch.Fresh = launch.ResumedAt == 0 && (launch.children[0].Iteration <= firstTry || failed[1])
+		_, firstFailed := failureAt[1]
+		launch.Fresh = launch.ResumedAt == 0 && (launch.children[0].Iteration <= firstTry || firstFailed)
 	} else if len(launch.Failures) > 0 {
 		launch.Began = launch.Failures[0].Time // nothing else ties it to its seed, which is later than its first line
 	}

@@ -171,8 +171,10 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		}
 		child := it.child
 		child.Line += int32(firstLine)
+		child.Source = p.source
+		child.Detail = &lineage.Detail{Cost: it.cost}
 		if child.ID == "" {
-			a.Failures = append(a.Failures, lineage.Failure{Time: it.time, Cause: causeOf(it.cause), Iteration: child.Iteration, Line: child.Line})
+			a.Failures = append(a.Failures, lineage.Failure{Time: it.time, Cause: causeOf(it.cause), Iteration: child.Iteration, Line: child.Line, Proposal: &child})
 			continue
 		}
 		timed := fields.NewFact()
@@ -182,9 +184,6 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		timed.Line = child.Line
 		timed.Time = it.time
 		a.children = append(a.children, timed)
-
-		child.Source = p.source
-		child.Detail = &lineage.Detail{Cost: it.cost}
 		recorded = append(recorded, child)
 	}
 	out.Apply(func(r *model.Run) { r.Lineage.Add(recorded) })
