@@ -1,6 +1,7 @@
 package page
 
 import (
+	"html"
 	"regexp"
 	"strings"
 
@@ -23,16 +24,26 @@ var (
 
 // escape returns Markdown that reads as a text, on one line.
 func escape(content string) string {
+	escaped := disarm(content, escapePunctuation, func(code string) string { return "`" + code + "`" })
+	return opening.ReplaceAllString(escaped, `$1\$2$3`)
+}
+
+// escapeInHTML is escape for the inside of a tag, where Markdown's own escapes are not read.
+func escapeInHTML(content string) string {
+	return disarm(content, html.EscapeString, func(code string) string { return "<code>" + html.EscapeString(code) + "</code>" })
+}
+
+// disarm writes the active parts of a text as code, and the rest as plain text.
+func disarm(content string, plain, code func(string) string) string {
 	content = text.Clean(text.OneLine(content))
 	var out strings.Builder
 	at := 0
 	for _, match := range active.FindAllStringIndex(content, -1) {
-		out.WriteString(escapePunctuation(content[at:match[0]]))
-		out.WriteString("`" + content[match[0]:match[1]] + "`")
+		out.WriteString(plain(content[at:match[0]]))
+		out.WriteString(code(content[match[0]:match[1]]))
 		at = match[1]
 	}
-	out.WriteString(escapePunctuation(content[at:]))
-	return opening.ReplaceAllString(out.String(), `$1\$2$3`)
+	return out.String() + plain(content[at:])
 }
 
 func escapePunctuation(content string) string {

@@ -3,7 +3,6 @@ package page
 import (
 	"bytes"
 	"fmt"
-	"html"
 	"slices"
 	"strings"
 
@@ -126,7 +125,7 @@ func (f Fold) writeMarkdown(m *markdown) {
 	if f.Open {
 		tag = "<details open>"
 	}
-	m.paragraph(tag + "<summary>" + html.EscapeString(text.Clean(f.Summary)) + "</summary>")
+	m.paragraph(tag + "<summary>" + escapeInHTML(f.Summary) + "</summary>")
 	m.blocks(f.Blocks)
 	m.paragraph("</details>")
 }

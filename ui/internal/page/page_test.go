@@ -32,6 +32,12 @@ func TestEscapeKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestASummaryLinksToNothing(t *testing.T) {
+	if got := escapeInHTML("#2 <i> @ada"); got != "<code>#2</code> &lt;i&gt; <code>@ada</code>" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNoCodeClosesItsFence(t *testing.T) {
 	if got, want := fenced("py\n# x", "a\n````\nb"), "`````\na\n````\nb\n`````"; got != want {
 		t.Errorf("got %q", got)

@@ -119,9 +119,9 @@ func (w *writer) statuses() text.Line {
 			parts = append(parts, format.Count(counts[status])+" "+string(status))
 		}
 	}
-	line := text.New(theme.Plain, format.Plural(len(w.runs), "run")+": "+strings.Join(parts, ", "))
+	line := text.New(theme.Plain, "runs: "+strings.Join(parts, ", "))
 	if counts[report.Silent] > 0 {
-		line = line.Add(theme.Muted, " (silent: no longer written, with no end on record)")
+		line = line.Add(theme.Muted, " · a silent run has no end on record, and may have finished")
 	}
 	return line
 }

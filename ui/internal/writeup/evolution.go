@@ -36,7 +36,7 @@ func (e *evolution) fill(c *page.Chapter) {
 	if facts.StartName != "" {
 		c.Byline = c.Byline.Add(theme.Plain, " · "+facts.StartName)
 	}
-	c.Verdict = []text.Line{e.result(), e.course(), e.effort()}
+	c.Verdict = []text.Line{e.result(), statusLine(e.report), e.effort()}
 	var program, story, tree []page.Block
 	best := cmp.Or(e.start.CurrentBest(), e.start.Best())
 	if best != nil {
@@ -76,20 +76,16 @@ func (e *evolution) result() text.Line {
 	return line.Add(theme.Plain, " at "+best.Label+", from "+format.Score(from.Score)+", the first score on record")
 }
 
-func (e *evolution) course() text.Line {
-	line := statusLine(e.report)
-	if e.report.Evolution.Start > 0 {
-		line = line.Add(theme.Plain, " · iteration "+words.Reached(e.report.Progress))
-	}
-	if times := words.Times(e.report.Progress); times != "" {
-		line = line.Add(theme.Plain, " · "+times)
-	}
-	return line
-}
-
 func (e *evolution) effort() text.Line {
 	facts := e.report.Evolution
-	parts := []string{format.Plural(facts.Programs, "program"), format.Plural(facts.NewBests, "new best")}
+	var parts []string
+	if facts.Start > 0 {
+		parts = append(parts, "iteration "+words.Reached(e.report.Progress))
+	}
+	if times := words.Times(e.report.Progress); times != "" {
+		parts = append(parts, times)
+	}
+	parts = append(parts, format.Plural(facts.Programs, "program"), format.Plural(facts.NewBests, "new best"))
 	if dollars := facts.Payoff.Cost.Dollars; math.IsNaN(dollars) {
 		parts = append(parts, "dollars not recorded")
 	} else {

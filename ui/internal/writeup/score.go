@@ -23,7 +23,7 @@ func addLayer(chart *page.Chart, label string, layer charts.Layer) {
 
 // scoreChart plots every program under the best so far. Failures have a row of their own, or their zeros would flatten the rest.
 func (e *evolution) scoreChart() []page.Block {
-	const mostMarks = 300
+	const mostMarks, mostBestMarks = 300, 60
 	programs := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Accent), Glyph: 'o', Backdrop: true}
 	abandoned := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
 	failures := charts.Layer{Shape: charts.Floor, Ink: kit.Ink(theme.Bad), Glyph: 'x'}
@@ -45,6 +45,9 @@ func (e *evolution) scoreChart() []page.Block {
 	if len(e.start.Programs) <= mostMarks {
 		programs.Shape = charts.Marks
 		abandoned.Shape = charts.Marks
+	}
+	if len(newBests.Points) > mostBestMarks { // they would hide the line
+		newBests.Shape = charts.Dots
 	}
 	for _, iteration := range e.start.Resumes() {
 		resumes.Points = append(resumes.Points, charts.Point{X: float64(iteration)})

@@ -50,29 +50,38 @@ func (e *evolution) pathTo(best *lineage.Program) path {
 }
 
 func (e *evolution) story(p path) []page.Block {
-	entries := map[int]page.Step{}
+	entries := map[int]*page.Step{}
 	changes := map[int]*lineage.Change{}
+	var edited []int
 	for _, i := range p.shown {
 		if e.ctx.Err() != nil {
 			return nil
 		}
-		changes[i] = new(e.run.Lineage.Change(p.steps[i].Program))
-		entries[i] = e.step(p.steps[i], changes[i], p.sharesHelp)
+		step := p.steps[i]
+		if step.Migrant || step.Parent == nil {
+			entries[i] = new(uneditedStep(step))
+			continue
+		}
+		changes[i] = new(e.run.Lineage.Change(step.Program))
+		e.maskChange(changes[i])
+		entries[i] = new(editedStep(step, changes[i], p.sharesHelp))
+		edited = append(edited, i)
 	}
-	var timeline page.Timeline
+	for done, i := range edited {
+		entries[i].Blocks = e.diff(p.steps[i].Program, changes[i], min(len(edited)-done, stepParts))
+	}
 	if e.Prompts { // after the diffs, which have the earlier claim on the room
-		for _, i := range p.shown {
-			entry := entries[i]
-			entry.Blocks = append(entry.Blocks, e.exchange(p.steps[i].Program, changes[i].Texts)...)
-			entries[i] = entry
+		for _, i := range edited {
+			entries[i].Blocks = append(entries[i].Blocks, e.exchange(changes[i].Texts)...)
 		}
 	}
+	var timeline page.Timeline
 	next := 0
 	for _, i := range p.inOrder() {
 		if i > next {
 			timeline = append(timeline, page.Step{Text: text.New(theme.Muted, format.Plural(i-next, "step")+" left out")})
 		}
-		timeline = append(timeline, entries[i])
+		timeline = append(timeline, *entries[i])
 		next = i + 1
 	}
 	return []page.Block{aboutPath(p), timeline}
@@ -98,16 +107,21 @@ func aboutPath(p path) page.Note {
 	return page.Note(about + "Reasons: " + words.ReasonLegend + ".")
 }
 
-func (e *evolution) step(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
-	entry := page.Step{Mark: words.Mark(step.Program)}
-	entry.Title = text.New(theme.Bold, step.Label()).Add(theme.Plain, "  "+format.Score(step.Score))
-	if step.Migrant || step.Parent == nil {
-		entry.Text = words.Remark(step.Program)
-		if step.Seed() {
-			entry.Text = text.New(theme.Muted, "the starting program")
-		}
-		return entry
+func stepTitle(step lineage.Step) text.Line {
+	return text.New(theme.Bold, step.Label()).Add(theme.Plain, "  "+format.Score(step.Score))
+}
+
+// uneditedStep is a root or a copy.
+func uneditedStep(step lineage.Step) page.Step {
+	entry := page.Step{Mark: words.Mark(step.Program), Title: stepTitle(step), Text: words.Remark(step.Program)}
+	if step.Seed() {
+		entry.Text = text.New(theme.Muted, "the starting program")
 	}
+	return entry
+}
+
+func editedStep(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
+	entry := page.Step{Mark: words.Mark(step.Program), Title: stepTitle(step)}
 	entry.Title = entry.Title.Then("  ", words.Gain(step.Progress))
 	if share := words.Share(step, sharesHelp); share != nil {
 		entry.Title = entry.Title.Add(theme.Muted, "  "+share.String())
@@ -115,10 +129,8 @@ func (e *evolution) step(step lineage.Step, change *lineage.Change, sharesHelp b
 	if sharesHelp && step.Share > 0 {
 		entry.Share = min(step.Share, 1)
 	}
-	e.maskChange(change)
 	entry.Text = words.Reason(step.Program, change.Gist())
 	entry.Detail = stepDetail(step.Program, change)
-	entry.Blocks = e.diff(step.Program, change)
 	return entry
 }
 

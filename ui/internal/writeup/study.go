@@ -94,7 +94,11 @@ func (w *writer) accuracyTable(study *report.Study, branches []report.Branch) pa
 	for _, branch := range branches {
 		heading = append(heading, text.New(theme.Muted, shortName(branch)))
 	}
-	rows := [][]text.Line{append(heading, text.New(theme.Muted, "solved by then, in its pass"))}
+	solved := "solved by then"
+	if study.Passes > 1 {
+		solved += ", in its pass"
+	}
+	rows := [][]text.Line{append(heading, text.New(theme.Muted, solved))}
 	for _, round := range firstOf(w, study.Rounds, w.room.rows, "round", inJSON) {
 		row := []text.Line{cell(format.Count(round.Round)), accuracyCell(round)}
 		for _, branch := range branches {

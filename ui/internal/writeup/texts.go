@@ -107,8 +107,8 @@ func (e *evolution) maskChange(change *lineage.Change) {
 	change.Changes = jsontree.MaskText(change.Changes)
 }
 
-// diff takes a change that has been masked.
-func (e *evolution) diff(p *lineage.Program, change *lineage.Change) []page.Block {
+// diff takes a change that has been masked, and one of some parts of the room.
+func (e *evolution) diff(p *lineage.Program, change *lineage.Change, parts int) []page.Block {
 	if !change.Comparable() {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (e *evolution) diff(p *lineage.Program, change *lineage.Change) []page.Bloc
 		if max(change.Code.From, change.ParentCode.From) > lineage.Recorded {
 			summary += ", of rebuilt code"
 		}
-		lines, rest := e.take(patch, stepParts)
+		lines, rest := e.take(patch, parts)
 		listing := page.Listing{Language: "diff", Lines: withChangedWords(lines), Wrapped: true}
 		folds = append(folds, page.Fold{Summary: summary, Blocks: listed(listing, rest)})
 	}
@@ -188,10 +188,7 @@ func afterSign(changed []diff.Range) (ranges [][]int) {
 }
 
 // exchange returns what the model was told and what it answered.
-func (e *evolution) exchange(p *lineage.Program, texts lineage.Texts) []page.Block {
-	if !p.Transition() {
-		return nil
-	}
+func (e *evolution) exchange(texts lineage.Texts) []page.Block {
 	parts := []lineage.Component{{Name: "System prompt", Text: texts.System}, {Name: "Prompt", Text: texts.Prompt}, {Name: "Response", Text: texts.Response}}
 	var folds []page.Block
 	for _, part := range slices.DeleteFunc(parts, func(c lineage.Component) bool { return c.Text == "" }) {
