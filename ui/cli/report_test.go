@@ -73,6 +73,20 @@ func TestAReportFollowsTheSelection(t *testing.T) {
 	}
 }
 
+func TestARunIsNotRankedAgainstOneThatItStarted(t *testing.T) {
+	for other, want := range map[string]string{"b": "ties for first", "a/inner": "not ranked"} {
+		root := t.TempDir()
+		for _, folder := range []string{"a", other} {
+			if err := os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Dir(markupRun(t)))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := reportOf(t, root, "--format", "markdown"); !strings.Contains(got, want) {
+			t.Errorf("beside %s, the report lacks %q:\n%.300s", other, want, got)
+		}
+	}
+}
+
 func TestPromptsAreInAReportOnlyIfAskedFor(t *testing.T) {
 	run := markupRun(t)
 	for _, format := range []string{"html", "markdown"} {

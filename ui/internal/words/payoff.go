@@ -96,10 +96,21 @@ func sampleNote(survey report.Survey) string {
 
 // MovedTable returns a heading and a row for each metric. A narrow table leaves out the change.
 func MovedTable(m report.Movement, narrow bool) []text.Line {
+	const longestName, changeColumn, mostColumns = 28, 3, 5
+	rows := MovedRows(m, longestName)
+	for i, row := range rows {
+		if narrow && len(row) == mostColumns {
+			rows[i] = slices.Delete(row, changeColumn, changeColumn+1)
+		}
+	}
+	return text.Columns("lrrrr", rows)
+}
+
+// MovedRows returns the cells of that table. Only a score that is a mean has the last column.
+func MovedRows(m report.Movement, longestName int) [][]text.Line {
 	isMean := slices.ContainsFunc(m.Metrics, func(moved report.Moved) bool { return !math.IsNaN(moved.InMean) })
 	rows := [][]text.Line{text.Cells(theme.Muted, "metric", m.From.Label, m.To.Label, "change", "in mean")}
 	for _, moved := range m.Metrics {
-		const longestName = 28
 		style := theme.Plain
 		if moved.Change == 0 {
 			style = theme.Muted
@@ -114,11 +125,9 @@ func MovedTable(m report.Movement, narrow bool) []text.Line {
 	for i, row := range rows {
 		if !isMean {
 			rows[i] = row[:4]
-		} else if narrow {
-			rows[i] = slices.Delete(row, 3, 4)
 		}
 	}
-	return text.Columns("lrrrr", rows)
+	return rows
 }
 
 func shortOrNone(value float64) string {
@@ -187,38 +196,52 @@ type YieldRow struct {
 // YieldTable lists the models, the islands and the kinds of edit, each under a heading, with the columns that fit a width.
 func YieldTable(yields report.Yields, width int) []YieldRow {
 	const longestName = 28
-	all := slices.Concat(yields.Model, yields.Patch, yields.Island)
-	columns := slices.DeleteFunc(slices.Clone(yieldColumns), func(column yieldColumn) bool {
-		return !slices.ContainsFunc(all, func(y report.Yield) bool { return column.cell(y) != "" })
-	})
-	var cells [][]text.Line
+	cells := slices.Concat(YieldTables(yields, min(longestName, width/3))...)
 	var rows []YieldRow
-	add := func(field string, list []report.Yield) {
-		if len(list) == 0 {
-			return
-		}
-		heading := text.Cells(theme.Muted, field)
-		for _, column := range columns {
-			heading = append(heading, text.New(theme.Muted, column.heading))
-		}
-		cells = append(cells, heading)
+	for _, list := range yieldLists(yields) {
 		rows = append(rows, YieldRow{})
-		for _, y := range list {
-			row := []text.Line{text.New(theme.Plain, y.Name).Clip(min(longestName, width/3))}
-			for _, column := range columns {
-				row = append(row, text.New(theme.Plain, column.cell(y)))
-			}
-			cells = append(cells, row)
-			rows = append(rows, YieldRow{Filter: field + "=" + y.Name, Programs: y.Programs})
+		for _, y := range list.yields {
+			rows = append(rows, YieldRow{Filter: list.field + "=" + y.Name, Programs: y.Programs})
 		}
 	}
-	add("model", yields.Model)
-	add("patch", yields.Patch)
-	add("island", yields.Island)
 	for i, line := range fitColumns(cells, width) {
 		rows[i].Line = line
 	}
 	return rows
+}
+
+type yieldList struct {
+	field  string
+	yields []report.Yield
+}
+
+func yieldLists(yields report.Yields) []yieldList {
+	lists := []yieldList{{"model", yields.Model}, {"patch", yields.Patch}, {"island", yields.Island}}
+	return slices.DeleteFunc(lists, func(list yieldList) bool { return len(list.yields) == 0 })
+}
+
+// YieldTables returns the cells of each of those lists. All have the same columns.
+func YieldTables(yields report.Yields, longestName int) (tables [][][]text.Line) {
+	all := slices.Concat(yields.Model, yields.Patch, yields.Island)
+	columns := slices.DeleteFunc(slices.Clone(yieldColumns), func(column yieldColumn) bool {
+		return !slices.ContainsFunc(all, func(y report.Yield) bool { return column.cell(y) != "" })
+	})
+	for _, list := range yieldLists(yields) {
+		heading := text.Cells(theme.Muted, list.field)
+		for _, column := range columns {
+			heading = append(heading, text.New(theme.Muted, column.heading))
+		}
+		table := [][]text.Line{heading}
+		for _, y := range list.yields {
+			row := []text.Line{text.New(theme.Plain, y.Name).Clip(longestName)}
+			for _, column := range columns {
+				row = append(row, text.New(theme.Plain, column.cell(y)))
+			}
+			table = append(table, row)
+		}
+		tables = append(tables, table)
+	}
+	return tables
 }
 
 // fitColumns drops columns from the right until the table fits.

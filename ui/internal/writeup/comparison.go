@@ -1,6 +1,7 @@
 package writeup
 
 import (
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
@@ -17,15 +18,28 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-// ranks reports whether the ranking compares anything: it needs two runs, and one kind of score.
-func (w *writer) ranks() bool {
+// rankable reports whether a ranking compares anything. It needs two runs with one kind of score.
+// A run inside another's folder was started by that one's evaluator, and is at a different task.
+func rankable(runs []*model.Run, summary report.Summary) bool {
 	scores := map[string]bool{}
-	for i, run := range w.runs {
-		if _, ranked := w.summary.Ranking.Runs[run]; ranked && run.Lineage != nil {
-			scores[w.summary.Runs[i].Evolution.Score.String()] = true
+	var folders []string
+	for i, run := range runs {
+		if _, ranked := summary.Ranking.Runs[run]; !ranked || run.Lineage == nil {
+			continue
 		}
+		if slices.ContainsFunc(folders, func(folder string) bool { return within(run.Path, folder) }) { // runs are in order of path
+			return false
+		}
+		folders = append(folders, run.Path)
+		scores[summary.Runs[i].Evolution.Score.String()] = true
 	}
-	return len(w.summary.Ranking.Runs) > 1 && len(scores) < 2
+	return len(summary.Ranking.Runs) > 1 && len(scores) < 2
+}
+
+// within reports whether a path is a folder, or lies in it.
+func within(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // groups are those of the summary's ranking, best first.
@@ -38,11 +52,14 @@ func (w *writer) groups(settings *compare.Table) []compare.Group {
 	return groups
 }
 
-// inRankOrder returns the indexes of the runs.
+// inRankOrder returns the indexes of the runs: by path, if they are not ranked.
 func (w *writer) inRankOrder() (order []int) {
 	places := map[*model.Run]int{}
 	for i, run := range w.runs {
 		places[run] = i
+	}
+	if !w.ranks {
+		return slices.Sorted(maps.Values(places))
 	}
 	for _, group := range w.groups(compare.New(w.runs)) {
 		for _, run := range group.Runs {
@@ -62,8 +79,8 @@ func (w *writer) comparison() page.Chapter {
 	settings := compare.New(w.runs)
 	groups := w.groups(settings)
 	c.Verdict = []text.Line{text.New(theme.Plain, "These runs share no measure, so they are not ranked")}
-	if w.ranks() {
-		c.Verdict = leaders(w.summary.Ranking)
+	if w.ranks {
+		c.Verdict = leaders(w.summary.Ranking, len(w.runs))
 		c.Add("Ranking", w.standings()...)
 		w.addCurves(&c, groups)
 	}
@@ -77,35 +94,48 @@ func (w *writer) comparison() page.Chapter {
 func commonFolder(runs []*model.Run) string {
 	folder := runs[0].Path
 	for _, run := range runs {
-		for !strings.HasPrefix(run.Path+string(filepath.Separator), folder+string(filepath.Separator)) && filepath.Dir(folder) != folder {
+		for !within(run.Path, folder) && filepath.Dir(folder) != folder {
 			folder = filepath.Dir(folder)
 		}
 	}
 	return folder
 }
 
-func leaders(ranking report.Ranking) []text.Line {
+// leaders says which group is first, and on what.
+func leaders(ranking report.Ranking, runs int) []text.Line {
 	first := ranking.Groups[0]
-	lead := text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, " ranks first with ")
-	if len(ranking.Groups) == 1 || len(ranking.Groups[1].Results) == 0 {
-		lead = text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, ", the only group, has ")
-	} else if ranking.Groups[1].Value == first.Value {
-		lead = text.New(theme.Bold, first.Label).Clip(longestCell).Add(theme.Plain, " ties for first with ")
+	basis := ranking.Goal.String() + ", by the " + ranking.Measure()
+	if len(ranking.Runs) < runs {
+		basis += ", among the " + format.Plural(len(ranking.Runs), "run") + " with this metric"
 	}
-	lead = lead.Add(theme.Best|theme.Bold, format.Short(first.Value)).Add(theme.Plain, spreadOf(first))
-	basis := text.New(theme.Plain, ranking.Goal.String()+", by the "+ranking.Measure())
+	standing := ", the only group, has "
 	if len(ranking.Groups) > 1 && len(ranking.Groups[1].Results) > 0 {
 		second := ranking.Groups[1]
-		basis = basis.Add(theme.Plain, " · next is "+cell(second.Label).String()+" with "+format.Short(second.Value)+spreadOf(second))
+		basis += " · next is " + cell(second.Label).String() + " with " + format.Short(second.Value) + aboutValue(second)
+		standing = " ranks first with "
+		if second.Value == first.Value {
+			standing = " ties for first with "
+		}
 	}
-	return []text.Line{lead, basis}
+	lead := text.New(theme.Bold, first.Label).Clip(longestCell).
+		Add(theme.Plain, standing).
+		Add(theme.Best|theme.Bold, format.Short(first.Value)).
+		Add(theme.Plain, aboutValue(first))
+	return []text.Line{lead, text.New(theme.Plain, basis)}
 }
 
-func spreadOf(group report.Standing) string {
-	if math.IsNaN(group.Spread) {
+func aboutValue(group report.Standing) string {
+	var parts []string
+	if !math.IsNaN(group.Spread) {
+		parts = append(parts, "mean of "+format.Plural(len(group.Results), "run")+", std "+format.Short(group.Spread))
+	}
+	if group.Caveat != "" {
+		parts = append(parts, group.Caveat)
+	}
+	if parts == nil {
 		return ""
 	}
-	return " (std " + format.Short(group.Spread) + " over " + format.Plural(len(group.Results), "run") + ")"
+	return " (" + strings.Join(parts, "; ") + ")"
 }
 
 func (w *writer) statuses() text.Line {
@@ -241,15 +271,14 @@ func turned(rows [][]text.Line) [][]text.Line {
 
 func (w *writer) runTable() []page.Block {
 	rows := [][]text.Line{text.Cells(theme.Muted, "run", "status")}
-	ranks := w.ranks()
-	if ranks {
+	if w.ranks {
 		rows[0] = append(rows[0], text.Cells(theme.Muted, w.summary.Ranking.Measure(), "at step")...)
 	}
 	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
 		row := []text.Line{cell(w.summary.Runs[i].Label), words.Status(w.summary.Runs[i])}
-		if result, ranked := w.summary.Ranking.Runs[w.runs[i]]; ranks && ranked {
+		if result, ranked := w.summary.Ranking.Runs[w.runs[i]]; w.ranks && ranked {
 			row = append(row, text.Cells(theme.Plain, format.Short(result.Value), format.Step(result.Step))...)
-		} else if ranks {
+		} else if w.ranks {
 			row = append(row, text.Cells(theme.Muted, format.None, format.None)...)
 		}
 		rows = append(rows, row)

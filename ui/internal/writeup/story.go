@@ -92,7 +92,7 @@ func aboutPath(p path) page.Note {
 	about := format.Gain(p.total) + " in " + format.Plural(steps, "step") + ". "
 	switch {
 	case steps == 0 && root.Seed():
-		return "No program has beaten the seed."
+		return "The best program is the seed itself."
 	case steps == 0:
 		return "The best program's ancestry is lost."
 	case math.IsNaN(p.total):

@@ -62,8 +62,9 @@ func Write(ctx context.Context, workspace *model.Workspace, summary report.Summa
 		largest = largestComment
 	}
 	room := allowance{text: largest * 6 / 10, chapters: 8, steps: 40, rows: 40, charts: 12}
+	ranks := rankable(workspace.Runs, summary)
 	for {
-		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room}
+		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks}
 		content, err := w.render()
 		if err != nil || len(content) <= largest || room == room.smaller() {
 			return content, err
@@ -80,6 +81,8 @@ type writer struct {
 	runs    []*model.Run
 	summary report.Summary
 	room    allowance
+	// ranks is true if the summary's ranking is worth showing.
+	ranks bool
 
 	// about names the run of the chapter being written, if there are several.
 	about   string
@@ -111,7 +114,7 @@ func (w *writer) chapters() []page.Chapter {
 	var own []int
 	for _, i := range w.inRankOrder() {
 		_, ranked := w.summary.Ranking.Runs[w.runs[i]]
-		if w.runs[i].Log == nil || !ranked || !w.ranks() {
+		if w.runs[i].Log == nil || !ranked || !w.ranks {
 			own = append(own, i)
 		}
 	}
