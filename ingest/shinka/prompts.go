@@ -20,11 +20,12 @@ type prompts struct {
 	db      *livedb.DB
 	version livedb.Version
 	dollars float64
+	warned  bool
 }
 
 func (p *prompts) read(ctx context.Context, out tail.Sink) (changed bool) {
 	version, err := p.db.Version()
-	if version == p.version && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+	if version == p.version && !p.warned && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		return false
 	}
 	p.version = version
@@ -46,6 +47,7 @@ func (p *prompts) read(ctx context.Context, out tail.Sink) (changed bool) {
 		state = warningOf(p.path, err)
 		state.Message += "; the cost of evolving the system prompt may be too low"
 	}
+	p.warned = state != nil
 	out.Apply(func(r *model.Run) { r.SetFileState(p.path, state) })
 	return true
 }
