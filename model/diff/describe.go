@@ -26,7 +26,7 @@ func Describe(before, after string) string {
 	var parts []part
 	added, removed := updated.missingFrom(old), old.missingFrom(updated)
 	if len(added) > 0 {
-		parts = append(parts, part{"adds " + listed(added, 3), math.MaxInt})
+		parts = append(parts, part{"adds " + listed(added), math.MaxInt})
 	}
 	had, has := old.used(added), updated.used(removed)
 	for _, name := range updated.names {
@@ -35,7 +35,7 @@ func Describe(before, after string) string {
 		}
 	}
 	if len(removed) > 0 {
-		parts = append(parts, part{"removes " + listed(removed, 3), old.size(removed)})
+		parts = append(parts, part{"removes " + listed(removed), old.size(removed)})
 	}
 	parts = slices.DeleteFunc(parts, func(p part) bool { return p.text == "" })
 	switch {
@@ -72,7 +72,8 @@ func joinParts(parts []part) string {
 	return line + ending
 }
 
-func listed(names []string, most int) string {
+func listed(names []string) string {
+	const most = 3
 	if len(names) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
@@ -143,7 +144,7 @@ func describeScope(name string, before, after []statementLine, had, has map[stri
 	}
 	var clauses []string
 	if len(values) > 0 {
-		clauses = append(clauses, listed(values, 3))
+		clauses = append(clauses, listed(values))
 	}
 	if len(gone)+len(come) > 0 {
 		clause, telling := describeLines(gone, come, had, has)

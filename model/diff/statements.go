@@ -39,7 +39,7 @@ func describeLines(gone, come []string, had, has map[string]bool) (text string, 
 	case len(gone) == 0:
 		return "adds " + clipped(strings.Join(come, " "), longestQuote), true
 	case len(targets) > 0:
-		return "changes " + listed(targets, 3), false
+		return "changes " + listed(targets), false
 	}
 	return clipped(strings.Join(gone, " "), longestQuote) + " → " + clipped(strings.Join(come, " "), longestQuote), false
 }

@@ -24,7 +24,7 @@ func newPayoffScreen(v *View) *kit.Screen {
 	moved, yield := newMovedPane(v), newYieldPane(v)
 	layout := func(area kit.Rect) []kit.Rect {
 		top, bottom := area.Top(area.Height / 2)
-		left, right := top.Left(kit.Clamp(area.Width*55/100, 54, 84))
+		left, right := top.Left(kit.Clamp(area.Width*60/100, 58, 84))
 		return []kit.Rect{left, right, bottom}
 	}
 	return &kit.Screen{Name: "Payoff", Panes: []kit.Pane{moved, &spendingPane{View: v}, yield}, Layout: layout, Shared: []kit.Handler{quiet{keys{v}}}}
