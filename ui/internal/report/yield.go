@@ -122,9 +122,8 @@ func islandName(island int) string {
 	return strconv.Itoa(island)
 }
 
-// islandOf trusts the island only of a proposal whose parent is known, since the two are chosen together.
 func islandOf(failure lineage.Failure) int {
-	if failure.Proposal == nil || failure.Proposal.Parent == "" {
+	if failure.Proposal == nil {
 		return lineage.Unknown
 	}
 	return int(failure.Proposal.Island)
