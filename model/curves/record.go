@@ -95,13 +95,16 @@ func Corrections(writes []jsontree.Value) []Correction {
 	var found []Correction
 	var compare func(prefix string, old, later jsontree.Value, write int)
 	compare = func(prefix string, old, later jsontree.Value, write int) {
-		earlier := make(map[string]jsontree.Value, len(old.Items))
-		for _, member := range old.Items {
-			earlier[member.Key] = member
+		earlier := make(map[string]int, len(old.Items))
+		for i, member := range old.Items {
+			earlier[member.Key] = i
 		}
 		for _, member := range later.Items {
-			switch was, ok := earlier[member.Key]; {
-			case !ok:
+			i, ok := earlier[member.Key]
+			if !ok {
+				continue
+			}
+			switch was := old.Items[i]; {
 			case was.Kind == jsontree.Object && member.Kind == jsontree.Object:
 				compare(prefix+member.Key+"/", was, member, write)
 			case !was.Equal(member):

@@ -14,6 +14,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 
 	"evoscope/model"
@@ -180,17 +181,35 @@ func (f *File) ReadAt(extents []Extent, use func(i int, record []byte) error) er
 		return errors.New(Unreadable(f.Path, err).String())
 	}
 	defer plain.Close()
-	var buf []byte
+	var window []byte // the bytes from start on
+	var start int64
 	for i, extent := range extents {
-		if cap(buf) < int(extent.Length) {
-			buf = make([]byte, extent.Length)
+		end := extent.Offset + int64(extent.Length)
+		if extent.Offset < start || end > start+int64(len(window)) {
+			start = extent.Offset
+			size := int(reachOf(extents[i:]) - start)
+			window = slices.Grow(window[:0], size)[:size]
+			n, _ := plain.ReadAt(window, start) // use finds out that a short read is not its record
+			window = window[:n]
 		}
-		n, _ := plain.ReadAt(buf[:extent.Length], extent.Offset) // use finds out that a short read is not its record
-		if err := use(i, buf[:n]); err != nil {
+		if err := use(i, window[extent.Offset-start:min(end-start, int64(len(window)))]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// reachOf returns where to end a read of the first extent, so that it also covers those that follow closely.
+func reachOf(extents []Extent) int64 {
+	end := extents[0].Offset + int64(extents[0].Length)
+	for _, next := range extents[1:] {
+		nextEnd := next.Offset + int64(next.Length)
+		if next.Offset < end || next.Offset > end+pageSize || nextEnd > extents[0].Offset+segmentSize {
+			break
+		}
+		end = nextEnd
+	}
+	return end
 }
 
 // Close removes the file's spools.

@@ -3,6 +3,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -22,13 +23,21 @@ type pageKey struct {
 }
 
 // page is one step's record, and the writes that it was merged from.
-type page struct{ merged, writes *doc.Document }
+type page struct {
+	merged, writes *doc.Document
+	loaded         []jsontree.Value
+}
 
 // shownPage stays on the screen while a further write to its step is loaded.
 type shownPage struct {
-	log  *curves.Log
-	step float64
-	page page
+	log   *curves.Log
+	step  float64
+	spans []curves.Span
+	page  page
+}
+
+func isPrefix(some, all []curves.Span) bool {
+	return len(some) > 0 && len(some) <= len(all) && some[len(some)-1] == all[len(some)-1]
 }
 
 func (v *View) recordPanes() (merged, writes *doc.Pane) {
@@ -47,21 +56,25 @@ func (v *View) recordPanes() (merged, writes *doc.Pane) {
 func (v *View) page() (curves.Entry, page) {
 	entry, ok := v.entry()
 	if !ok {
-		return entry, page{doc.Nothing(""), doc.Nothing("")}
+		return entry, page{merged: doc.Nothing(""), writes: doc.Nothing("")}
 	}
 	store := v.run.Log.Store
+	var loaded []jsontree.Value // a further write to the step on the screen is all that must be read
+	if shown := v.shown; shown.log == v.run.Log && shown.step == entry.Step && isPrefix(shown.spans, entry.Spans) {
+		loaded = shown.page.loaded
+	}
 	p, ready := v.pages.Get(v.env.Tasks, pageKey{v.run.Log, entry.Step, len(entry.Spans)}, func(context.Context) page {
-		writes, err := store.Load(entry.Spans)
+		writes, err := store.Load(entry.Spans[len(loaded):])
 		if err != nil {
-			return page{doc.Nothing(err.Error()), doc.Nothing("")}
+			return page{merged: doc.Nothing(err.Error()), writes: doc.Nothing("")}
 		}
-		return newPage(entry, writes)
+		return newPage(entry, slices.Concat(loaded, writes))
 	})
 	switch {
 	case ready:
-		v.shown = shownPage{v.run.Log, entry.Step, p}
+		v.shown = shownPage{v.run.Log, entry.Step, entry.Spans, p}
 	case v.shown.log != v.run.Log || v.shown.step != entry.Step: // never another step's numbers under this one's title
-		return entry, page{doc.Nothing("Loading…"), doc.Nothing("")}
+		return entry, page{merged: doc.Nothing("Loading…"), writes: doc.Nothing("")}
 	}
 	return entry, v.shown.page
 }
@@ -71,12 +84,17 @@ const mostWrites = 100
 
 func newPage(entry curves.Entry, writes []jsontree.Value) page {
 	corrections := map[string][]curves.Correction{}
-	for _, c := range curves.Corrections(writes) {
+	// The writes that are not listed count as one.
+	first := max(len(writes)-mostWrites, 0)
+	listed := slices.Concat([]jsontree.Value{curves.Merge(writes[:first])}, writes[first:])
+	for _, c := range curves.Corrections(listed) {
+		c.Write += first - 1
 		corrections[c.Name] = append(corrections[c.Name], c)
 	}
 	was := func(c curves.Correction) text.Line { return text.New(theme.Warn, "was "+c.Old.String()).Clip(60) }
-	record := curves.Merge(writes)
+	record := curves.Merge(listed)
 	p := page{
+		loaded: writes,
 		merged: &doc.Document{Plain: record.Indented() + "\n", File: "record.json", Prose: true, Empty: "The record is empty."},
 		writes: &doc.Document{File: "writes.jsonl", Prose: true},
 	}
@@ -91,7 +109,6 @@ func newPage(entry curves.Entry, writes []jsontree.Value) page {
 		plain.WriteString(data.String() + "\n")
 	}
 	p.writes.Plain = plain.String()
-	first := max(len(writes)-mostWrites, 0)
 	if first > 0 {
 		p.writes.Add(text.New(theme.Muted, format.Plural(first, "earlier write")+" not listed; a copy has them all"))
 	}
