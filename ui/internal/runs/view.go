@@ -103,7 +103,11 @@ func (v *View) readSettings() {
 // Refresh implements kit.View.
 func (v *View) Refresh() {
 	key := rankKey{groupKey{v.edits, len(v.list.runs)}, v.workspace.Version(), v.env.Selection}
-	if key != v.ranked || v.list.filter != "" { // a filter may name the state, which changes with time
+	// While a large sweep is first read, grouping it for every frame would cost more than reading it.
+	const manyRuns = 100
+	count := len(v.workspace.Runs)
+	canWait := v.env.Loading && key.edits == v.ranked.edits && count > manyRuns && count < 4*len(v.list.runs)
+	if !canWait && (key != v.ranked || v.list.filter != "") { // a filter may name the state, which changes with time
 		v.rebuild()
 	}
 	v.list.placeCursor()
