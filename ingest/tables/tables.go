@@ -1,8 +1,8 @@
 // Package tables reads metric logs in CSV: Stable-Baselines3's, Lightning's, Ray Tune's, and
 // any table with a step column, also as a spreadsheet saves it.
 //
-// Rows with quotes go through encoding/csv. The others are only divided at the delimiter,
-// since encoding/csv makes a string of every row; see BenchmarkSplit.
+// Rows with quotes go through encoding/csv. The others are divided at the delimiter, which
+// BenchmarkSplit finds four times as quick.
 package tables
 
 import (
