@@ -78,7 +78,7 @@ func (w *writer) comparison() page.Chapter {
 	}
 	settings := compare.New(w.runs)
 	groups := w.groups(settings)
-	c.Verdict = []text.Line{text.New(theme.Plain, "These runs share no measure, so they are not ranked")}
+	c.Verdict = []text.Line{text.New(theme.Plain, "These runs are not ranked: they differ in their measure or their task")}
 	if w.ranks {
 		c.Verdict = leaders(w.summary.Ranking, len(w.runs))
 		c.Add("Ranking", w.standings()...)
@@ -104,7 +104,7 @@ func commonFolder(runs []*model.Run) string {
 // leaders says which group is first, and on what.
 func leaders(ranking report.Ranking, runs int) []text.Line {
 	first := ranking.Groups[0]
-	basis := ranking.Goal.String() + ", by the " + ranking.Measure()
+	basis := ranking.String() + ", by the " + ranking.Measure()
 	if len(ranking.Runs) < runs {
 		basis += ", among the " + format.Plural(len(ranking.Runs), "run") + " with this metric"
 	}
@@ -247,7 +247,11 @@ func (w *writer) differences(settings *compare.Table, groups []compare.Group) []
 	if len(keys) >= len(rows) {
 		rows = turned(rows)
 	}
-	return []page.Block{page.Table{Rows: rows}}
+	table := []page.Block{page.Table{Rows: rows}}
+	if !w.ranks { // unrelated runs differ in nearly everything
+		return []page.Block{page.Fold{Summary: format.Plural(len(keys), "setting"), Blocks: table}}
+	}
+	return table
 }
 
 func valuesOf(settings *compare.Table, group compare.Group, key string) (values []string) {

@@ -38,27 +38,43 @@ func hasBand(chart page.Chart) bool {
 	return slices.ContainsFunc(chart.Plot.Layers, func(l charts.Layer) bool { return l.Shape == charts.Band && len(l.Points) > 0 })
 }
 
-// gallery draws the metrics other than the headline.
-func (w *writer) gallery(lines []plots.Line, headline, stepName string) []page.Block {
+// otherCurves names the metrics that vary, other than the headline. Those that only rise are mostly counters and clocks, and come last.
+func otherCurves(lines []plots.Line, headline string) []string {
 	var catalogue plots.Catalogue
 	catalogue.Update(lines)
-	isCurve := func(name string) bool {
-		for _, line := range lines {
-			for _, member := range line.Members {
-				if panel := catalogue.Find(member, name); panel != nil && panel.Shape == curves.Curve && panel.Series.Stats().Count > 1 {
-					return true
-				}
+	var members []plots.Member
+	for _, line := range lines {
+		members = append(members, line.Members...)
+	}
+	var telling, rising []string
+	for _, name := range catalogue.Names() {
+		varies, falls := false, false
+		for _, member := range members {
+			if panel := catalogue.Find(member, name); panel != nil && panel.Shape == curves.Curve {
+				stats := panel.Series.Stats()
+				varies = varies || stats.Max.Value > stats.Min.Value
+				falls = falls || stats.Falls
 			}
 		}
-		return false
+		switch {
+		case name == headline || !varies:
+		case falls:
+			telling = append(telling, name)
+		default:
+			rising = append(rising, name)
+		}
 	}
-	names := slices.DeleteFunc(slices.Clone(catalogue.Names()), func(name string) bool { return name == headline || !isCurve(name) })
+	return append(telling, rising...)
+}
+
+// gallery draws the other curves.
+func (w *writer) gallery(lines []plots.Line, headline, stepName string) []page.Block {
 	most := w.room.charts
 	if w.Format == Markdown {
 		most = 0
 	}
 	var gallery page.Gallery
-	for _, name := range firstOf(w, names, most, "curve", "'evoscope plot --metric' draws any") {
+	for _, name := range firstOf(w, otherCurves(lines, headline), most, "curve", "'evoscope plot --metric' draws any") {
 		gallery = append(gallery, curveChart(lines, name, stepName, narrow))
 	}
 	if gallery == nil {
