@@ -124,6 +124,7 @@ func (s *Session) sink(key model.Key) tail.Sink {
 	return tail.Sink{
 		Apply:   func(change func(*model.Run)) { s.send(model.Batch{Run: key, Apply: change}) },
 		Advance: func(float64) {},
+		Once:    !s.options.Follow,
 	}
 }
 

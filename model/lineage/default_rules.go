@@ -2,8 +2,9 @@ package lineage
 
 import (
 	"cmp"
-	"hash/maphash"
 	"strings"
+	"sync"
+	"unsafe"
 
 	"evoscope/model/diff"
 	"evoscope/model/jsontree"
@@ -99,8 +100,11 @@ func (e Exchange) replay(parent, language string) string {
 	return diff.Rewrite(e.Response, cmp.Or(language, "python"))
 }
 
-// ReplayDigest is the digest of what replay returns, without building that: a
-// trace needs one for every record as it is read.
+// replayBuffers hold code that is made only for its digest.
+var replayBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// ReplayDigest is the digest of what replay returns, without leaving that
+// as garbage: a trace needs one for every record as it is read.
 func (e Exchange) ReplayDigest(parent, language string) Digest {
 	edits := e.Edits()
 	if len(edits) == 0 {
@@ -112,12 +116,13 @@ func (e Exchange) ReplayDigest(parent, language string) Digest {
 	if at < 0 {
 		return DigestOf(code)
 	}
-	var hash maphash.Hash
-	hash.SetSeed(digestSeed)
-	hash.WriteString(code[:at])
-	hash.WriteString(last.Replace)
-	hash.WriteString(code[at+len(last.Search):])
-	return Digest(hash.Sum64() | 1)
+	buffer := replayBuffers.Get().(*[]byte)
+	defer replayBuffers.Put(buffer)
+	edited := append((*buffer)[:0], code[:at]...)
+	edited = append(edited, last.Replace...)
+	edited = append(edited, code[at+len(last.Search):]...)
+	*buffer = edited
+	return DigestOf(unsafe.String(unsafe.SliceData(edited), len(edited)))
 }
 
 // lacksAnIteration reports whether a record lacks all that an iteration adds. OpenEvolve fills

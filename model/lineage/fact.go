@@ -54,7 +54,10 @@ type Digest uint64
 var digestSeed = maphash.MakeSeed()
 
 // DigestOf returns the digest of some code.
-func DigestOf(code string) Digest { return Digest(maphash.String(digestSeed, code) | 1) }
+func DigestOf(code string) Digest {
+	// maphash.String would take the text 128 bytes at a time, at a third of the speed.
+	return Digest(maphash.Comparable(digestSeed, code) | 1)
+}
 
 // Unknown stands for an iteration, generation or island that was not recorded.
 const Unknown = -1

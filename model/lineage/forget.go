@@ -54,7 +54,7 @@ func (r *Run) refile(keep func(*Fact) bool) {
 	clear(r.copied)
 	mentioned := make(map[string]bool, len(r.programs))
 	for _, f := range kept {
-		r.add(f)
+		r.add(f, r.programs[f.ID], r.programs[f.Parent])
 		mentioned[f.ID] = true
 		mentioned[f.Parent] = true
 	}

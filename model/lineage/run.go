@@ -97,10 +97,14 @@ func (r *Run) Add(facts []Fact) {
 	for i := range facts {
 		f := &facts[i]
 		f.mask()
-		if f.ID = r.named(f.ID).ID; f.Parent != "" { // share the strings
-			f.Parent = r.named(f.Parent).ID
+		p := r.named(f.ID)
+		f.ID = p.ID // share the strings
+		var parent *Program
+		if f.Parent != "" {
+			parent = r.named(f.Parent)
+			f.Parent = parent.ID
 		}
-		old := r.add(f)
+		old := r.add(f, p, parent)
 		restated = restated || old != nil && (old.Source.Origin != FromLog || old.Parent != f.Parent)
 	}
 	if restated {
@@ -108,19 +112,17 @@ func (r *Run) Add(facts []Fact) {
 	}
 }
 
-// add files a fact. It writes only to its link, since a Store may be reading the rest.
-func (r *Run) add(f *Fact) (replaced *Fact) {
-	p := r.programs[f.ID]
+// add files a fact with its program and its parent, which may be nil. Of the
+// fact it writes only the link, since a Store may be reading the rest.
+func (r *Run) add(f *Fact, p, parent *Program) (replaced *Fact) {
 	logged := p.logFact()
 	replaced = p.addFact(f)
 	r.touch(p)
-	if f.Parent != "" {
-		if parent := r.programs[f.Parent]; parent.learnFromChild(f) {
-			r.touch(parent)
-		}
+	if parent != nil && parent.learnFromChild(f) {
+		r.touch(parent)
 	}
 	if r.rules.MayBeCopy(f) {
-		r.copied[r.programs[f.Parent]] = true
+		r.copied[parent] = true
 	}
 	r.stale = r.stale || r.copied[p]
 	for _, metrics := range []Metrics{f.Metrics, f.ParentMetrics} {

@@ -20,6 +20,9 @@ type Reader struct {
 	*pyjson.Scanner
 	Table   *Table
 	scratch lineage.Metrics
+	// usual are the shared fields of the last metrics read, by position, and usualIn their table.
+	usual   []*lineage.Field
+	usualIn *Table
 	// Flaw is wrong with a record that may be kept, and Refusal with one that may not.
 	Flaw, Refusal error
 }
@@ -97,7 +100,7 @@ func (r *Reader) Metrics(key []byte) lineage.Metrics {
 			r.Refusal = ErrTooManyNames
 			continue
 		}
-		field, known := r.Table.Get(name)
+		field, known := r.fieldAt(len(metrics), name)
 		m := lineage.Metric{Field: field}
 		switch novel = novel || !known; {
 		case r.Peek() == jsontree.Number:
@@ -124,6 +127,23 @@ func (r *Reader) Metrics(key []byte) lineage.Metrics {
 	}
 	r.scratch = metrics
 	return append(lineage.Metrics{}, metrics...)
+}
+
+// fieldAt is Table.Get for the metric at a position. Records repeat their names
+// in order, which spares all cores the table's one lock.
+func (r *Reader) fieldAt(position int, name []byte) (field *lineage.Field, known bool) {
+	if r.usualIn != r.Table {
+		r.usual = nil
+		r.usualIn = r.Table
+	}
+	if position < len(r.usual) && r.usual[position].Name == string(name) {
+		return r.usual[position], true
+	}
+	field, known = r.Table.Get(name)
+	if known && position <= len(r.usual) {
+		r.usual = append(r.usual[:position], field)
+	}
+	return field, known
 }
 
 // NewFact returns a fact whose place is not known.

@@ -95,9 +95,11 @@ func Unescape(out, raw []byte) []byte {
 // or nearly the end. Code has an escape every few words, too often to call out for each.
 func unescapeSimple(out, raw []byte) (decoded, rest []byte) {
 	const ones = 0x0101010101010101
-	n, at := len(out), 0
+	n := len(out)
 	out = slices.Grow(out, len(raw))
 	out = out[:n+len(raw)]
+	written, at := unescapeBulk(out[n:], raw)
+	n += written
 	for at+9 <= len(raw) {
 		word := binary.LittleEndian.Uint64(raw[at:])
 		binary.LittleEndian.PutUint64(out[n:], word)

@@ -82,18 +82,33 @@ func (d *Digester) quotedCode(prompt []byte) (code, language string, ok bool) {
 	if d.quoted != nil {
 		return d.quoted(decode(&d.parent, prompt))
 	}
-	last := 0
-	for at := 0; ; {
-		i := bytes.Index(prompt[at:], codeHeading[2:])
-		if i < 0 {
-			break
-		}
-		if at += i + 1; at >= 3 && bytes.HasPrefix(prompt[at-3:], codeHeading) {
-			last = at - 1
-		}
-	}
+	last := lastHeading(prompt)
 	if code, language, ok = diff.PromptCode(decode(&d.parent, prompt[last:])); !ok && last > 0 {
 		return diff.PromptCode(decode(&d.parent, prompt))
 	}
 	return code, language, ok
+}
+
+// lastHeading returns where the last heading of the current program stands in an undecoded
+// prompt, or 0. It looks from the end, a stretch at a time, since bytes.LastIndex is not vectorised.
+func lastHeading(prompt []byte) int {
+	const stretch, lineBreak = 2 << 10, len(`\n`)
+	for end := len(prompt); end > lineBreak; end -= stretch {
+		last := 0
+		within := prompt[:min(end+len(codeHeading), len(prompt))]
+		for at := max(end-stretch, lineBreak); ; at++ {
+			i := bytes.Index(within[at:], codeHeading[lineBreak:])
+			if i < 0 {
+				break
+			}
+			at += i
+			if bytes.HasPrefix(prompt[at-lineBreak:], codeHeading) {
+				last = at
+			}
+		}
+		if last > 0 {
+			return last
+		}
+	}
+	return 0
 }

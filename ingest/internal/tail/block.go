@@ -10,6 +10,7 @@ import (
 type block struct {
 	plain    io.ReaderAt
 	size     int64
+	once     bool // so no checksums are needed
 	format   Format
 	chunk    Chunk
 	read     cursor // where it ended, and its own lines, segments and holes
@@ -64,7 +65,10 @@ func (b *block) parse(buf []byte, from, to int64, aligned bool) {
 }
 
 func (b *block) consume(offset int64, data []byte) {
-	b.read.segments, b.read.offset = appendSegments(b.read.segments, offset, data), offset+int64(len(data))
+	if !b.once {
+		b.read.segments = appendSegments(b.read.segments, offset, data)
+	}
+	b.read.offset = offset + int64(len(data))
 }
 
 func (b *block) line(line []byte, offset int64) {

@@ -78,10 +78,12 @@ func (f *File) Head() *Head {
 }
 
 func headOf(raw io.ReaderAt, size int64) *Head {
-	const usual, longRecord = 32 << 10, 4 << 20
+	const usual, longPrompts, longRecord = 32 << 10, 512 << 10, 4 << 20
 	head, full := sample(raw, size, usual)
-	if n := len(head.Records); full && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
-		head, full = sample(raw, size, longRecord)
+	for _, limit := range []int{longPrompts, longRecord} {
+		if n := len(head.Records); full && n > 0 && n <= 2 && !head.Records[n-1].Whole && !head.Document {
+			head, full = sample(raw, size, limit)
+		}
 	}
 	if full && len(head.Records) == 0 && isWideTable(head.Text) {
 		head, full = sample(raw, size, longRecord)

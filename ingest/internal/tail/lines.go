@@ -36,7 +36,7 @@ func (f *File) readLines(ctx context.Context, plain io.ReaderAt, size int64, out
 	}
 	count := int((size - start + blockSize - 1) / blockSize)
 	inOrder(count, func(i int) (commit func() bool) {
-		b := block{plain: plain, size: size, format: format, chunk: format.NewChunk()}
+		b := block{plain: plain, size: size, once: out.Once, format: format, chunk: format.NewChunk()}
 		if i == 0 {
 			b.read.segments = continued
 		}

@@ -13,6 +13,8 @@ type Sink struct {
 	Apply func(func(*model.Run))
 	// Advance reports, from 0 to 1, how much of the source the current read has covered.
 	Advance func(share float64)
+	// Once is true if the source will not be read again, so that nothing need be kept to notice a change.
+	Once bool
 }
 
 // Unreadable describes a failure to read a file.
