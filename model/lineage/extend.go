@@ -15,7 +15,9 @@ func (r *Run) extend() bool {
 			return false
 		}
 	}
-	r.describeDirtyStubs()
+	if regrouped {
+		r.describeDirtyStubs()
+	}
 	from := r.earliestChange()
 	for _, p := range slices.Backward(r.order[from:]) {
 		r.unplace(p)
@@ -65,7 +67,7 @@ func (r *Run) refresh(p *Program) bool {
 	if p.misreplayed && !r.forked || was.misreplayed && !p.misreplayed || r.anchorClock(p) {
 		return false
 	}
-	parent := r.programs[p.parentID()]
+	parent := r.recordedParent(p)
 	mayGainParent := !placed || was.Stub() && was.Parent == nil
 	if parent == nil || parent != was.Parent && !mayGainParent {
 		return false

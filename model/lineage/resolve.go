@@ -53,6 +53,15 @@ func (p *Program) parentID() string {
 	return ""
 }
 
+// recordedParent returns the parent that the most trusted fact names, or nil.
+func (r *Run) recordedParent(p *Program) *Program {
+	id := p.parentID()
+	if p.Parent != nil && p.Parent.ID == id {
+		return p.Parent
+	}
+	return r.programs[id]
+}
+
 // resolve sets each field from the most trusted fact that has it. Times from
 // logs, generations that follow from the parent's, and scores come later.
 func (r *Run) resolve(p *Program) {

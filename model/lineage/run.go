@@ -117,6 +117,9 @@ func (r *Run) Add(facts []Fact) {
 func (r *Run) add(f *Fact, p, parent *Program) (replaced *Fact) {
 	logged := p.logFact()
 	replaced = p.addFact(f)
+	if p.position == Unknown {
+		p.Parent = parent // most likely, which spares Settle a search
+	}
 	r.touch(p)
 	if parent != nil && parent.learnFromChild(f) {
 		r.touch(parent)
@@ -172,7 +175,11 @@ func (r *Run) Settle() {
 	for _, p := range r.dirty {
 		p.dirty = false
 	}
-	r.dirty, r.stale, r.changed, r.current = nil, false, false, nil
+	clear(r.dirty)
+	r.dirty = r.dirty[:0]
+	r.stale = false
+	r.changed = false
+	r.current = nil
 	r.texts.forgetReplay()
 	r.version++
 }

@@ -20,7 +20,12 @@ type Payoff struct {
 // Sample surveys as many of a start's texts as a command can afford for every run, however large.
 func Sample(start *lineage.Start) Survey {
 	const budget = 2 << 20
-	return new(Surveyor).Plan(start, budget)(context.Background())
+	const mostRead = budget / bytesPerProgram
+	stride := 1
+	for len(start.Programs)/stride > 4*mostRead {
+		stride *= 2
+	}
+	return new(Surveyor).planEvery(stride, start, budget)(context.Background())
 }
 
 func payoffOf(start *lineage.Start) Payoff {

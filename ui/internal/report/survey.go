@@ -65,29 +65,44 @@ type surveyed struct {
 	improved bool
 }
 
+// bytesPerProgram is the text that takes as long to read as a record takes to open.
+const bytesPerProgram = 2048
+
 // WholeRun is the budget with which a survey reads everything.
 const WholeRun = 1 << 62
 
 // Plan notes the programs of a start, and returns the work of reading them, which any goroutine may do.
 // The work stops after about budget bytes of text, having read an even sample, or when the context ends.
 func (s *Surveyor) Plan(start *lineage.Start, budget int64) func(context.Context) Survey {
-	programs := make([]surveyed, 0, len(start.Programs))
+	return s.planEvery(1, start, budget)
+}
+
+// planEvery is Plan for only every so many of the programs.
+func (s *Surveyor) planEvery(stride int, start *lineage.Start, budget int64) func(context.Context) Survey {
+	programs := make([]surveyed, 0, len(start.Programs)/stride+1)
+	transitions := 0
 	for _, p := range start.Programs {
-		if p.Transition() {
+		if !p.Transition() {
+			continue
+		}
+		if transitions%stride == 0 {
 			programs = append(programs, surveyed{lineage.Ref{Program: p, ID: p.ID}, p.Stamp(), p.Outcome == lineage.Improved})
 		}
+		transitions++
 	}
 	run := start.Run()
 	return func(ctx context.Context) Survey {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.read(ctx, run, programs, budget)
-		return s.sum(programs)
+		survey := s.sum(programs)
+		survey.Programs = transitions
+		return survey
 	}
 }
 
 func (s *Surveyor) read(ctx context.Context, run *lineage.Run, programs []surveyed, budget int64) {
-	const fewest, bytesPerProgram = 24, 2048 // opening a record costs as much as reading so many bytes
+	const fewest = 24
 	if s.found == nil {
 		s.found = map[*lineage.Program]finding{}
 	}
@@ -141,7 +156,7 @@ func examine(run *lineage.Run, p surveyed) finding {
 }
 
 func (s *Surveyor) sum(programs []surveyed) Survey {
-	survey := Survey{Programs: len(programs), Inspired: map[*lineage.Program][]Inspired{}, Bytes: map[*lineage.Program]int{}}
+	survey := Survey{Inspired: map[*lineage.Program][]Inspired{}, Bytes: map[*lineage.Program]int{}}
 	for _, p := range programs {
 		found := s.found[p.Program]
 		if found.stamp != p.stamp {
