@@ -109,10 +109,11 @@ func TestAReportMasksCodeAndPromptsToo(t *testing.T) {
 }
 
 func TestALargeRunGivesASmallReportThatSaysWhatItLeftOut(t *testing.T) {
-	code := func(i int) string { return strings.Repeat(fmt.Sprintf("<%d>&\"'<>&\"'<>&\"'<>&\"'\n", i), 500) }
+	code := func(i int) string { return strings.Repeat(fmt.Sprintf("%s = %d\n", strings.Repeat("x", 200), i), 10) }
+	said := strings.Repeat(strings.Repeat("&", 200)+"\n", 100) // five times as long in HTML
 	var trace strings.Builder
 	for i := 1; i <= 60; i++ {
-		trace.WriteString(traceLine(t, i, "size", code(i-1), code(i), code(i)))
+		trace.WriteString(traceLine(t, i, "size", code(i-1), code(i), said))
 	}
 	run := fileWith(t, "evolution_trace.jsonl", trace.String())
 	for flags, largest := range map[string]int{"--prompts": 2_000_000, "--format markdown": 65_000} {

@@ -64,7 +64,7 @@ func (e *evolution) story(p path) []page.Block {
 		}
 		changes[i] = new(e.run.Lineage.Change(step.Program))
 		e.maskChange(changes[i])
-		entries[i] = new(editedStep(step, changes[i], p.sharesHelp))
+		entries[i] = new(e.editedStep(step, changes[i], p.sharesHelp))
 		edited = append(edited, i)
 	}
 	for done, i := range edited {
@@ -120,7 +120,7 @@ func uneditedStep(step lineage.Step) page.Step {
 	return entry
 }
 
-func editedStep(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
+func (e *evolution) editedStep(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
 	entry := page.Step{Mark: words.Mark(step.Program), Title: stepTitle(step)}
 	entry.Title = entry.Title.Then("  ", words.Gain(step.Progress))
 	if share := words.Share(step, sharesHelp); share != nil {
@@ -129,7 +129,10 @@ func editedStep(step lineage.Step, change *lineage.Change, sharesHelp bool) page
 	if sharesHelp && step.Share > 0 {
 		entry.Share = min(step.Share, 1)
 	}
-	entry.Text = words.Reason(step.Program, change.Gist())
+	if _, known := e.gists[step.Program]; !known {
+		e.gists[step.Program] = change.Gist()
+	}
+	entry.Text = words.Reason(step.Program, e.gists[step.Program])
 	entry.Detail = stepDetail(step.Program, change)
 	return entry
 }

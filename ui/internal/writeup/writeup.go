@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/lineage"
 	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/report"
@@ -63,8 +64,9 @@ func Write(ctx context.Context, workspace *model.Workspace, summary report.Summa
 	}
 	room := allowance{text: largest * 6 / 10, chapters: 8, steps: 40, rows: 40, charts: 12}
 	ranks := rankable(workspace.Runs, summary)
+	gists := map[*lineage.Program]lineage.Gist{}
 	for {
-		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks}
+		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks, gists: gists}
 		content, err := w.render()
 		if err != nil || len(content) <= largest || room == room.smaller() {
 			return content, err
@@ -83,6 +85,8 @@ type writer struct {
 	room    allowance
 	// ranks is true if the summary's ranking is worth showing.
 	ranks bool
+	// gists are kept from one attempt to the next, since they take most of its time.
+	gists map[*lineage.Program]lineage.Gist
 
 	// about names the run of the chapter being written, if there are several.
 	about   string
