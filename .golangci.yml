@@ -6,7 +6,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
-      ignore-rules: [artifact, artifacts, color] # OpenEvolve's word, and NO_COLOR
+      ignore-rules: [artifact, artifacts, color, maximize] # OpenEvolve's word, NO_COLOR, and a flag
     revive:
       rules:
         - name: exported

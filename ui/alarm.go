@@ -64,9 +64,9 @@ func (a *app) sound(ring bool, title string) {
 	if ring {
 		a.signal("\a")
 	}
-	switch {
-	case title == a.alarm.title:
-	case title == "":
+	switch title {
+	case a.alarm.title:
+	case "":
 		a.restoreTitle()
 	default:
 		if a.alarm.title == "" {

@@ -137,3 +137,26 @@ func BenchmarkAppend(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkOpen times the first read on the screen, up to the frame that shows all of it.
+func BenchmarkOpen(b *testing.B) {
+	for _, c := range []struct {
+		kind string
+		n    int
+	}{{"sweep", 1_000}, {"unrelated", 100_000}} {
+		b.Run(fmt.Sprint(c.kind, "-", c.n), func(b *testing.B) {
+			dir := workload(b, c.kind, c.n)
+			for b.Loop() {
+				u := start(b, ingest.Options{Follow: true}, dir)
+				for u.env.Loading {
+					u.Update(batchMsg{<-u.batches})
+					if u.workspace.Progress.Loaded {
+						u.draw()
+					}
+				}
+				u.checkRuns()
+				u.Session.Close()
+			}
+		})
+	}
+}

@@ -57,9 +57,10 @@ type Pane struct {
 	selected string
 	enlarged bool
 
-	grid     grid
-	pictures map[string]*picture
-	records  kit.Loader[recordKey, record]
+	grid       grid
+	pictures   map[string]*picture
+	records    kit.Loader[recordKey, record]
+	histograms kit.Loader[histogramKey, drawnHistogram]
 }
 
 type listingKey struct {
@@ -71,7 +72,8 @@ type listingKey struct {
 func NewPane(env *kit.Env, source func() Source) *Pane {
 	return &Pane{
 		env: env, source: source, Cursor: new(Cursor), records: kit.Loader[recordKey, record]{Keep: 32},
-		pictures: map[string]*picture{}, ranges: map[string]charts.Range{}, added: map[string][]string{},
+		histograms: kit.Loader[histogramKey, drawnHistogram]{Keep: 32},
+		pictures:   map[string]*picture{}, ranges: map[string]charts.Range{}, added: map[string][]string{},
 	}
 }
 

@@ -25,6 +25,18 @@ type record struct {
 	err    error
 }
 
+// histogramKey is an array in a record, and the room to draw it in.
+type histogramKey struct {
+	recordKey
+	name          string
+	width, height int
+}
+
+type drawnHistogram struct {
+	lines []text.Line
+	scale float64 // of its counts
+}
+
 // snapshot draws an array or a table as it is at the cursor's step. Only numbers are kept in memory, so it is read from disk.
 func (p *Pane) snapshot(c Chart, width, height int) (body []text.Line, note text.Line) {
 	t := c.parts[0].tracks[0]
@@ -34,7 +46,8 @@ func (p *Pane) snapshot(c Chart, width, height int) (body []text.Line, note text
 	}
 	entry, store := t.log.Entry(t.log.Steps().Search(step)), t.log.Store
 	note = text.New(theme.Muted, "at "+format.Step(step))
-	r, ready := p.records.Get(p.env.Tasks, recordKey{t.log, step, len(entry.Spans)}, func(context.Context) record {
+	key := recordKey{t.log, step, len(entry.Spans)}
+	r, ready := p.records.Get(p.env.Tasks, key, func(context.Context) record {
 		writes, err := store.Load(entry.Spans)
 		return record{curves.Merge(writes), err}
 	})
@@ -49,11 +62,16 @@ func (p *Pane) snapshot(c Chart, width, height int) (body []text.Line, note text
 	case c.Shape == curves.Table:
 		return append(body, table(value, height, p.enlarged)...), note
 	default:
-		numbers, scale := fromBuckets(value)
-		if scale > 1 {
-			note = note.Add(theme.Muted, ", counts ×"+format.Short(scale))
+		// An array may have millions of numbers, so it is binned once and in the background.
+		ascii := p.look.ASCII
+		drawn, _ := p.histograms.Get(p.env.Tasks, histogramKey{key, c.Name, width, height}, func(context.Context) drawnHistogram {
+			numbers, scale := fromBuckets(value)
+			return drawnHistogram{histogram(value, numbers, width, height, ascii), scale}
+		})
+		if drawn.scale > 1 {
+			note = note.Add(theme.Muted, ", counts ×"+format.Short(drawn.scale))
 		}
-		return append(body, histogram(value, numbers, width, height, p.look.ASCII)...), note
+		return append(body, drawn.lines...), note
 	}
 }
 

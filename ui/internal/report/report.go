@@ -66,6 +66,7 @@ type keptReport struct {
 
 // Of reports on a settled run. It leaves out the details that only a Summary has.
 func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) Report {
+	selection.RankBy = model.ByLast // it orders runs, and says nothing of one
 	kept := r.kept[run.Key]
 	isNew := kept == nil || kept.run != run
 	if isNew {

@@ -78,13 +78,15 @@ func progress(run *model.Run) (n float64, words string) {
 
 func (l *listPane) sortRuns() {
 	type key struct {
+		run               *model.Run
+		index             int
 		missing, diverged bool
 		word              string
 		number            float64
 	}
-	keys := make(map[*model.Run]key, len(l.runs))
-	for _, run := range l.runs {
-		var k key
+	keys := make([]key, len(l.runs))
+	for i, run := range l.runs {
+		k := key{run: run, index: i}
 		switch orders[l.order] {
 		case "path":
 			k.word = run.Path
@@ -105,21 +107,25 @@ func (l *listPane) sortRuns() {
 				k.number = -k.number
 			}
 		}
-		keys[run] = k
+		keys[i] = k
 	}
-	slices.SortStableFunc(l.runs, func(a, b *model.Run) int {
-		x, y := keys[a], keys[b]
-		switch order := cmp.Or(strings.Compare(x.word, y.word), cmp.Compare(x.number, y.number)); {
+	slices.SortFunc(keys, func(x, y key) int {
+		order := cmp.Or(strings.Compare(x.word, y.word), cmp.Compare(x.number, y.number))
+		switch {
 		case x.missing != y.missing:
 			return lastIf(x.missing)
 		case x.diverged != y.diverged:
 			return lastIf(x.diverged)
+		case order == 0:
+			return x.index - y.index
 		case l.reverse:
 			return -order
-		default:
-			return order
 		}
+		return order
 	})
+	for i, k := range keys {
+		l.runs[i] = k.run
+	}
 }
 
 func lastIf(last bool) int {
@@ -127,6 +133,12 @@ func lastIf(last bool) int {
 		return 1
 	}
 	return -1
+}
+
+// sortAgain starts from the order of paths, which settles ties.
+func (l *listPane) sortAgain() {
+	l.filterRuns()
+	l.sortRuns()
 }
 
 func (l *listPane) placeCursor() {
@@ -168,10 +180,13 @@ func (l *listPane) Do(action keymap.Action) bool {
 	case action == keymap.Sort:
 		l.env.Pick("Sort by", orders, l.order, func(i int) {
 			l.order, l.reverse, l.selected, l.rows = i, false, model.Key{}, kit.List{}
-			l.edits++
+			l.sortAgain()
 		})
+		return true
 	case action == keymap.Reverse:
 		l.reverse = !l.reverse
+		l.sortAgain()
+		return true
 	default:
 		return false
 	}

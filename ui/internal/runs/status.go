@@ -11,8 +11,21 @@ import (
 
 func (v *View) report(run *model.Run) report.Report { return v.env.Report(run, v.env.Selection) }
 
+// statusKey changes each second, and when a run comes or goes. A large sweep is too much to go through for every frame.
+type statusKey struct {
+	second int64
+	runs   int
+}
+
 // statusFacts counts the runs that are running, and those that need a look.
 func (v *View) statusFacts() []kit.Fact {
+	if v.env.Loading {
+		return nil
+	}
+	return v.statuses.Get(statusKey{v.env.Now().Unix(), len(v.workspace.Runs)}, v.countStatuses)
+}
+
+func (v *View) countStatuses() []kit.Fact {
 	troubles := []report.AlertID{report.Stalled, report.HasCrashed, report.Diverged}
 	counts := make([]int, len(troubles))
 	running := 0

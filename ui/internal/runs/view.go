@@ -43,6 +43,7 @@ type View struct {
 	lines     []plots.Line // one for each group
 	drawn     []int        // indexes of those
 	catalogue plots.Catalogue
+	statuses  kit.Memo[statusKey, []kit.Fact]
 }
 
 // rankKey is what the ranking, the lines and the list's order were made from.
