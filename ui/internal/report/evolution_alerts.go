@@ -51,6 +51,9 @@ func withinNoise(start *lineage.Start) Alert {
 	if best := start.CurrentBest(); best == nil || start.Number == 0 || !best.WithinNoise() {
 		return Alert{}
 	}
+	if start.Noise().Spread < leastMaterialGain(start) { // noise so faint casts no doubt on anything that matters
+		return Alert{}
+	}
 	for _, p := range slices.Backward(start.Leaders) {
 		if p.NewBest && !p.Abandoned && !p.WithinNoise() {
 			gain := format.Gain(start.Run().Advantage(p, p.BestBefore))

@@ -17,16 +17,20 @@ type materialGains struct {
 	count       int
 }
 
-// materialGainsOf counts a gain over the last material one if it is beyond evaluator
-// noise, and at least a thousandth of all that the start has gained.
-func materialGainsOf(start *lineage.Start) (gains materialGains) {
-	const leastShare, leastRelative = 1e-3, 1e-6
+// leastMaterialGain is a thousandth of all that a start has gained. The start must have a best.
+func leastMaterialGain(start *lineage.Start) float64 {
+	const ofAllGains, ofTheScore = 1e-3, 1e-6
 	best := start.CurrentBest()
-	if best == nil || start.Number == 0 {
+	return max(ofAllGains*start.Run().Advantage(best, start.Leaders[0]), ofTheScore*math.Abs(best.Score))
+}
+
+// materialGainsOf counts a gain over the last material one if it is large enough, and beyond evaluator noise.
+func materialGainsOf(start *lineage.Start) (gains materialGains) {
+	if start.CurrentBest() == nil || start.Number == 0 {
 		return gains
 	}
 	run := start.Run()
-	least := max(leastShare*run.Advantage(best, start.Leaders[0]), leastRelative*math.Abs(best.Score), start.Noise().Spread)
+	least := max(leastMaterialGain(start), start.Noise().Spread)
 	for _, p := range start.Leaders {
 		switch {
 		case p.Abandoned:

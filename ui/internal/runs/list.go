@@ -270,7 +270,7 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 		detailWidth = max(detailWidth, details[i+1].Width())
 	}
 	nameWidth = kit.Clamp(nameWidth, 6, max(width-detailWidth-4, width/3))
-	names := l.shortNames(nameWidth)
+	names := l.shortNames(l.runs[from:to], nameWidth)
 	frame.Body = []text.Line{append(text.New(theme.Muted, "  name").Fit(nameWidth+4), details[0]...)}
 	for i, run := range l.runs[from:to] {
 		row := swatches[run].Fit(2)
@@ -284,19 +284,26 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 	return frame
 }
 
-// shortNames returns the name of each run within a width, with what tells it from the others.
-func (l *listPane) shortNames(width int) map[*model.Run]string {
-	return l.shortened.Get(namesKey{l.settings, width}, func() map[*model.Run]string {
-		full := make([]string, len(l.workspace.Runs))
-		for i, run := range l.workspace.Runs {
-			full[i] = l.settings.FullName(run)
-		}
-		names := map[*model.Run]string{}
-		for i, name := range text.Shorten(full, width) {
-			names[l.workspace.Runs[i]] = name
-		}
-		return names
-	})
+// shortNames returns the names of the runs in view within a width, with what tells each from
+// the others. In a large sweep those are the others in view, since all would take too long.
+func (l *listPane) shortNames(inView []*model.Run, width int) map[*model.Run]string {
+	const manyRuns = 300
+	if len(l.workspace.Runs) > manyRuns {
+		return l.shorten(inView, width)
+	}
+	return l.shortened.Get(namesKey{l.settings, width}, func() map[*model.Run]string { return l.shorten(l.workspace.Runs, width) })
+}
+
+func (l *listPane) shorten(runs []*model.Run, width int) map[*model.Run]string {
+	full := make([]string, len(runs))
+	for i, run := range runs {
+		full[i] = l.settings.FullName(run)
+	}
+	names := map[*model.Run]string{}
+	for i, name := range text.Shorten(full, width) {
+		names[runs[i]] = name
+	}
+	return names
 }
 
 type namesKey struct {
