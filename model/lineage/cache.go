@@ -1,17 +1,24 @@
 package lineage
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 // textCache keeps the records last loaded, and the outcomes of the last long
 // replays, from which a descendant's code is a few steps.
 type textCache struct {
-	mu      sync.Mutex
-	records recent[*Fact, *Record]
-	replays recent[*Program, Code]
-	epoch   int // changes when the facts behind a replay may have
+	mu       sync.Mutex
+	records  recent[*Fact, *Record]
+	replays  recent[*Program, Code]
+	failedAt time.Time // when a replay last ended at a record that could not be read
+	epoch    int       // changes when the facts behind a replay may have
 }
 
 const cacheBudget = 8 << 20
+
+// retryAfter is how long a record that could not be read is taken to stay so.
+const retryAfter = time.Second
 
 // recent holds what was last put in it, up to cacheBudget.
 type recent[K comparable, V any] struct {
@@ -75,6 +82,9 @@ func (c *textCache) keep(p *Program, code Code, epoch int) {
 	if epoch == c.epoch {
 		c.replays.put(p, code, entrySize+len(code.Text))
 	}
+	if code.Err != nil {
+		c.failedAt = time.Now()
+	}
 }
 
 func (c *textCache) forgetReplay() {
@@ -88,6 +98,10 @@ func (c *textCache) replayed(p *Program) (Code, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	code, known := c.replays.values[p]
+	if code.Err != nil && time.Since(c.failedAt) > retryAfter {
+		c.replays = recent[*Program, Code]{}
+		return Code{}, false
+	}
 	return code, known
 }
 

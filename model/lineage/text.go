@@ -163,7 +163,7 @@ func (r *Run) Code(p *Program) Code {
 	epoch := r.texts.now()
 	code, pending := r.climb(p)
 	// Without this, the programs of a long chain would each climb all of it.
-	worthKeeping := len(pending) > 1 && code.Err == nil
+	worthKeeping := len(pending) > 1
 	for _, step := range slices.Backward(pending) {
 		if code.From != NotRecorded {
 			code = r.replay(step.record, code.Text)
@@ -194,6 +194,7 @@ func (r *Run) climb(p *Program) (code Code, pending []pendingStep) {
 			if kept.From != NotRecorded {
 				return kept, pending
 			}
+			failure = cmp.Or(failure, kept.Err)
 			break
 		}
 		step := pendingStep{program: p}

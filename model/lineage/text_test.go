@@ -100,6 +100,46 @@ func TestReplayIsNotKeptPastAChange(t *testing.T) {
 	equal(t, "code", r.Code(r.Program("c")).Text, "1\nnew\nrecorded")
 }
 
+// countingShelf counts the attempts to load the record of the program p0.
+type countingShelf struct {
+	shelf
+	attempts int
+}
+
+func (s *countingShelf) Load(f *Fact) (*Record, error) {
+	if f.ID == "p0" {
+		s.attempts++
+	}
+	return s.shelf.Load(f)
+}
+
+func TestChainBelowAnUnreadableRecordIsClimbedOnce(t *testing.T) {
+	const depth = 200
+	store := &countingShelf{shelf: shelf{"p0": {Code: "x"}}}
+	descriptions := []string{"p0 t:0"}
+	for i := 1; i <= depth; i++ {
+		store.shelf[fmt.Sprint("p", i)] = Record{Exchange: Exchange{Response: edit("x", "x")}}
+		descriptions = append(descriptions, fmt.Sprintf("p%d<p%d t:%d", i, i-1, i))
+	}
+	r := NewRun()
+	r.Add(store.facts(&Source{Origin: FromTrace, Store: store}, descriptions...))
+	r.Settle()
+	seed := store.shelf["p0"]
+	delete(store.shelf, "p0")
+	for _, p := range r.All.Programs {
+		if r.Code(p).Err == nil {
+			t.Fatalf("%s has no error", p.ID)
+		}
+	}
+	if store.attempts > depth/10 {
+		t.Errorf("the record was tried %d times", store.attempts)
+	}
+
+	store.shelf["p0"] = seed
+	r.texts.failedAt = r.texts.failedAt.Add(-2 * retryAfter)
+	equal(t, "the code, once the record is back", r.Code(r.All.Programs[depth]).Text, "x")
+}
+
 func TestBlame(t *testing.T) {
 	blame := func(r *Run, name string) string {
 		lines, err := r.Blame(t.Context(), r.Program(name).Ancestry())

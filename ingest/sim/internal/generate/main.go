@@ -2,6 +2,9 @@
 //
 //	generate testdata DIR   replace DIR/openevolve, DIR/sweep and DIR/alphaapollo
 //	generate KIND DIR N     write a workload and print its facts as JSON
+//
+// The kinds whole-openevolve, whole-gepa and whole-skydiscover are all the files
+// of N simulated iterations, with failures and migrants. They state no facts.
 package main
 
 import (
@@ -15,6 +18,12 @@ import (
 
 	"evoscope/ingest/sim"
 )
+
+var wholeRuns = map[string]func(string, sim.Options) (sim.Experiment, error){
+	"whole-openevolve":  sim.OpenEvolve,
+	"whole-gepa":        sim.GEPA,
+	"whole-skydiscover": sim.SkyDiscover,
+}
 
 func main() {
 	if err := run(os.Args[1:]); err != nil {
@@ -37,6 +46,9 @@ func run(args []string) error {
 	n, err := strconv.Atoi(args[2])
 	if err != nil {
 		return fmt.Errorf("the size must be a whole number, not %q", args[2])
+	}
+	if start := wholeRuns[args[0]]; start != nil {
+		return record(start, args[1], n)
 	}
 	facts, err := sim.Workload(args[0], args[1], n)
 	if err != nil {
