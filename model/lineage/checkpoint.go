@@ -49,6 +49,7 @@ func (r *Run) SetCheckpoint(path string, c *Checkpoint) {
 	for _, either := range []*Checkpoint{c, r.checkpoints[path]} {
 		r.stale = r.stale || either != nil && either.PlacesPrograms
 	}
+	replaced := r.checkpoints[path]
 	if c == nil {
 		delete(r.checkpoints, path)
 	} else {
@@ -61,7 +62,18 @@ func (r *Run) SetCheckpoint(path string, c *Checkpoint) {
 			}
 		}
 	}
-	r.noteFeatures()
+	// Going through all checkpoints for each would be quadratic, and they nearly always name the same features.
+	isNew := func(name string) bool { return !r.basis.features[name] }
+	if !slices.Equal(replaced.features(), c.features()) && (replaced != nil || slices.ContainsFunc(c.features(), isNew)) {
+		r.noteFeatures()
+	}
+}
+
+func (c *Checkpoint) features() []string {
+	if c == nil {
+		return nil
+	}
+	return c.Features
 }
 
 // SetFinalBest records what the run named as its best when it ended; nil takes it back.

@@ -152,7 +152,12 @@ func NewFact() lineage.Fact {
 }
 
 // ValidText replaces the bytes that are not UTF-8.
-func ValidText(raw []byte) string { return strings.ToValidUTF8(string(raw), string(utf8.RuneError)) }
+func ValidText(raw []byte) string {
+	if utf8.Valid(raw) { // many times quicker than finding nothing to replace
+		return string(raw)
+	}
+	return strings.ToValidUTF8(string(raw), string(utf8.RuneError))
+}
 
 // Text returns a value if it is a string, and otherwise "".
 func Text(v jsontree.Value) string {
