@@ -60,7 +60,8 @@ func (b *block) push(step, value float64) {
 	if b.steps != nil {
 		b.steps = append(b.steps, step)
 	}
-	b.values, b.summed = append(b.values, value), false
+	b.values = append(b.values, value)
+	b.summed = false
 }
 
 func (b *block) insert(i int, step, value float64) {

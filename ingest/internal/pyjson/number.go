@@ -67,12 +67,12 @@ func (s *Scanner) Number() float64 {
 				at++
 			}
 		}
-		for ; at+8 <= len(buf); at += 8 {
+		// Eight bytes at a time, since a loop over the last few digits ends at a place that the processor cannot predict.
+		for taken := 8; taken == 8 && at+8 <= len(buf); at += taken {
 			eight := binary.LittleEndian.Uint64(buf[at:])
-			if (eight+0x4646464646464646|(eight-0x3030303030303030))&0x8080808080808080 != 0 {
-				break
-			}
-			digits = digits*1e8 + eightDigits(eight)
+			notDigits := (eight + 0x4646464646464646 | (eight - 0x3030303030303030)) & 0x8080808080808080
+			taken = bits.TrailingZeros64(notDigits) / 8
+			digits = digits*smallPowers[taken] + eightDigits(eight<<(64-8*uint(taken)))
 		}
 		for ; at < len(buf) && buf[at]-'0' < 10; at++ {
 			digits = digits*10 + uint64(buf[at]-'0')
@@ -128,6 +128,8 @@ func parseExponent(buf []byte, at int) (power, end int) {
 	}
 	return sign * power, at
 }
+
+var smallPowers = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
 
 // eightDigits adds up eight ASCII digits by pairs, then fours, then all.
 func eightDigits(v uint64) uint64 {

@@ -47,8 +47,9 @@ func materialGainsOf(start *lineage.Start) (gains materialGains) {
 
 // plateau holds once the wait for a gain is long, both outright and beside the run's earlier waits.
 func plateau(gains materialGains, progress Progress) Alert {
-	const shortestWait, timesEarlierWaits = 50, 2
-	if gains.last == nil || progress.SinceGain < max(shortestWait, timesEarlierWaits*gains.longestWait) {
+	const shortestWait = 50
+	halfAgainAsLong := gains.longestWait + gains.longestWait/2
+	if gains.last == nil || progress.SinceGain < max(shortestWait, halfAgainAsLong) {
 		return Alert{}
 	}
 	text := "no material gain in " + format.Plural(progress.SinceGain, "iteration")
