@@ -50,10 +50,14 @@ func (r *Run) SetCheckpoint(path string, c *Checkpoint) {
 		r.stale = r.stale || either != nil && either.PlacesPrograms
 	}
 	replaced := r.checkpoints[path]
+	if replaced != nil {
+		r.checkpointOrder = slices.DeleteFunc(r.checkpointOrder, func(other *Checkpoint) bool { return other == replaced })
+	}
 	if c == nil {
 		delete(r.checkpoints, path)
 	} else {
 		r.checkpoints[path], c.foundAt = c, Unknown
+		r.checkpointOrder = append(r.checkpointOrder, c)
 		for _, island := range c.Islands {
 			for i, id := range island {
 				if p := r.programs[id]; p != nil {
@@ -97,7 +101,10 @@ func (r *Run) noteFeatures() {
 
 // Time returns when the checkpoint was saved or, failing that, when its newest program was made.
 func (c *Checkpoint) Time() float64 {
-	return cmp.Or(c.SavedAt, c.newestTime())
+	if c.SavedAt != 0 {
+		return c.SavedAt
+	}
+	return c.newestTime()
 }
 
 func (c *Checkpoint) newestTime() float64 {
@@ -122,20 +129,33 @@ func (s *Start) LastCheckpoint() *Checkpoint {
 
 func (s *Start) saved() []*Checkpoint { return s.checkpoints.get(s.run, s.findCheckpoints) }
 
-func (s *Start) findCheckpoints() (found []*Checkpoint) {
-	for _, c := range s.run.checkpoints {
-		s.run.findNewest(c)
-		if s.Number == 0 || s.Has(cmp.Or(c.newest, s.run.programs[c.BestID])) {
+func (s *Start) findCheckpoints() []*Checkpoint {
+	r := s.run
+	r.sortCheckpoints()
+	found := make([]*Checkpoint, 0, len(r.checkpointOrder))
+	for _, c := range r.checkpointOrder {
+		member := c.newest
+		if member == nil {
+			member = r.programs[c.BestID]
+		}
+		if s.Number == 0 || member != nil && member.Start == s {
 			found = append(found, c)
 		}
 	}
-	slices.SortFunc(found, func(a, b *Checkpoint) int {
+	return found
+}
+
+// sortCheckpoints begins from their last order, which is nearly the next one.
+func (r *Run) sortCheckpoints() {
+	for _, c := range r.checkpointOrder {
+		r.findNewest(c)
+	}
+	slices.SortFunc(r.checkpointOrder, func(a, b *Checkpoint) int {
 		if order := cmp.Compare(a.Time(), b.Time()); order != 0 {
 			return order
 		}
 		return cmp.Or(cmp.Compare(a.newestTime(), b.newestTime()), a.Number-b.Number, strings.Compare(a.Path, b.Path))
 	})
-	return found
 }
 
 // findNewest looks again only at the ids that it could not find before, unless programs have moved.

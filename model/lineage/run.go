@@ -35,17 +35,19 @@ type Run struct {
 	basis       basis
 	launches    []*launch // by path
 	checkpoints map[string]*Checkpoint
-	islandOf    map[string]int // by id, as checkpoints list them
-	finalBest   *RecordedBest
-	deleted     map[*Source]bool // sources that are gone, and whose facts are kept
-	lostFiles   bool             // so a start may have none left
-	stubs       stubs
-	copied      map[*Program]bool // parents whose facts decide whether a child is their copy
-	causes      causeTable
-	current     *Start // nil until asked for
-	oddities    map[string]Oddity
-	texts       textCache
-	byScore     scoreIndex
+	// checkpointOrder has the same checkpoints, as they were last sorted.
+	checkpointOrder []*Checkpoint
+	islandOf        map[string]int // by id, as checkpoints list them
+	finalBest       *RecordedBest
+	deleted         map[*Source]bool // sources that are gone, and whose facts are kept
+	lostFiles       bool             // so a start may have none left
+	stubs           stubs
+	copied          map[*Program]bool // parents whose facts decide whether a child is their copy
+	causes          causeTable
+	current         *Start // nil until asked for
+	oddities        map[string]Oddity
+	texts           textCache
+	byScore         scoreIndex
 }
 
 // Oddity is a contradiction in the records.
