@@ -110,7 +110,7 @@ func (s *Session) visitFolder(n *node, info fs.FileInfo, deep bool) {
 		added = n.ordered
 	}
 	for _, child := range added {
-		if !child.isUnrelated() || s.rota.isDue() {
+		if s.rota.isDue(child) {
 			s.visit(child, true)
 		}
 	}

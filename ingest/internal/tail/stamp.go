@@ -40,3 +40,8 @@ func (s *Stamp) Update(info fs.FileInfo) (changed, suspect bool) {
 
 // Exists reports whether the last look found anything.
 func (s *Stamp) Exists() bool { return s.info != nil }
+
+// OlderThan reports whether the last look found something that was last changed so long ago.
+func (s *Stamp) OlderThan(age time.Duration) bool {
+	return s.info != nil && time.Since(s.info.ModTime()) > age
+}
