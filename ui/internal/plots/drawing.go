@@ -112,15 +112,19 @@ const (
 
 func (t track) count(from, to float64) int { return t.Series.After(to) - t.Series.Search(from) }
 
-// scatter returns every point within a range of steps.
+// scatter returns every point within a range of X.
 func (p part) scatter(view charts.Range) (points []charts.Point) {
 	for _, t := range p.tracks {
-		points = slices.Grow(points, max(t.count(view.Min, view.Max), 0))
-		for point := range t.Series.From(t.Series.Search(view.Min)) {
-			if point.Step > view.Max {
+		first := t.axis.Step(view.Min)
+		points = slices.Grow(points, max(t.count(first, t.axis.Step(view.Max)), 0))
+		for point := range t.Series.From(t.Series.Search(first)) {
+			x := t.axis.X(point.Step)
+			if x > view.Max {
 				break
 			}
-			points = append(points, charts.Point{X: point.Step, Y: point.Value})
+			if !math.IsNaN(x) {
+				points = append(points, charts.Point{X: x, Y: point.Value})
+			}
 		}
 	}
 	return points

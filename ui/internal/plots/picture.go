@@ -39,7 +39,7 @@ func (p *Pane) sources(c Chart) (sources []stamp) {
 			if t.Low != nil {
 				version += t.Low.Version() + t.High.Version()
 			}
-			if p.axisName != "" {
+			if p.axisName != "" && t.log != nil {
 				version += uint64(t.log.Writes()) // the axis may have been corrected
 			}
 			sources = append(sources, stamp{t.Series, version, part.Colour, p.whole})
