@@ -27,12 +27,13 @@ type charted struct {
 	metrics   lineage.Metrics
 	failed    bool
 	scored    bool
+	abandoned bool
 	origin    lineage.Origin // another source may add to its cost
 	cost      lineage.Cost
 }
 
 func chartedNow(p *lineage.Program) charted {
-	return charted{p, p.Iteration, p.Metrics, p.Failed(), p.Scored(), p.Origin, p.Detail().Cost}
+	return charted{p, p.Iteration, p.Metrics, p.Failed(), p.Scored(), p.Abandoned, p.Origin, p.Detail().Cost}
 }
 
 // The curves of how long an iteration took.
@@ -63,7 +64,8 @@ func (c charted) eachValue(visit func(name string, value float64)) {
 
 func (c charted) stillIs(p *lineage.Program) bool {
 	sameMetrics := len(c.metrics) == len(p.Metrics) && (len(c.metrics) == 0 || &c.metrics[0] == &p.Metrics[0])
-	return c.Program == p && sameMetrics && c.origin == p.Origin && c.iteration == p.Iteration && c.failed == p.Failed() && c.scored == p.Scored()
+	sameFate := c.failed == p.Failed() && c.scored == p.Scored() && c.abandoned == p.Abandoned
+	return c.Program == p && sameMetrics && sameFate && c.origin == p.Origin && c.iteration == p.Iteration
 }
 
 // eachNumber visits the numbers among some metrics, nested ones too.
@@ -119,9 +121,10 @@ func (m *metricCurves) takeBackFrom(index int) {
 	}
 }
 
-// add leaves out the score of a failure, which is no measurement. Where a resume repeats a number, the later program stands.
+// add leaves out the score of a failure, which is no measurement, and what a resume left behind.
+// Where a number repeats, the later program stands.
 func (m *metricCurves) add(p charted) {
-	if p.Iteration == lineage.Unknown {
+	if p.Iteration == lineage.Unknown || p.abandoned {
 		return
 	}
 	p.eachValue(func(name string, value float64) {

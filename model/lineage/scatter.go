@@ -12,10 +12,13 @@ type Placed struct {
 }
 
 // Scatter returns the programs that have finite values of both metrics, without
-// migrants, and those of them that no other beats in both, by rising X. Of
-// programs at one point, the front has the earliest.
+// migrants or abandoned ones, and those of them that no other beats in both, by
+// rising X. Of programs at one point, the front has the earliest.
 func (s *Start) Scatter(x, y Ranking) (all, front []Placed) {
 	all = slices.Clone(s.scattered.update(s.Programs, x.Metric, y.Metric))
+	if len(s.losses) > 0 {
+		all = slices.DeleteFunc(all, func(at Placed) bool { return at.Abandoned })
+	}
 	var best pareto
 	for i, at := range all {
 		best.add(contender{at.X * x.sign(), at.Y * y.sign(), i})

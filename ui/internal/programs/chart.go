@@ -57,10 +57,12 @@ func placeOf(p *lineage.Program) charts.Point {
 	return charts.Point{X: float64(p.Place()), Y: p.Score}
 }
 
-// programLayers returns the programs that the filter hides or a resume left behind, those that pass it, and the failures.
+// programLayers returns the programs that a resume left behind, those that the filter hides, those that pass it, and the failures.
 func (c *chartPane) programLayers(cells int) []charts.Layer {
 	const cellsPerMark = 4
 	hidden := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
+	abandoned := hidden
+	abandoned.Unfitted = true // the run does not go on from these, so they do not set the scale
 	passing := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Plain), Glyph: 'o', Backdrop: true}
 	failures := charts.Layer{Shape: charts.Floor, Ink: kit.Ink(theme.Bad), Glyph: '✗'}
 	passing.Points = make([]charts.Point, 0, len(c.start.Programs))
@@ -69,7 +71,9 @@ func (c *chartPane) programLayers(cells int) []charts.Layer {
 		case p.Migrant, p.Stub() && !p.Seed(): // neither was made at an iteration that is known
 		case p.Failed():
 			failures.Points = append(failures.Points, placeOf(p))
-		case c.filter.passes(p) && !p.Abandoned:
+		case p.Abandoned:
+			abandoned.Points = append(abandoned.Points, placeOf(p))
+		case c.filter.passes(p):
 			passing.Points = append(passing.Points, placeOf(p))
 		default:
 			hidden.Points = append(hidden.Points, placeOf(p))
@@ -82,7 +86,7 @@ func (c *chartPane) programLayers(cells int) []charts.Layer {
 		passing.Shape, passing.Glyph = charts.Marks, '•'
 	}
 	c.failures = len(failures.Points) > 0
-	return []charts.Layer{hidden, passing, failures}
+	return []charts.Layer{abandoned, hidden, passing, failures}
 }
 
 // resumes returns the iterations at which the start shown was taken up again.
