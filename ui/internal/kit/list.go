@@ -65,7 +65,8 @@ func (l *List) Place(cursor, count int, same bool) {
 
 // Window returns the indexes in view, from one up to another.
 func (l *List) Window(height int) (from, to int) {
-	if height != l.height {
+	const alertRows = 2 // alerts come and go with new data, which must not scroll the list
+	if change := height - l.height; l.height == 0 || change > alertRows || change < -alertRows {
 		l.top = min(l.top+(l.height-height)/2, l.count-height)
 	}
 	l.height = max(height, 0)
