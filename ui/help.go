@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -33,6 +34,17 @@ var marks = []struct {
 	{theme.Accent, "▸12", "a folded branch, with 12 descendants"},
 }
 
+// answers says which question each screen is for. Only the screens of the view at hand are listed.
+var answers = []struct{ screen, question string }{
+	{"Events", "is it worth going on? The last gain, the pace and the failures"},
+	{"Payoff", "which model earns its cost? Is the best real?"},
+	{"Story", "where did the best idea come from?"},
+	{"Table", "which setting wins?"},
+	{"Records", "what was logged at a step?"},
+	{"Problems", "which answers were right? p0 t1 b2 r3 is problem, pass, branch, round"},
+	{"Lineage", "which earlier attempts did an answer see?"},
+}
+
 // helpScreen opens on the common tasks of the screen beneath it. A second pane lists all keys, that screen's first.
 func (a *app) helpScreen(view kit.View) *kit.Screen {
 	var here []keymap.Scope
@@ -52,7 +64,7 @@ func (a *app) helpScreen(view kit.View) *kit.Screen {
 		return kit.Title("All keys"), made.Get(width, func() *doc.Document { return a.allKeys(here, width) }), "help"
 	})}
 	if view != nil {
-		panes = slices.Insert(panes, 0, kit.Pane(a.newTasksPane(view.Deck().Current(), here)))
+		panes = slices.Insert(panes, 0, kit.Pane(a.newTasksPane(view.Deck(), here)))
 	}
 	return &kit.Screen{Name: "Help", Panes: panes}
 }
@@ -86,12 +98,15 @@ type tasksPane struct {
 	*app
 	name  string
 	tasks []key.Binding
-	marks bool
-	port  viewport.Model
+	// questions are those that the view's screens answer.
+	questions []key.Binding
+	marks     bool
+	port      viewport.Model
 }
 
-func (a *app) newTasksPane(screen *kit.Screen, here []keymap.Scope) *tasksPane {
-	p := &tasksPane{app: a, name: screen.Name, marks: slices.Contains(here, keymap.Programs)}
+func (a *app) newTasksPane(deck *kit.Deck, here []keymap.Scope) *tasksPane {
+	screen := deck.Current()
+	p := &tasksPane{app: a, name: screen.Name, questions: a.questions(deck), marks: slices.Contains(here, keymap.Programs)}
 	for _, b := range a.offered(screen) {
 		if b.Action != keymap.NextPane {
 			p.tasks = append(p.tasks, b.Binding)
@@ -100,11 +115,23 @@ func (a *app) newTasksPane(screen *kit.Screen, here []keymap.Scope) *tasksPane {
 	return p
 }
 
+// questions lists what people come to find out, each with the key of the screen that tells.
+func (a *app) questions(deck *kit.Deck) (bindings []key.Binding) {
+	for _, answer := range answers {
+		if i := slices.IndexFunc(deck.Screens, func(s *kit.Screen) bool { return s.Name == answer.screen }); i >= 0 {
+			bindings = append(bindings, hint(strconv.Itoa(i+1), answer.question))
+		}
+	}
+	return append(bindings,
+		hint(a.env.Key(keymap.Export), "send it to someone: choose the report, or run evoscope report PATH"),
+		hint(" ", "to be told when a run dies, run evoscope watch PATH --exec COMMAND"))
+}
+
 // gettingAround lists the keys that work on every screen.
 func (a *app) gettingAround() (bindings []key.Binding) {
 	moving := []string{a.env.Key(keymap.Left), a.env.Key(keymap.Down), a.env.Key(keymap.Up), a.env.Key(keymap.Right)}
 	bindings = append(bindings, hint(strings.Join(moving, " "), "move; the arrows do too"))
-	wanted := []keymap.Action{keymap.Screen, keymap.NextPane, keymap.Enlarge, keymap.Back, keymap.Follow, keymap.Warnings, keymap.RunList}
+	wanted := []keymap.Action{keymap.Screen, keymap.NextPane, keymap.Enlarge, keymap.Back, keymap.Follow, keymap.ShowAlert, keymap.Warnings, keymap.RunList}
 	for _, b := range a.env.Keys.Bindings(keymap.Everywhere) {
 		if slices.Contains(wanted, b.Action) {
 			bindings = append(bindings, b.Binding)
@@ -115,9 +142,9 @@ func (a *app) gettingAround() (bindings []key.Binding) {
 
 func (p *tasksPane) content() string {
 	render := func(line text.Line) string { return text.Render([]text.Line{line}, p.env.Theme) }
-	var parts []string
+	parts := []string{p.keyHelp().FullHelpView([][]key.Binding{p.questions}), ""}
 	if len(p.tasks) > 0 {
-		parts = append(parts, p.keyHelp().FullHelpView([][]key.Binding{p.tasks}), "")
+		parts = append(parts, render(text.New(theme.Bold, "On this screen")), p.keyHelp().FullHelpView([][]key.Binding{p.tasks}), "")
 	}
 	parts = append(parts, render(text.New(theme.Bold, "Getting around")), p.keyHelp().FullHelpView([][]key.Binding{p.gettingAround()}))
 	if p.marks {

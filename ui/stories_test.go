@@ -235,7 +235,23 @@ func TestADivergedRunIsNotHiddenInItsGroup(t *testing.T) {
 {"step": 2, "data": {"return": %s}}
 `, seed, last))
 	}
-	explore(t, dir).sees("2 at 1", "1 of 2 diverged").press("3").sees("1 of 2 runs diverged")
+	u := explore(t, dir).sees("2 at 1", "1 of 2 diverged")
+	if header := u.lines()[0]; strings.Count(header, "diverged") != 1 {
+		t.Errorf("the header should count it once: %s", header)
+	}
+	u.press("3").sees("1 of 2 runs diverged")
+}
+
+func TestRunsWithoutTheMetricAreNotCalledWorse(t *testing.T) {
+	dir := t.TempDir()
+	for i := range 10 {
+		metric := "loss"
+		if i < 3 {
+			metric = "eval/return"
+		}
+		write(t, filepath.Join(dir, fmt.Sprint(i, ".jsonl")), fmt.Sprintf("{\"step\": 1, %q: 1}\n{\"step\": 2, %[1]q: 2}\n", metric))
+	}
+	explore(t, dir).resize(120, 36).press("m", "return higher", "enter").sees("recorded by 3 of 10").seesNo("best 3 of")
 }
 
 func TestFindALostAnswerAndAFalseAccept(t *testing.T) {

@@ -122,10 +122,14 @@ func (a *app) rootCommand(version string) *cobra.Command {
 PATH is a run's folder, one of its files, or a folder of many runs. The default is
 the current folder, and - is standard input.
 It reads ` + ingest.Readable() + `.
-On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
+On the screen, ? lists common tasks and their keys.
+Without a terminal, the summary is printed.`,
 		Example: `  evoscope demo                          try it on a simulated run
-  evoscope out/                         follow a run and browse its lineage
+  evoscope out/                          follow a run and browse its lineage
   evoscope multirun/                     compare the runs of a sweep
+  evoscope summary out/                  is it still gaining, and what does it cost?
+  evoscope watch out/ --exec COMMAND     be told when it stalls, crashes or ends
+  evoscope report out/ -o report.html    write a page to send to someone
   ssh host tail -n +1 -f run.jsonl | evoscope -
   evoscope show out best --part prompt
   evoscope export transitions out --new-best -o gains.jsonl`,
@@ -153,7 +157,7 @@ On the screen, ? lists the keys. Without a terminal, the summary is printed.`,
 	}
 	root.SetVersionTemplate("evoscope {{.Version}}\n")
 	flags := root.PersistentFlags()
-	flags.Var((*startFlag)(&a.selection.Start), "start", "which start, in a folder that was launched into more than once (default: the latest active)")
+	flags.Var((*startFlag)(&a.selection.Start), "start", "which start, where a folder was begun afresh more than once (default: the latest active)")
 	flags.StringVar(&a.selection.Ranking.Metric, "score", "", "rank programs, or the runs of a sweep, by this `METRIC`")
 	flags.BoolVar(&a.selection.Ranking.Minimize, "minimize", false, "a lower score is better")
 	flags.BoolVar(&a.selection.Maximize, "maximize", false, "a higher score is better, whatever a log's metric is called")

@@ -27,7 +27,7 @@ func (a *app) lineageCommand() *cobra.Command {
 		Short: "Print each step from the seed to a program, with its gain",
 		Long: `Print each step from the seed to a program, with its gain, and the timeline of new bests.
 
-PROGRAM is best (the default), seed, @N for an iteration, or an id or its start.
+PROGRAM is best (the default), seed, @N for an iteration, or an id or its first letters.
 For AlphaApollo it is an attempt (p3-t0-b1-r2) or a problem (p3); the default is all.`,
 		Example: "  evoscope lineage out\n  evoscope lineage out @40 --json",
 		Args:    needs(1, 2),

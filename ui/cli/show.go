@@ -26,7 +26,7 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Print a program's code, diff, prompt or response",
 		Long: `Print one text of a program. Into a pipe it is the exact bytes, and a diff is one that patch accepts.
 
-PROGRAM is best, seed, @N for an iteration, or an id or its start. For AlphaApollo it
+PROGRAM is best, seed, @N for an iteration, or an id or its first letters. For AlphaApollo it
 is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifiers' reports.`,
 		Example: `  evoscope show out best > best.py
   evoscope show out @40 --part prompt

@@ -85,7 +85,7 @@ func addBreakdown(f *facts, e *report.Evolution) {
 		f.add(label, theme.Warn, "of these, "+format.Count(e.NotAdmitted)+" were not admitted to the population (inferred), and cannot be best")
 	}
 	if !e.Logged {
-		f.add(label, theme.Muted, "without a log, failed iterations are not known")
+		f.add(label, theme.Muted, "without a log, iterations that gave no program may be missing")
 	}
 }
 

@@ -43,7 +43,7 @@ input as JSON, and in EVOSCOPE_RUN, EVOSCOPE_EVENT, EVOSCOPE_TEXT and EVOSCOPE_R
 Events:
 ` + wrapList(eventNames()),
 		Example: `  evoscope watch out
-  evoscope watch out --on stalled,crashed --exec 'mail -s "$EVOSCOPE_TEXT" "$USER"'
+  evoscope watch out --on stalled,crashed,stopped --exec 'mail -s "$EVOSCOPE_TEXT" "$USER"'
   nohup evoscope watch --wait --json out > events.jsonl &`,
 		Args: needs(1, -1),
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.watch(cmd.Context(), paths, r) },

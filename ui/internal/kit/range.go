@@ -49,7 +49,7 @@ func writeRange(r charts.Range) string {
 
 // AskRange has the user type a range for Y.
 func AskRange(env *Env, current charts.Range, set func(charts.Range)) {
-	env.Ask(Question{Label: "Y range", Initial: writeRange(current), Example: "0.5:1, or :10; nothing fits the data", Accept: func(answer string) error {
+	env.Ask(Question{Label: "Y range", Initial: writeRange(current), Example: "such as 0.5:1 or :10; leave it empty to fit the data", Accept: func(answer string) error {
 		r, err := ParseRange(answer)
 		if err == nil {
 			set(r)

@@ -99,10 +99,16 @@ func (f *feedPane) Draw(width, height int, _ bool) kit.Frame {
 	if format.Clock(f.events[from].Time, time.DateOnly) != format.Clock(f.events[max(to-1, from)].Time, time.DateOnly) {
 		layout = "Jan 02 15:04 "
 	}
+	if !slices.ContainsFunc(f.events[from:to], func(e lineage.Event) bool { return e.Time > 0 }) {
+		layout = ""
+	}
 	for _, e := range f.events[from:to] {
 		frame.Body = append(frame.Body, append(text.New(theme.Faint, format.Clock(e.Time, layout)).Fit(len(layout)), f.describe(e, c, width-len(layout))...))
 	}
-	frame.Title = kit.Title("Events", format.Clock(f.at.Time, "Mon 2 Jan 2006"))
+	frame.Title = kit.Title("Events", "time not recorded")
+	if f.at.Time > 0 {
+		frame.Title = kit.Title("Events", format.Clock(f.at.Time, "Mon 2 Jan 2006"))
+	}
 	frame.Cursor, frame.Foot = f.list.Row(), f.list.Position()
 	return frame
 }

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strconv"
 
 	"evoscope/keymap"
@@ -59,6 +60,9 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 		rows = append(rows, text.Cells(style, strconv.Itoa(from+i), format.Known(island.Size), best, improved, format.Count(island.Arrivals)))
 	}
 	frame.Body, frame.Cursor, frame.Foot = text.Columns("lrrrr", rows), p.list.Row()+1, p.list.Position()
+	if !slices.ContainsFunc(islands, func(island lineage.Island) bool { return island.Size >= 0 }) {
+		frame.Note = text.New(theme.Muted, "sizes not recorded")
+	}
 	return frame
 }
 

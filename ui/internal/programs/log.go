@@ -34,6 +34,10 @@ func (e *eventsPane) Scopes() []keymap.Scope {
 }
 
 func (e *eventsPane) Hides(action keymap.Action) bool {
+	if action == keymap.ShowLog {
+		source, _ := e.start.LogAt(0)
+		return source == nil
+	}
 	return action == keymap.LogLevel && e.log == nil
 }
 

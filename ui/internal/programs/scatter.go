@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"math"
 	"slices"
 
 	"evoscope/charts"
@@ -36,7 +37,7 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
 	}
 	for _, name := range names {
-		guess := lineage.Ranking{Metric: name, Minimize: curves.LowerIsBetter(name)}
+		guess := lineage.Ranking{Metric: name, Minimize: s.seemsLowerIsBetter(name)}
 		if y.Metric == "" && name != x.Metric {
 			y = guess
 		} else if x.Metric == "" && name != y.Metric {
@@ -44,6 +45,33 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 		}
 	}
 	return x, y
+}
+
+// seemsLowerIsBetter goes by a metric's name or, if that does not tell, by its having fallen with every new best.
+func (s *scatterPane) seemsLowerIsBetter(name string) bool {
+	const fewestFalls = 3
+	if curves.LowerIsBetter(name) {
+		return true
+	}
+	if curves.IsResult(name) {
+		return false
+	}
+	falls := 0
+	previous := math.NaN()
+	for _, p := range s.start.Leaders {
+		if p.Abandoned || p.Migrant {
+			continue
+		}
+		value := p.Number(name)
+		if value >= previous {
+			return false
+		}
+		if value < previous {
+			falls++
+		}
+		previous = value
+	}
+	return falls >= fewestFalls
 }
 
 func axisName(r lineage.Ranking) string {

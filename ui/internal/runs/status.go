@@ -35,7 +35,8 @@ func (v *View) countStatuses() []kit.Fact {
 			running++
 		}
 		for i, id := range troubles {
-			if r.Has(id) {
+			divergedAsCompared := id == report.Diverged && v.ranking.Runs[run].Diverged.Metric != ""
+			if r.Has(id) || divergedAsCompared {
 				counts[i]++
 			}
 		}

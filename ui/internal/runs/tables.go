@@ -36,7 +36,10 @@ func (v *View) rankingTable(width int) *doc.Document {
 	d := doc.Table("lrrrrrr", "table.tsv", fitLabels(rows, width))
 	d.Add(nil)
 	for _, caveat := range caveats {
-		d.Add(caveat)
+		const mostRows = 4
+		for _, row := range caveat.Wrap(width, mostRows) {
+			d.Add(row)
+		}
 	}
 	return d
 }

@@ -153,6 +153,20 @@ func (v *View) has(line plots.Line, metric string) bool {
 	return slices.ContainsFunc(line.Members, func(m plots.Member) bool { return v.catalogue.Find(m, metric) != nil })
 }
 
+// countHaving counts the lines that have the metric compared on. Given "", it counts all.
+func (v *View) countHaving(metric string) int {
+	if metric == "" {
+		return len(v.lines)
+	}
+	count := 0
+	for _, group := range v.ranking.Groups {
+		if len(group.Results) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
 // chooseDrawn draws all the lines or, of too many, the best.
 func (v *View) chooseDrawn() {
 	v.drawn = v.drawn[:0]
@@ -204,7 +218,9 @@ func (v *View) source(metric string) plots.Source {
 		}
 		s.Lines = append(s.Lines, v.lines[i])
 	}
-	if len(v.drawn) < len(v.lines) {
+	if having := v.countHaving(metric); having < len(v.lines) && having == len(s.Lines) {
+		s.Note = fmt.Sprintf("recorded by %d of %d", having, len(v.lines))
+	} else if len(v.drawn) < len(v.lines) {
 		s.Note = fmt.Sprintf("best %d of %d; %s chooses others", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
 	} else if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
 		s.Note = "mean and range"
@@ -219,15 +235,6 @@ func (v *View) Header() kit.Header {
 	h.Facts = append(h.Facts, v.statusFacts()...)
 	if goal := v.ranking.Goal; goal.Metric != "" {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, goal.String()), Rank: 2})
-	}
-	diverged := 0
-	for _, result := range v.ranking.Runs {
-		if result.Diverged.Metric != "" {
-			diverged++
-		}
-	}
-	if diverged > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Warn, "! "+format.Count(diverged)+" diverged"), Rank: 1})
 	}
 	if len(v.chosen) > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Accent, format.Count(len(v.compared()))+" chosen"), Rank: 2})

@@ -74,7 +74,7 @@ func Course(r report.Report) []Fact {
 	if p.Resume != "" && r.Status != report.Finished {
 		add("resume with", p.Resume)
 	}
-	add("last gain", lastGain(p))
+	add("last gain", lastGain(p)+smallerGains(r))
 	add("pace", pace(p))
 	add("time", Times(p))
 	return facts
@@ -109,7 +109,21 @@ func lastGain(p report.Progress) string {
 	if !p.HasGained {
 		return "none that is material, in " + ago
 	}
+	if p.SinceGain == 0 {
+		return p.LastGain.Label + ", the latest iteration"
+	}
 	return fmt.Sprintf("%s, %s ago", p.LastGain.Label, ago)
+}
+
+// smallerGains says why the last gain is not the best program, or is "".
+func smallerGains(r report.Report) string {
+	if r.Evolution == nil || r.Evolution.CurrentBest == nil || r.Progress.LastGain == nil || !r.Progress.HasGained {
+		return ""
+	}
+	if r.Evolution.CurrentBest.Iteration <= r.Progress.LastGain.Iteration {
+		return ""
+	}
+	return "; later ones are too small to count"
 }
 
 func checkpoint(p report.Progress) string {
