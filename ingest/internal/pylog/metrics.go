@@ -32,7 +32,8 @@ func Metrics(text string, table *fields.Table) (metrics lineage.Metrics, ok bool
 			text = text[:found[len(found)-1][0]]
 		}
 	}
-	metrics = lineage.Metrics{}
+	const usualMost = 64
+	metrics = make(lineage.Metrics, 0, min(strings.Count(text, "="), usualMost))
 	for novel := false; ; {
 		name, rest, found := strings.Cut(text, "=")
 		if len(metrics) > curves.MaxNames || !found && novel && !table.Admit(metrics) {
@@ -43,9 +44,9 @@ func Metrics(text string, table *fields.Table) (metrics lineage.Metrics, ok bool
 		field, known := table.Get([]byte(name))
 		m := lineage.Metric{Field: field}
 		novel = novel || !known
-		var other jsontree.Value
 		var numeric bool
 		if m.Number, text, numeric = logNumber(rest); !numeric {
+			var other jsontree.Value
 			other, text = logValue(rest)
 			other = other.Named(m.Name).Masked()
 			m = lineage.Metric{Field: &lineage.Field{Name: m.Name, Other: &other}}
