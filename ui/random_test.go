@@ -139,7 +139,10 @@ func TestRandomInputNeverBreaksTheFrame(t *testing.T) {
 func TestRandomInputWhileRunsAreWrittenAndRemoved(t *testing.T) {
 	const moves = 400
 	keys := allKeys()
-	for name, begin := range map[string]func(string, sim.Options) (sim.Experiment, error){"evolution": sim.OpenEvolve, "sweep": sim.Sweep, "alphaapollo": sim.AlphaApollo} {
+	for name, begin := range map[string]func(string, sim.Options) (sim.Experiment, error){
+		"evolution": sim.OpenEvolve, "shinka": sim.Shinka, "skydiscover": sim.SkyDiscover, "gepa": sim.GEPA,
+		"sweep": sim.Sweep, "alphaapollo": sim.AlphaApollo,
+	} {
 		for seed := range *seeds {
 			t.Run(fmt.Sprint(name, " ", seed), func(t *testing.T) {
 				dir, rng := t.TempDir(), rand.New(rand.NewPCG(uint64(seed), 2))
@@ -151,7 +154,7 @@ func TestRandomInputWhileRunsAreWrittenAndRemoved(t *testing.T) {
 					switch roll := rng.IntN(150); {
 					case roll == 0:
 						err, experiment = os.RemoveAll(filepath.Join(dir, "run")), nil
-					case experiment == nil || roll == 1:
+					case experiment == nil || roll == 1 && name != "shinka": // which cannot start afresh in a used folder
 						experiment, err = begin(filepath.Join(dir, "run"), sim.Options{Seed: uint64(i), Steps: 30})
 					case roll < 40:
 						err = experiment.Step()
