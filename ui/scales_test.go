@@ -27,13 +27,13 @@ func loggedRun(t *testing.T, launches ...[]string) (dir string) {
 func firstLaunch(scores ...float64) []string {
 	messages := []string{
 		"Adding initial program to database",
-		"Evaluated program p0 in 0.10s: combined_score=0.1000, distance=9.9000",
+		"Evaluated program p0 in 0.10s: combined_score=0.1000, dimension=8.0000, distance=9.9000",
 		"Starting process-based evolution from iteration 1 for 9 iterations",
 	}
 	for i, score := range scores {
 		messages = append(messages,
 			fmt.Sprintf("Iteration %d: Program p%d (parent: p0) completed in 1.00s", i+1, i+1),
-			fmt.Sprintf("Metrics: combined_score=%.5f, distance=%.5f", score, 10-score),
+			fmt.Sprintf("Metrics: combined_score=%.5f, dimension=8.0000, distance=%.5f", score, 10-score),
 			fmt.Sprintf("Saved checkpoint at iteration %d to checkpoints/checkpoint_%d", i+1, i+1))
 	}
 	return messages
@@ -54,7 +54,7 @@ func TestWhatAResumeLeftBehindDoesNotSetTheScale(t *testing.T) {
 	}
 }
 
-func TestAMetricThatFallsWithEachNewBestIsBetterLow(t *testing.T) {
+func TestTheFrontIsOfAMetricThatMovedAndTheWayItWent(t *testing.T) {
 	explore(t, loggedRun(t, firstLaunch(0.2, 0.3, 0.4, 0.5))).resize(120, 36).press("4").sees("by distance↓", "Pareto front, 1")
 }
 
@@ -72,6 +72,14 @@ func TestEvolutionCurvesGoOnAnotherAxis(t *testing.T) {
 			t.Errorf("by %s there are %d points, and by iteration %d:\n%s", axis, got, points, u.text())
 		}
 	}
+}
+
+func TestTheStoryWrapsReasonsWhereItHasRoom(t *testing.T) {
+	long := family[0]
+	long.reason = "Raise x a little, since a larger x has helped in all the trials so far."
+	trace := filepath.Join(t.TempDir(), "evolution_trace.jsonl")
+	write(t, trace, long.String())
+	explore(t, trace).resize(100, 30).press("2").sees(`trials so far."`)
 }
 
 func TestHelpLeadsToTheScreenThatAnswers(t *testing.T) {

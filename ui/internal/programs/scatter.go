@@ -29,14 +29,15 @@ type scatterKey struct {
 	width, height int
 }
 
-// axes fills in what the user has not chosen: the score upward, and another metric across.
+// axes fills in what the user has not chosen: the score upward, and across another metric, if possible one that moved.
 func (s *scatterPane) axes() (x, y lineage.Ranking) {
 	x, y = s.x, s.y
 	names := s.lineage.MetricNames()
 	if y.Metric == "" && slices.Contains(names, s.start.ScoreMetric()) {
 		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
 	}
-	for _, name := range names {
+	moved := slices.DeleteFunc(slices.Clone(names), s.stayed)
+	for _, name := range slices.Concat(moved, names) {
 		guess := lineage.Ranking{Metric: name, Minimize: s.seemsLowerIsBetter(name)}
 		if y.Metric == "" && name != x.Metric {
 			y = guess
@@ -45,6 +46,12 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 		}
 	}
 	return x, y
+}
+
+// stayed reports whether a metric is the same in the first and the last leader.
+func (s *scatterPane) stayed(name string) bool {
+	leaders := s.start.Leaders
+	return len(leaders) > 1 && leaders[0].Number(name) == leaders[len(leaders)-1].Number(name)
 }
 
 // seemsLowerIsBetter goes by a metric's name or, if that does not tell, by its having fallen with every new best.

@@ -87,8 +87,13 @@ func (s *storyPane) Draw(width, height int, _ bool) kit.Frame {
 	if first := s.steps[0]; !first.Seed() && s.start.Best() != nil {
 		frame.Title = kit.Title("… → "+s.target.Label(), "the last "+format.Plural(len(s.steps)-1, "step")+" only")
 	}
-	if s.perRow = 2; width >= roomForOneRow || height < 4 {
+	switch {
+	case width >= roomForOneRow || height < 4:
 		s.perRow = 1
+	case 3*len(s.steps) <= height:
+		s.perRow = 3
+	default:
+		s.perRow = 2
 	}
 	from, to := s.list.Window(height / s.perRow)
 	c := newColumns(s.start, rowsOf(s.programs[from:to]))
@@ -100,11 +105,26 @@ func (s *storyPane) Draw(width, height int, _ bool) kit.Frame {
 		if s.perRow == 1 {
 			frame.Body = append(frame.Body, append(line.Add(theme.Plain, "  "), reason...))
 		} else {
-			frame.Body = append(frame.Body, line, append(text.New(theme.Faint, "│ "), s.linesThen(step, width, reason)...))
+			frame.Body = append(frame.Body, line)
+			frame.Body = append(frame.Body, beneathStep(s.linesThen(step, width, reason), width, s.perRow-1)...)
 		}
 	}
 	frame.Cursor, frame.Foot = (s.list.Row()-1)*s.perRow+1, s.list.Position()
 	return frame
+}
+
+// beneathStep wraps a reason into exactly so many rows.
+func beneathStep(reason text.Line, width, count int) []text.Line {
+	const gutter = "│ "
+	rows := make([]text.Line, count)
+	for i := range rows {
+		row := reason
+		if i < count-1 {
+			row, reason = reason.WrapOnce(max(width-text.Width(gutter), 1))
+		}
+		rows[i] = append(text.New(theme.Faint, gutter), row...)
+	}
+	return rows
 }
 
 // linesThen puts the lines changed before the reason, where the row above has no room for them.
