@@ -87,6 +87,34 @@ func TestSkyDiscoverLog(t *testing.T) {
 	equal(t, s.Journals()[0].Ending.Kind, lineage.Signalled)
 }
 
+func TestSkyDiscoverResumeWithFailuresOfBothKinds(t *testing.T) {
+	const first = "2026-03-02 09:00:00,000 - skydiscover.search.controller - "
+	const second = "2026-03-02 10:00:00,000 - skydiscover.search.controller - "
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "logs", "evox_20260302_090000.log"), strings.Join([]string{
+		first + "INFO - Iteration 1: Program one (parent: seed) completed in 1.20s (llm: 1.10s, eval: 0.10s)",
+		first + "WARNING - Iteration 2 failed (used 3 attempts): Evaluator failed after 3 attempts: NameError('x')",
+		first + "WARNING - Iteration 5 failed (used 3 attempts): No valid diffs found in response\n",
+	}, "\n"))
+	write(t, filepath.Join(dir, "logs", "evox_20260302_100000.log"), strings.Join([]string{
+		second + "INFO - Resuming from iteration 8",
+		second + "INFO - Iteration 8: Program two (parent: one) completed in 1.20s (llm: 1.10s, eval: 0.10s)",
+		second + "WARNING - Iteration 9: All 1 attempts failed: Eval failure: NameError('x')",
+		second + "INFO - Discovery early stopping. Best: combined_score=0.5000\n",
+	}, "\n"))
+	s := onlyStart(t, load(t, dir))
+	counts := map[string]int{}
+	for _, share := range s.Breakdown() {
+		counts[share.Name] = share.Count
+	}
+	equal(t, counts["evaluation failed"], 2)
+	equal(t, counts["no usable response"], 1)
+	equal(t, s.Causes()[0].Text, "NameError('x')")
+	equal(t, s.Causes()[0].Count, 2)
+	equal(t, s.Resumed(), true)
+	equal(t, s.Journals()[1].Ending.Reason, "early stopping")
+}
+
 func TestSkyDiscoverDepthAndMerges(t *testing.T) {
 	dir := t.TempDir()
 	for i, rest := range []string{

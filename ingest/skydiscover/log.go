@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -165,21 +164,12 @@ func (l *log) readIteration(e pylog.Entry, m pylog.Cursor) {
 		l.readChild(e, iteration, m)
 	case m.Take(" failed") || !e.IsRoutine():
 		_, cause, _ := strings.Cut(string(m), ": ")
-		failure := lineage.Failure{Time: e.Time(), Cause: causeOf(cause), Iteration: int32(iteration), Line: int32(e.Line)}
+		failure := failureOf(cause)
+		failure.Time = e.Time()
+		failure.Iteration = int32(iteration)
+		failure.Line = int32(e.Line)
 		l.account.Failures = append(l.account.Failures, failure)
 	}
-}
-
-// attempts opens a cause with how often it was tried, which tells nothing of why.
-var attempts = regexp.MustCompile(`^(All \d+ attempts failed|Evaluator failed after \d+ attempts): `)
-
-// scratchFile is the name under which a program was evaluated, which would make each failure a cause of its own.
-var scratchFile = regexp.MustCompile(`[^\s'"(]*/tmp[a-z0-9_]{8}\.`)
-
-func causeOf(message string) string {
-	message = attempts.ReplaceAllString(message, "")
-	message = scratchFile.ReplaceAllString(message, "program.")
-	return cmp.Or(jsontree.MaskText(strings.TrimSpace(message)), "no reason given")
 }
 
 // readChild reads "<id> (parent: <id>) completed in 1.20s (llm: 1.10s, eval: 0.10s)".

@@ -174,7 +174,12 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		child.Source = p.source
 		child.Detail = &lineage.Detail{Cost: it.cost}
 		if child.ID == "" {
-			a.Failures = append(a.Failures, lineage.Failure{Time: it.time, Cause: causeOf(it.cause), Iteration: child.Iteration, Line: child.Line, Proposal: &child})
+			failure := failureOf(it.cause)
+			failure.Time = it.time
+			failure.Iteration = child.Iteration
+			failure.Line = child.Line
+			failure.Proposal = &child
+			a.Failures = append(a.Failures, failure)
 			continue
 		}
 		timed := fields.NewFact()

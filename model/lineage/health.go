@@ -21,6 +21,19 @@ func (s *Start) Failed() (count int) {
 // failedWithoutProgram returns the number of failed iterations that gave no program.
 func (s *Start) failedWithoutProgram() int { return s.Failed() - len(s.echoes()) }
 
+// dropped returns how many of those made a program, which was not kept because its evaluation failed.
+func (s *Start) dropped() (count int) {
+	for _, l := range s.launches {
+		count += l.evaluated
+	}
+	for _, e := range s.echoes() {
+		if e.launch.Failures[e.failure].Evaluated {
+			count--
+		}
+	}
+	return count
+}
+
 // Iterations returns how many iterations are known to have run, failed ones included.
 func (s *Start) Iterations() int { return s.recorded() + s.unrecorded() }
 
@@ -54,8 +67,13 @@ type Share struct {
 // Breakdown divides the iterations on record by what came of them.
 func (s *Start) Breakdown() []Share {
 	var shares []Share
+	dropped := s.dropped()
 	for o := Improved; o < outcomes; o++ {
-		shares = append(shares, Share{o.String(), s.tally[o], o})
+		share := Share{o.String(), s.tally[o], o}
+		if o == EvaluationFailed {
+			share.Count += dropped
+		}
+		shares = append(shares, share)
 	}
 	if unrecorded := s.unrecorded(); unrecorded > 0 {
 		shares = append(shares, Share{Name: "not recorded", Count: unrecorded})
@@ -63,7 +81,7 @@ func (s *Start) Breakdown() []Share {
 	if rejected := s.Rejected(); rejected > 0 {
 		shares = append(shares, Share{Name: "rejected", Count: rejected})
 	}
-	return append(shares, Share{Name: "no usable response", Count: s.failedWithoutProgram()})
+	return append(shares, Share{Name: "no usable response", Count: s.failedWithoutProgram() - dropped})
 }
 
 // Logged reports whether a log of failed iterations covers the start. Without one, they are not known.

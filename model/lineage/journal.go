@@ -8,6 +8,8 @@ type Failure struct {
 	Cause     string
 	Iteration int32
 	Line      int32
+	// Evaluated says that a program was made, and dropped because its evaluation failed.
+	Evaluated bool
 	// Proposal, if set, has the parent and the cost of what was tried. Its Source's
 	// Store loads the text. It is not added to the run as a program.
 	Proposal *Fact

@@ -17,12 +17,13 @@ type launch struct {
 	worked    bool    // it has a child or a failure
 	opening   *Fact   // its first child
 
-	kinds    []int32         // of each failure, in the run's table of causes
-	groups   []failureGroup  // in order of their first failure
-	groupOf  map[int32]int   // by kind
-	failedAt map[int32]int32 // from an iteration to its first failure
-	bornAt   map[int32]bool  // the iterations that gave a child
-	echoes   []int32         // the failures of those iterations
+	kinds     []int32         // of each failure, in the run's table of causes
+	groups    []failureGroup  // in order of their first failure
+	groupOf   map[int32]int   // by kind
+	failedAt  map[int32]int32 // from an iteration to its first failure
+	bornAt    map[int32]bool  // the iterations that gave a child
+	echoes    []int32         // the failures of those iterations
+	evaluated int             // how many failures were the evaluator's
 
 	anchor *Fact   // its first program that also has a true time
 	zone   float64 // seconds from its clock to true time
@@ -67,6 +68,9 @@ func (l *launch) sawFailure(f Failure, cause causeEntry) {
 	index := int32(len(l.Failures))
 	l.sawIteration(f)
 	l.Failures, l.kinds = append(l.Failures, f), append(l.kinds, kind)
+	if f.Evaluated {
+		l.evaluated++
+	}
 	if _, again := l.failedAt[f.Iteration]; !again {
 		if l.failedAt[f.Iteration] = index; l.bornAt[f.Iteration] {
 			l.echoes = append(l.echoes, index)

@@ -30,7 +30,7 @@ func (b *breakdownPane) Do(action keymap.Action) bool {
 		lineage.Improved: "improved", lineage.Worse: "worse", lineage.SameScore: "tied", lineage.SameCode: "unchanged",
 		lineage.EvaluationFailed: "failed", lineage.NotCompared: "uncompared",
 	}[share.Outcome]
-	if matches, err := b.lineage.ParseFilter(word); share.Count == 0 || word == "" || err != nil {
+	if matches, err := b.lineage.ParseFilter(word); word == "" || b.start.Count(share.Outcome) == 0 || err != nil {
 		b.env.Tell("these iterations gave no programs to list")
 	} else {
 		b.setFilter(word, matches)

@@ -1,0 +1,29 @@
+package skydiscover
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+)
+
+var (
+	// attempts opens a message with how often it was tried, which tells nothing of why.
+	attempts = regexp.MustCompile(`^All \d+ attempts failed: `)
+	// byEvaluator opens the evaluator's own message.
+	byEvaluator = regexp.MustCompile(`^(Evaluator failed after \d+ attempts|Eval failure): `)
+	// scratchFile is the name under which a program was evaluated, which would make each failure a cause of its own.
+	scratchFile = regexp.MustCompile(`([^\s'"(]*/|\b)tmp[a-z0-9_]{8}\.`)
+)
+
+// failureOf reads the message of an iteration that left no program.
+func failureOf(message string) lineage.Failure {
+	message = attempts.ReplaceAllString(message, "")
+	evaluated := byEvaluator.MatchString(message)
+	message = byEvaluator.ReplaceAllString(message, "")
+	message = scratchFile.ReplaceAllString(message, "program.")
+	cause := cmp.Or(jsontree.MaskText(strings.TrimSpace(message)), "no reason given")
+	return lineage.Failure{Cause: cause, Evaluated: evaluated}
+}
