@@ -54,6 +54,20 @@ func TestRunsWithoutSettingsAreToldApartByPathAndNeverAveraged(t *testing.T) {
 	}
 }
 
+func TestEqualSettingsAreAveragedOnlyWithOtherSeedsOrNumberedNames(t *testing.T) {
+	runs := []*model.Run{
+		run("a", "base1", "lr=1 seed=0"), run("b", "base2", "lr=1 seed=0"), run("c", "fixed", "lr=1 seed=0"),
+		run("d", "red", "lr=2 seed=0"), run("e", "blue", "lr=2 seed=1"),
+	}
+	var sizes []int
+	for _, group := range New(runs).Groups(runs, BySeed) {
+		sizes = append(sizes, len(group.Runs))
+	}
+	if want := []int{2, 1, 2}; !slices.Equal(sizes, want) {
+		t.Errorf("got groups of %v, want %v", sizes, want)
+	}
+}
+
 func TestASettingThatOneRunLacks(t *testing.T) {
 	runs := []*model.Run{run("a", "x", "n=1"), run("b", "x", "n=1 clip=2")}
 	if table := New(runs); table.Label(runs[0]) != "clip=(unset)" || table.Label(runs[1]) != "clip=2" {

@@ -28,15 +28,9 @@ type Group struct {
 
 // Groups divides runs by a setting, BySeed or Apart, in the order of their first runs.
 func (t *Table) Groups(runs []*model.Run, by string) []Group {
-	var groups []Group
-	index := map[string]int{}
-	for _, run := range runs {
-		key := t.groupKey(run, by)
-		if _, ok := index[key]; !ok {
-			index[key] = len(groups)
-			groups = append(groups, Group{Key: key})
-		}
-		groups[index[key]].Runs = append(groups[index[key]].Runs, run)
+	groups := divide(runs, func(run *model.Run) string { return t.groupKey(run, by) })
+	if by == BySeed {
+		groups = t.keepRepeats(groups)
 	}
 	if by == BySeed || by == Apart {
 		t.labelGroups(groups)
@@ -46,6 +40,51 @@ func (t *Table) Groups(runs []*model.Run, by string) []Group {
 		groups[i].Label = lastPart(by) + "=" + t.Setting(groups[i].Runs[0], by)
 	}
 	return groups
+}
+
+func divide(runs []*model.Run, keyOf func(*model.Run) string) []Group {
+	var groups []Group
+	index := map[string]int{}
+	for _, run := range runs {
+		key := keyOf(run)
+		if _, ok := index[key]; !ok {
+			index[key] = len(groups)
+			groups = append(groups, Group{Key: key})
+		}
+		groups[index[key]].Runs = append(groups[index[key]].Runs, run)
+	}
+	return groups
+}
+
+// keepRepeats splits by name the groups in which no seed differs. Files record only some of
+// what sets runs apart, so equal settings alone do not make "baseline" a repeat of "new-prompt".
+func (t *Table) keepRepeats(groups []Group) []Group {
+	var kept []Group
+	for _, group := range groups {
+		if len(group.Runs) == 1 || t.seedsDiffer(group.Runs) {
+			kept = append(kept, group)
+			continue
+		}
+		for i, part := range divide(group.Runs, unnumberedName) {
+			if i == 0 {
+				part.Key = "" // the first keeps the group's key, and so its colour
+			}
+			kept = append(kept, Group{Key: group.Key + part.Key, Runs: part.Runs})
+		}
+	}
+	return kept
+}
+
+func (t *Table) seedsDiffer(runs []*model.Run) bool {
+	return slices.ContainsFunc(t.Differences(runs), isSeed)
+}
+
+func unnumberedName(run *model.Run) string {
+	name := run.Path
+	if run.Log != nil && run.Log.HasOwnHeader() {
+		name = run.Name()
+	}
+	return withoutDigits(withoutSeed(name))
 }
 
 func (t *Table) groupKey(run *model.Run, by string) string {

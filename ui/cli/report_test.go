@@ -87,6 +87,26 @@ func TestARunIsNotRankedAgainstOneThatItStarted(t *testing.T) {
 	}
 }
 
+func TestRunsAtDifferentTasksAreNotRanked(t *testing.T) {
+	for metric, alike := range map[string]bool{"radius": true, "latency": false} {
+		var traces []string
+		for _, name := range []string{"radius", metric} {
+			record := `{"iteration": 1, "parent_id": "seed", "child_id": "child", "parent_metrics": {"combined_score": 1}, ` +
+				`"child_metrics": {"combined_score": 2, "` + name + `": 3}}` + "\n"
+			traces = append(traces, fileWith(t, "evolution_trace.jsonl", record))
+		}
+		if got := reportOf(t, traces[0], traces[1], "--format", "markdown"); strings.Contains(got, "not ranked") == alike {
+			t.Errorf("beside %s, the report says:\n%.300s", metric, got)
+		}
+		if got := command("", "summary", traces[0], traces[1]).stdout; strings.Contains(got, "ranked by") != alike {
+			t.Errorf("beside %s, the summary says:\n%.300s", metric, got)
+		}
+		if got := command("", "summary", "--json", traces[0], traces[1]).stdout; strings.Contains(got, `"comparable": true`) != alike {
+			t.Errorf("beside %s, the JSON says:\n%s", metric, got)
+		}
+	}
+}
+
 func TestPromptsAreInAReportOnlyIfAskedFor(t *testing.T) {
 	run := markupRun(t)
 	for _, format := range []string{"html", "markdown"} {

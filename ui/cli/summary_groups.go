@@ -16,13 +16,7 @@ import (
 func (a *app) printRanking(summary report.Summary) bool {
 	const most = 20
 	ranking := summary.Ranking
-	logs := 0
-	for run := range ranking.Runs {
-		if run.Log != nil {
-			logs++
-		}
-	}
-	if logs < 2 {
+	if !ranking.Compares() {
 		return false
 	}
 	rows, caveats := words.Standings(ranking, most, false)
@@ -67,7 +61,8 @@ type sweepOutput struct {
 
 type rankedOnOutput struct {
 	goalOutput
-	Rank string `json:"rank"`
+	Rank       string `json:"rank"`
+	Comparable bool   `json:"comparable"`
 }
 
 type goalOutput struct {
@@ -92,7 +87,7 @@ func sweepJSON(summary report.Summary) sweepOutput {
 	const mostSkipped = 100
 	out := sweepOutput{Groups: []groupOutput{}, Skipped: []skippedOutput{}, SkippedCount: len(summary.Skipped)}
 	if ranking := summary.Ranking; ranking.Metric != "" {
-		out.RankedOn = &rankedOnOutput{goalOutput{ranking.Metric, ranking.Better()}, ranking.By.String()}
+		out.RankedOn = &rankedOnOutput{goalOutput{ranking.Metric, ranking.Better()}, ranking.By.String(), ranking.Unlike == ""}
 	}
 	for _, g := range summary.Ranking.Groups {
 		out.Groups = append(out.Groups, groupOutput{g.Label, g.Runs, number(g.Value), number(g.Spread), g.Caveat != ""})

@@ -23,6 +23,8 @@ type Ranking struct {
 	Groups     []Standing
 	// Runs holds the result of each run that has the metric.
 	Runs map[*model.Run]Result
+	// Unlike says why the order tells nothing of which run is better, or is "".
+	Unlike string
 }
 
 // Result is how one run did.
@@ -108,6 +110,9 @@ func Rank(groups []compare.Group, goal model.Goal, selection model.Selection) Ra
 		}
 		standing.sumUp()
 		r.Groups = append(r.Groups, standing)
+	}
+	if goal.Metric == model.BestSoFar {
+		r.Unlike = whyUnlike(r.Runs, selection)
 	}
 	slices.SortStableFunc(r.Groups, func(a, b Standing) int {
 		return cmp.Or(cmp.Compare(a.class(), b.class()), r.compareValues(a.Value, b.Value))

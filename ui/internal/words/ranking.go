@@ -15,6 +15,9 @@ import (
 func Standings(ranking report.Ranking, most int, wide bool) (rows [][]text.Line, caveats []text.Line) {
 	const rangeColumn = 4
 	rows = [][]text.Line{text.Cells(theme.Muted, "group", "runs", "mean "+ranking.By.String(), "std", "range", "mean best", "at step")}
+	if ranking.Unlike != "" {
+		caveats = append(caveats, text.New(theme.Warn, "! These runs cannot be compared: "+ranking.Unlike))
+	}
 	without, beyond := 0, 0
 	for i, group := range ranking.Groups {
 		if len(group.Results) == 0 {
@@ -31,7 +34,7 @@ func Standings(ranking report.Ranking, most int, wide bool) (rows [][]text.Line,
 			beyond++
 			continue
 		}
-		rows = append(rows, standingRow(group, i == 0))
+		rows = append(rows, standingRow(group, i == 0 && ranking.Unlike == ""))
 	}
 	for i := range rows {
 		if ranking.By == model.ByBest {

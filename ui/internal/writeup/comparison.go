@@ -1,6 +1,7 @@
 package writeup
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path/filepath"
@@ -17,24 +18,6 @@ import (
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
 )
-
-// rankable reports whether a ranking compares anything. It needs two runs with one kind of score.
-// A run inside another's folder was started by that one's evaluator, and is at a different task.
-func rankable(runs []*model.Run, summary report.Summary) bool {
-	scores := map[string]bool{}
-	var folders []string
-	for i, run := range runs {
-		if _, ranked := summary.Ranking.Runs[run]; !ranked || run.Lineage == nil {
-			continue
-		}
-		if slices.ContainsFunc(folders, func(folder string) bool { return within(run.Path, folder) }) { // runs are in order of path
-			return false
-		}
-		folders = append(folders, run.Path)
-		scores[summary.Runs[i].Evolution.Score.String()] = true
-	}
-	return len(summary.Ranking.Runs) > 1 && len(scores) < 2
-}
 
 // within reports whether a path is a folder, or lies in it.
 func within(path, folder string) bool {
@@ -78,7 +61,7 @@ func (w *writer) comparison() page.Chapter {
 	}
 	settings := compare.New(w.runs)
 	groups := w.groups(settings)
-	c.Verdict = []text.Line{text.New(theme.Plain, "These runs are not ranked: they differ in their measure or their task")}
+	c.Verdict = []text.Line{text.New(theme.Plain, "These runs are not ranked: "+cmp.Or(w.summary.Ranking.Unlike, "no two have a metric in common"))}
 	if w.ranks {
 		c.Verdict = leaders(w.summary.Ranking, len(w.runs))
 		c.Add("Ranking", w.standings()...)

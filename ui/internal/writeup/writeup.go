@@ -63,7 +63,7 @@ func Write(ctx context.Context, workspace *model.Workspace, summary report.Summa
 		largest = largestComment
 	}
 	room := allowance{text: largest * 6 / 10, chapters: 8, steps: 40, rows: 40, charts: 12}
-	ranks := rankable(workspace.Runs, summary)
+	ranks := summary.Ranking.Compares()
 	gists := map[*lineage.Program]lineage.Gist{}
 	for {
 		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks, gists: gists}
