@@ -2,9 +2,8 @@ package tensorboard
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"math/bits"
-
-	"evoscope/ingest/internal/tail"
 )
 
 // A record is its length, that length's checksum, the payload, and the payload's checksum.
@@ -14,7 +13,11 @@ const (
 	footerSize = 4
 )
 
-func maskedSum(data []byte) uint32 { return bits.RotateLeft32(tail.Checksum(data), -15) + 0xa282ead8 }
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func maskedSum(data []byte) uint32 {
+	return bits.RotateLeft32(crc32.Checksum(data, castagnoli), -15) + 0xa282ead8
+}
 
 // shortSums are the checksums of the lengths that nearly all records have.
 var shortSums = func() (sums [256]uint32) {

@@ -166,9 +166,13 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 	if l.written == 0 || w.Step < l.lowest {
 		l.lowest = w.Step
 	}
-	previous, repeated := l.steps.Set(w.Step, float64(l.written))
-	if repeated {
-		entry.previous = int32(previous)
+	repeated := false
+	if !l.steps.Continue(w.Step, float64(l.written)) {
+		var previous float64
+		previous, repeated = l.steps.Set(w.Step, float64(l.written))
+		if repeated {
+			entry.previous = int32(previous)
+		}
 	}
 	entry.held = entry.late && l.isFar(w.Step) || repeated && l.writeAt(entry.previous).held
 	l.latest = w.Step
@@ -180,6 +184,9 @@ func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
 		switch {
 		case entry.held:
 		case cell.Kind == Number && !repeated && n.isPlain(): // nearly every cell
+			if n.numbers.Continue(w.Step, cell.Value) {
+				break
+			}
 			old, replaced := n.numbers.Set(w.Step, cell.Value)
 			entry.corrects = entry.corrects || replaced && differ(old, cell.Value)
 		case l.put(n, w.Step, cell, repeated):

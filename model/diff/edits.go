@@ -64,30 +64,17 @@ func (e Edit) Index(code string) int { return indexLines(code, e.Search) }
 // indexLines returns the offset of the first run of whole lines equal to lines,
 // or -1. As in Python's split, an empty line follows a final newline.
 func indexLines(text, lines string) int {
-	// Indentation is the commonest text in code, so a search that starts with it
-	// would stop at every line.
-	core := strings.TrimLeft(lines, " \t\n")
-	if core == "" {
-		core = lines
-	}
-	// strings.Index is vectorised only for short needles.
-	indent, probe := len(lines)-len(core), core[:min(len(core), 32)]
-	for from := 0; from+len(lines) <= len(text); {
-		i := strings.Index(text[from+indent:], probe)
-		if i < 0 {
-			break
-		}
-		start := from + i
+	// Going by lines is quicker than strings.Index, which stops at every repeat of a letter.
+	for start := 0; start+len(lines) <= len(text); {
 		end := start + len(lines)
-		if (start == 0 || text[start-1] == '\n') && strings.HasPrefix(text[start:], lines) &&
-			(end == len(text) || text[end] == '\n') {
+		if (end == len(text) || text[end] == '\n') && text[start:end] == lines {
 			return start
 		}
 		next := strings.IndexByte(text[start:], '\n')
 		if next < 0 {
 			break
 		}
-		from = start + next + 1
+		start += next + 1
 	}
 	return -1
 }

@@ -51,6 +51,7 @@ func (s *Series) appendBlock(b *block, points []Point) {
 	}
 	fitting := min(len(points), blockSize-len(b.values))
 	b.absorb(points[:fitting])
+	s.edited()
 	s.insertBlock(len(s.blocks), b)
 	s.last, s.length = b.step(len(b.values)-1), s.length+len(b.values)
 	s.setAll(points[fitting:])

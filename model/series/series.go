@@ -25,6 +25,10 @@ type Series struct {
 	length int
 	edits  uint64
 
+	open *block  // the last block, while room is not 0
+	due  float64 // the step that continues it
+	room int
+
 	whole   Stats // of all points, as of wholeAt edits
 	wholeAt uint64
 }
@@ -37,7 +41,7 @@ func (s *Series) Version() uint64 { return s.edits }
 
 // Set stores a value, and returns the one that it replaced, if any.
 func (s *Series) Set(step, value float64) (old float64, replaced bool) {
-	s.edits++
+	s.edited()
 	if s.length == 0 || step > s.last {
 		if n := len(s.blocks); n > 0 && len(s.blocks[n-1].values) < blockSize {
 			s.blocks[n-1].push(step, value)
@@ -46,9 +50,43 @@ func (s *Series) Set(step, value float64) (old float64, replaced bool) {
 		}
 		s.last = step
 		s.length++
+		s.reopen()
 		return 0, false
 	}
 	return s.setEarlier(step, value)
+}
+
+// Continue stores a value if its step is the next of an even spacing, and reports whether it did.
+// Nearly every value of a log is, and unlike Set this is small enough to be inlined.
+func (s *Series) Continue(step, value float64) bool {
+	if step != s.due || s.room == 0 {
+		return false
+	}
+	b := s.open
+	b.values = append(b.values, value)
+	b.summed = false
+	s.due += b.stride
+	s.last = step
+	s.room--
+	s.length++
+	s.edits++
+	return true
+}
+
+// reopen notes how Continue may go on. Only with small whole numbers is its adding up exact.
+func (s *Series) reopen() {
+	b := s.blocks[len(s.blocks)-1]
+	if b.steps == nil && len(b.values) > 1 && isSmallWhole(b.first) && isSmallWhole(b.stride) {
+		s.open = b
+		s.due = s.last + b.stride
+		s.room = blockSize - len(b.values)
+	}
+}
+
+// edited is called by every other change.
+func (s *Series) edited() {
+	s.edits++
+	s.room = 0
 }
 
 func (s *Series) startBlock(step, value float64) {
@@ -95,7 +133,7 @@ func (s *Series) Delete(step float64) bool {
 	at := s.blockFor(step)
 	b := s.blocks[at]
 	i, _ := b.search(step)
-	s.edits++
+	s.edited()
 	s.length--
 	s.starts = s.starts[:min(at, len(s.starts))]
 	if len(b.values) == 1 {

@@ -59,6 +59,44 @@ func TestAgainstAMap(t *testing.T) {
 	}
 }
 
+func TestContinueAmongOtherChanges(t *testing.T) {
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		s, want := new(Series), map[float64]float64{}
+		stride := []float64{1, 2048, 0.1}[seed%3]
+		continued := 0
+		for i := range 3000 {
+			step := float64(i) * stride
+			want[step] = random.Float64()
+			if s.Continue(step, want[step]) {
+				continued++
+			} else {
+				s.Set(step, want[step])
+			}
+			switch between := step - stride/2; random.IntN(1200) {
+			case 0:
+				want[between] = 1
+				s.Set(between, 1)
+			case 1:
+				want[between] = 1
+				s.Merge([]Point{{between, 1}})
+			case 2:
+				delete(want, step)
+				s.Delete(step)
+			case 3:
+				delete(want, step)
+				s.Truncate(step)
+			case 4, 5, 6:
+				check(t, s, want)
+			}
+		}
+		check(t, s, want)
+		if stride >= 1 && continued < 1000 {
+			t.Errorf("seed %d: only %d steps continued the series", seed, continued)
+		}
+	}
+}
+
 func TestMergeAgainstAMap(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))

@@ -15,7 +15,7 @@ func (s *Series) Truncate(step float64) int {
 	if removed == 0 {
 		return 0
 	}
-	s.edits++
+	s.edited()
 	if keep == 0 {
 		*s = Series{edits: s.edits}
 		return removed

@@ -81,11 +81,27 @@ func checkNumber(t *testing.T, text string) {
 	if ok && !json.Valid([]byte(text)) && !lenient.MatchString(text) {
 		t.Fatalf("%s: accepted as %v", text, got)
 	}
+	checkNumberInARecord(t, text)
+}
+
+// checkNumberInARecord holds the vector reader, which needs room on both sides, to the portable one.
+func checkNumberInARecord(t *testing.T, text string) {
+	margin := strings.Repeat("7", 40)
+	record := []byte(margin + text + "}" + margin)
+	for _, end := range []int{len(record), len(margin) + len(text), len(margin) + len(text)/2} {
+		vector := Scanner{buf: record[:end], pos: len(margin)}
+		portable := vector
+		got, want := vector.Number(), portable.anyNumber()
+		if math.Float64bits(got) != math.Float64bits(want) || vector.pos != portable.pos || !errors.Is(vector.err, portable.err) {
+			t.Fatalf("%s: got %v up to %d (%v); want %v up to %d (%v)", record[len(margin):end], got, vector.pos, vector.err, want, portable.pos, portable.err)
+		}
+	}
 }
 
 func FuzzNumber(f *testing.F) {
 	for seed := range strings.FieldsSeq(`0 -0 -0.0 0.1 0.5 1e23 8.5e-64 9007199254740993 9007199254740993.0 18446744073709551616
-		18446744073709551616e-3 0.000000000000000000001234 0.30000000000000004 1.7976931348623159e308 5e-324 1e999999999999 1E+2 +1 .5 00 1e+`) {
+		18446744073709551616e-3 0.000000000000000000001234 0.30000000000000004 1.7976931348623159e308 5e-324 1e999999999999 1E+2 +1 .5 00 1e+
+		1. 1.2.3 -.5 -01.5 9999999999999999999 10000000000000000000 0.00029999984999999996 1234567890123456789012345678901234.5`) {
 		f.Add(seed)
 	}
 	f.Fuzz(checkNumber)

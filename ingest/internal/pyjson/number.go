@@ -41,9 +41,9 @@ func LeadingNumber(text []byte) (f float64, length int) {
 	return f, s.pos
 }
 
-// Number reads the number that Peek has announced. It gathers the digits as it
-// checks them, which takes a third of the time of handing them to strconv.
-func (s *Scanner) Number() float64 {
+// anyNumber reads a number of any form. It gathers the digits as it checks
+// them, which takes a third of the time of handing them to strconv.
+func (s *Scanner) anyNumber() float64 {
 	const maxDigits = 19 // so many always fit in a uint64
 	buf, at := s.buf, s.pos
 	negative := at < len(buf) && buf[at] == '-'
@@ -172,7 +172,7 @@ func scale(digits uint64, exponent int) (float64, bool) {
 		return 0, false
 	}
 	p, zeros := powers[exponent+maxPower], bits.LeadingZeros64(digits)
-	high, low := bits.Mul64(digits<<zeros, p.top)
+	high, low := bits.Mul64(digits<<(zeros&63), p.top)
 	if rest := high & 0x1ff; rest == 0x1ff || rest == 0 && low == 0 {
 		if digits < 1<<53 && exponent < 0 && exponent >= -22 { // both sides are exact, as for 0.5
 			return float64(digits) / math.Pow10(-exponent), true
@@ -180,7 +180,8 @@ func scale(digits uint64, exponent int) (float64, bool) {
 		return 0, false
 	}
 	dropped := int(high>>63) + 9
-	mantissa := (high>>dropped + 1) >> 1
+	mantissa := (high>>(dropped&63) + 1) >> 1
 	shift := dropped + 1 + 64 + p.shift - zeros
-	return math.Float64frombits(math.Float64bits(float64(int64(mantissa))) + uint64(shift)<<52), true
+	const bias = 1023 + 52 - 1 // less one, for the mantissa's leading bit
+	return math.Float64frombits(uint64(shift+bias)<<52 + mantissa), true
 }

@@ -21,7 +21,11 @@ func ExchangeOf(prompt jsontree.Value) lineage.Exchange {
 
 // changesDescriptionIn returns the description that a prompt asks the model to edit along with the code, or "".
 func changesDescriptionIn(prompt string) string {
-	at := strings.LastIndex(prompt, "\n# Changes Description\n")
+	const heading = "# Changes Description\n"
+	if !strings.Contains(prompt, heading) { // vectorised, unlike LastIndex
+		return ""
+	}
+	at := strings.LastIndex(prompt, "\n"+heading)
 	if at < 0 {
 		return ""
 	}

@@ -2,14 +2,22 @@ package tail
 
 import (
 	"hash/crc32"
+	"hash/maphash"
 	"io"
 	"sync"
+	"unsafe"
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+var (
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	recordSeed = maphash.MakeSeed()
+)
 
-// Checksum returns the sum by which a record is recognised later.
-func Checksum(record []byte) uint32 { return crc32.Checksum(record, castagnoli) }
+// Checksum returns the sum by which this process recognises a record later.
+func Checksum(record []byte) uint32 {
+	// maphash.Bytes would take it 128 bytes at a time, which is slower.
+	return uint32(maphash.Comparable(recordSeed, unsafe.String(unsafe.SliceData(record), len(record))))
+}
 
 const wasRewritten = "was rewritten"
 
@@ -65,7 +73,7 @@ func (c *cursor) disturbance(plain io.ReaderAt, size int64, replaced, grew bool)
 		check = []segment{check[0], check[n-2], check[n-1], check[c.audit]}
 	}
 	for _, s := range check {
-		if n, _ := plain.ReadAt(buf[:s.length], s.offset); Checksum(buf[:n]) != s.sum {
+		if n, _ := plain.ReadAt(buf[:s.length], s.offset); crc32.Checksum(buf[:n], castagnoli) != s.sum {
 			return wasRewritten
 		}
 	}

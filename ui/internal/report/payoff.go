@@ -2,7 +2,9 @@ package report
 
 import (
 	"context"
+	"sync"
 
+	"evoscope/model/crash"
 	"evoscope/model/lineage"
 )
 
@@ -18,26 +20,30 @@ type Payoff struct {
 }
 
 // Sample surveys as many of a start's texts as a command can afford for every run, however large.
-func Sample(start *lineage.Start) Survey {
+func Sample(start *lineage.Start) Survey { return planSample(start)(context.Background()) }
+
+func planSample(start *lineage.Start) func(context.Context) Survey {
 	const budget = 2 << 20
 	const mostRead = budget / bytesPerProgram
 	stride := 1
 	for len(start.Programs)/stride > 4*mostRead {
 		stride *= 2
 	}
-	return new(Surveyor).planEvery(stride, start, budget)(context.Background())
+	return new(Surveyor).planEvery(stride, start, budget)
 }
 
 func payoffOf(start *lineage.Start) Payoff {
-	survey := Sample(start)
-	return Payoff{
-		Movement: MovementTo(start.CurrentBest()),
-		ToBest:   MovementTo(start.Best()),
-		Yields:   YieldsOf(start),
-		Cost:     CostOf(start.Spent(), survey),
-		Survey:   survey,
-		start:    start,
-	}
+	payoff := Payoff{start: start}
+	survey := planSample(start)
+	var reading sync.WaitGroup
+	reading.Go(crash.Guarded(func() { payoff.Survey = survey(context.Background()) }))
+	payoff.Movement = MovementTo(start.CurrentBest())
+	payoff.ToBest = MovementTo(start.Best())
+	payoff.Yields = YieldsOf(start)
+	spent := start.Spent()
+	reading.Wait()
+	payoff.Cost = CostOf(spent, payoff.Survey)
+	return payoff
 }
 
 // ReadAll replaces what was worked out from a sample of the texts. Only the run's owner may call it.
