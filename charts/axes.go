@@ -36,7 +36,7 @@ type frame struct {
 }
 
 // newFrame makes room for the X axis if that leaves enough for the data.
-func newFrame(g grid) frame {
+func newFrame(g *grid) frame {
 	if g.height >= 5 && g.width >= 8 {
 		return frame{columns: g.width, rows: g.height - 2, hasXAxis: true}
 	}
@@ -55,7 +55,7 @@ func (f *frame) addYAxis(ticks []tick) {
 }
 
 // draw leaves out an axis that has no room: it falls outside the canvas.
-func (f *frame) draw(g grid) {
+func (f *frame) draw(g *grid) {
 	graph.DrawXYAxis(g.Model, canvas.Point{X: f.left - 1, Y: f.rows}, InkAxis.style())
 	for _, k := range f.yTicks {
 		row := f.rows - f.floor - 1 - k.cell

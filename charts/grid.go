@@ -1,6 +1,7 @@
 package charts
 
 import (
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -47,24 +48,34 @@ type grid struct {
 	width, height int
 }
 
-func newGrid(width, height int) grid {
+// spareGrids are used again, since a cell takes over 500 bytes and a chart that fills the screen some megabytes.
+var spareGrids sync.Pool
+
+// newGrid returns a blank grid, which is to be released after use.
+func newGrid(width, height int) *grid {
 	width, height = max(width, 0), max(height, 0)
-	return grid{new(canvas.New(width, height)), width, height}
+	if g, ok := spareGrids.Get().(*grid); ok && g.width == width && g.height == height {
+		g.Fill(canvas.Cell{})
+		return g
+	}
+	return &grid{new(canvas.New(width, height)), width, height}
 }
+
+func (g *grid) release() { spareGrids.Put(g) }
 
 func (ink Ink) style() lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.ANSIColor(ink)) }
 
 // put ignores positions outside the grid.
-func (g grid) put(column, row int, glyph rune, ink Ink) {
+func (g *grid) put(column, row int, glyph rune, ink Ink) {
 	g.SetRuneWithStyle(canvas.Point{X: column, Y: row}, glyph, ink.style())
 }
 
-func (g grid) write(column, row int, text string, ink Ink) {
+func (g *grid) write(column, row int, text string, ink Ink) {
 	g.SetStringWithStyle(canvas.Point{X: column, Y: row}, text, ink.style())
 }
 
 // rows reads the canvas back, with neighbouring cells of one ink as one span.
-func (g grid) rows() []Row {
+func (g *grid) rows() []Row {
 	rows := make([]Row, g.height)
 	for y := range rows {
 		var text []byte

@@ -79,7 +79,7 @@ func (l heatLayout) cellWidth() int {
 	return l.x.size
 }
 
-func (h HeatMap) drawAxes(g grid, l heatLayout) {
+func (h HeatMap) drawAxes(g *grid, l heatLayout) {
 	bottom := l.top + l.y.length()
 	for row := l.top; row < bottom; row++ {
 		g.put(l.left-1, row, runes.LineVertical, InkAxis)
@@ -106,7 +106,7 @@ func (h HeatMap) drawAxes(g grid, l heatLayout) {
 	h.drawNames(g, l, bottom+1)
 }
 
-func (h HeatMap) drawXNumbers(g grid, l heatLayout, row int) {
+func (h HeatMap) drawXNumbers(g *grid, l heatLayout, row int) {
 	end := g.width
 	if l.x.first > 0 {
 		g.put(0, row, glyphOr('◀', '<', h.ASCII), InkLabel)
@@ -134,7 +134,7 @@ func (h HeatMap) drawXNumbers(g grid, l heatLayout, row int) {
 
 // drawNames puts the Y name at the top, and the X name on xRow or, in a tight
 // layout, at the top right.
-func (h HeatMap) drawNames(g grid, l heatLayout, xRow int) {
+func (h HeatMap) drawNames(g *grid, l heatLayout, xRow int) {
 	name := func(text string, arrow rune, room int) []rune {
 		if text == "" {
 			return nil

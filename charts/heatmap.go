@@ -30,6 +30,7 @@ var (
 // values when wide enough. A grid that does not fit scrolls to the selected cell.
 func (h HeatMap) Draw() []Row {
 	g, l := newGrid(h.Width, h.Height), h.layout()
+	defer g.release()
 	if l.axes {
 		h.drawAxes(g, l)
 	}
@@ -144,7 +145,7 @@ func (f valueFormat) format(v float64) string {
 
 // box is the part of a grid that shows one cell of a heat map.
 type box struct {
-	grid                     grid
+	grid                     *grid
 	left, top, width, height int
 }
 

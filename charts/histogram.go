@@ -15,6 +15,7 @@ const eighths = 8
 // width, with a count axis and a value axis. A bin with anything in it is visible.
 func Histogram(values []float64, width, height int, ink Ink, ascii bool) []Row {
 	g := newGrid(width, height)
+	defer g.release()
 	f := newFrame(g)
 	// The count labels are not known until the values are binned, so allow for the widest.
 	labels := int(log10(float64(len(values)+1))) + 2

@@ -17,7 +17,7 @@ const lineGlyphs = "*x#%=&$+"
 
 // painter paints layers on the data area of a grid. Dots count from the bottom left.
 type painter struct {
-	grid       grid
+	grid       *grid
 	left       int
 	x, y       scale
 	pin, ascii bool

@@ -48,6 +48,7 @@ type Plot struct {
 // Draw renders the plot. The picture keeps no reference to the layers.
 func (p Plot) Draw() *Picture {
 	g := newGrid(p.Width, p.Height)
+	defer g.release()
 	f := newFrame(g)
 
 	xData := p.X.resolve(allFloats, p.fitX)

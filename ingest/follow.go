@@ -65,7 +65,7 @@ func (s *Session) pollAfter(cost time.Duration) time.Duration {
 	if s.options.Poll > 0 {
 		return s.options.Poll
 	}
-	rest := 200 * cost // half a percent of a core
+	rest := 500 * cost // a fifth of a percent of a core
 	if s.watcher.exhausted {
 		rest = 10 * cost // polling is all there is, so it is worth more
 	}

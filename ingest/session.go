@@ -25,7 +25,7 @@ type Options struct {
 	Follow bool
 	// Poll is how often to look for changes that gave no event. With 0 it is a
 	// second, or up to ten if there is so much to look at that it would cost
-	// more than half a percent of a core.
+	// more than a fifth of a percent of a core.
 	Poll time.Duration
 	// StepKey names the step field of flat logs; "" finds it.
 	StepKey string

@@ -83,7 +83,7 @@ func (a *app) standingHints(screen *kit.Screen, following bool) string {
 		}
 		switch {
 		case following && r.Status == report.Running:
-			before = a.env.Theme.Lipgloss(theme.Good).Render("following") + "  "
+			before = a.env.Theme.Render(theme.Good, "following") + "  "
 		case !following && r.State != model.Finished:
 			hints = slices.Insert(hints, 0, hint(a.env.Key(keymap.Follow), "follow"))
 		}

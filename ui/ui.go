@@ -55,7 +55,7 @@ func (o Options) selection() model.Selection {
 
 // framesPerSecond is how often Bubble Tea looks for a new frame. Each look costs time even
 // when nothing changes, so it weighs idle load against the wait from a key to the screen.
-const framesPerSecond = 50
+const framesPerSecond = 55
 
 // Run shows the screens until the user quits or the context ends. It leaves the terminal as it found it.
 func Run(ctx context.Context, o Options) error {

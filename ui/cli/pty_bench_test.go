@@ -33,7 +33,7 @@ func reportTimes(b *testing.B, times []time.Duration) {
 func (w *window) loaded() *window {
 	w.until("the first read to end", func() bool {
 		header, _, _ := strings.Cut(w.screen.String(), "\n")
-		return strings.Contains(header, "running") && !strings.Contains(header, "%")
+		return (strings.Contains(header, "running") || strings.Contains(header, "silent")) && !strings.Contains(header, "%")
 	})
 	return w
 }
@@ -66,7 +66,7 @@ func BenchmarkTerminal(b *testing.B) {
 	measure := func(b *testing.B, act func(i int) (then string)) {
 		var times []time.Duration
 		for i := 0; b.Loop(); i++ {
-			time.Sleep(time.Duration(30+i%9) * time.Millisecond) // as a key repeats, and out of step with the frames
+			time.Sleep(time.Duration(30+i%23) * time.Millisecond) // as a key repeats, and at any moment between two frames
 			began := time.Now()
 			w.waitFor(act(i))
 			times = append(times, w.arrived().Sub(began))

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -101,19 +102,35 @@ func launch(t testing.TB, width, height int, prepare func(*exec.Cmd), args ...st
 	return w
 }
 
+// output is what one read took from the terminal.
+type output struct {
+	bytes   []byte
+	arrived time.Time
+}
+
+// read does not wait for the emulator, whose time is not the program's.
 func (w *window) read() {
+	outputs := make(chan output, 64)
+	defer close(outputs)
+	go w.emulate(outputs)
 	for buf := make([]byte, 64<<10); ; {
 		n, err := w.keys.Read(buf)
+		outputs <- output{slices.Clone(buf[:n]), time.Now()}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (w *window) emulate(outputs <-chan output) {
+	for out := range outputs {
 		w.mu.Lock()
-		w.raw, w.lastRead = append(w.raw, buf[:n]...), time.Now()
-		_, _ = w.screen.Write(buf[:n]) // it takes any bytes
+		w.raw, w.lastRead = append(w.raw, out.bytes...), out.arrived
+		_, _ = w.screen.Write(out.bytes) // it takes any bytes
 		w.mu.Unlock()
 		select {
 		case w.changed <- struct{}{}:
 		default:
-		}
-		if err != nil {
-			return
 		}
 	}
 }

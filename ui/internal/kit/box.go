@@ -64,22 +64,24 @@ func Box(t *theme.Theme, p Pane, width, height int, focused bool) string {
 	}
 	rows := make([]text.Line, height-2)
 	copy(rows, frame.Body)
+	body := make([]string, len(rows))
 	for y, row := range rows {
-		rows[y] = append(text.New(theme.Plain, " "), row.Fit(inner)...).Add(theme.Plain, " ")
+		row = append(text.New(theme.Plain, " "), row.Fit(inner)...).Add(theme.Plain, " ")
 		if y+1 == frame.Cursor {
-			rows[y][0] = text.Span{Text: "▶", Style: colour | theme.Bold}
-			rows[y] = rows[y].On(selection)
+			row[0] = text.Span{Text: "▶", Style: colour | theme.Bold}
+			row = row.On(selection)
 		}
+		body[y] = t.Bordered(colour, text.Render([]text.Line{row}, t), inner+2)
 	}
-	body, sides := text.Render(rows, t), t.Sides(colour)
+	sides := t.Sides(colour)
 	if frame.View != "" {
-		body, sides = frame.View, sides.Padding(0, 1)
+		body = []string{sides.Padding(0, 1).Render(frame.View)}
 	}
 	// Lip Gloss cannot write on a border, so the edges that carry words are made here.
 	border := sides.GetBorderStyle()
 	top := edge(border.TopLeft, border.TopRight, frame.Title, frame.Note, width, colour)
 	bottom := edge(border.BottomLeft, border.BottomRight, nil, frame.Foot, width, colour)
-	return text.Render([]text.Line{top}, t) + "\n" + sides.Render(body) + "\n" + text.Render([]text.Line{bottom}, t)
+	return text.Render([]text.Line{top}, t) + "\n" + strings.Join(body, "\n") + "\n" + text.Render([]text.Line{bottom}, t)
 }
 
 // tile is a drawn box and its place.

@@ -122,10 +122,20 @@ func (v *View) rebuild() {
 		v.list.sortRuns()
 		return
 	}
+	sameCurves := key.groupKey == v.ranked.groupKey && key.version == v.ranked.version
 	v.ranked = key
 	compared := v.compared()
 	v.groups = v.grouped.Get(key.groupKey, func() []compare.Group { return v.settings.Groups(compared, v.groupBy) })
 	v.ranking = report.Rank(v.groups, report.SharedGoal(compared, v.env.Selection), v.env.Selection)
+	if !sameCurves {
+		v.makeLines()
+	}
+	v.chooseDrawn()
+	v.colour()
+	v.list.sortRuns()
+}
+
+func (v *View) makeLines() {
 	v.lines = v.lines[:0]
 	for _, g := range v.groups {
 		line := plots.Line{Label: g.Label}
@@ -135,9 +145,6 @@ func (v *View) rebuild() {
 		v.lines = append(v.lines, line)
 	}
 	v.catalogue.Update(v.lines)
-	v.chooseDrawn()
-	v.colour()
-	v.list.sortRuns()
 }
 
 // compared returns the runs chosen or, if none are, all that pass the filter, in order of path.

@@ -29,7 +29,7 @@ func Render(lines []Line, t *theme.Theme) string {
 			}
 			content := line[:count].String()
 			if t != nil && style != theme.Plain && content != "" {
-				content = t.Lipgloss(style).Render(content)
+				content = t.Render(style, content)
 			}
 			out.WriteString(content)
 			line = line[count:]

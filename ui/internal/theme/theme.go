@@ -46,11 +46,22 @@ type Theme struct {
 	profile  termenv.Profile
 	renderer *lipgloss.Renderer
 	styles   map[Style]*lipgloss.Style
+	rendered map[piece]string
+}
+
+// piece is a text in a style or, if it has a width, between borders of that colour.
+type piece struct {
+	text  string
+	style Style
+	width int
 }
 
 // New returns a theme for a terminal's colours. termenv.Ascii means none.
 func New(profile termenv.Profile, ascii bool) *Theme {
-	t := &Theme{ASCII: ascii, profile: profile, renderer: lipgloss.NewRenderer(io.Discard), styles: map[Style]*lipgloss.Style{}}
+	t := &Theme{
+		ASCII: ascii, profile: profile, renderer: lipgloss.NewRenderer(io.Discard),
+		styles: map[Style]*lipgloss.Style{}, rendered: map[piece]string{},
+	}
 	// Without colour there are still bold and reverse, which the Ascii profile would drop.
 	t.renderer.SetColorProfile(min(profile, termenv.ANSI))
 	t.renderer.SetHasDarkBackground(true)
@@ -61,6 +72,7 @@ func New(profile termenv.Profile, ascii bool) *Theme {
 func (t *Theme) SetLight(light bool) {
 	t.renderer.SetHasDarkBackground(!light)
 	clear(t.styles)
+	clear(t.rendered)
 }
 
 // Coloured reports whether the terminal shows colour.
@@ -91,6 +103,31 @@ func (t *Theme) Sides(colour Style) lipgloss.Style {
 		border = lipgloss.ASCIIBorder()
 	}
 	return t.renderer.NewStyle().Border(border, false, true).BorderForeground(t.pick(palette[colour]))
+}
+
+// Render returns a text in a style.
+func (t *Theme) Render(s Style, text string) string { return t.render(piece{text: text, style: s}) }
+
+// Bordered returns a rendered line, padded to a width, between the Sides of a colour.
+func (t *Theme) Bordered(colour Style, line string, width int) string {
+	return t.render(piece{text: line, style: colour, width: width})
+}
+
+// render remembers what Lip Gloss gave, since a frame has thousands of pieces and most were in the frame before.
+func (t *Theme) render(p piece) string {
+	const mostPieces = 4096
+	if known, ok := t.rendered[p]; ok {
+		return known
+	}
+	if len(t.rendered) >= mostPieces {
+		clear(t.rendered)
+	}
+	if p.width == 0 {
+		t.rendered[p] = t.Lipgloss(p.style).Render(p.text)
+	} else {
+		t.rendered[p] = t.Sides(p.style).Render(t.renderer.PlaceHorizontal(p.width, lipgloss.Left, p.text))
+	}
+	return t.rendered[p]
 }
 
 func (t *Theme) style(s Style) lipgloss.Style {
