@@ -19,11 +19,13 @@ const (
 // the model is scripted. One step is one iteration.
 func OpenEvolve(dir string, o Options) (Experiment, error) {
 	rng := newRand(o.Seed, 1)
-	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.now(), rateLimitAt: o.RateLimitAt}
+	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.now()}
+	s.rateLimitAt, s.namesModels = o.RateLimitAt, o.NamesModels
 	s.logPath = filepath.Join(dir, "logs", s.now.Format("openevolve_20060102_150405.log"))
 
 	seed := &program{id: newID(rng), design: firstDesign, code: firstDesign.code(), evaluation: evaluate(firstDesign), found: s.now}
 	s.info("controller", "This run is simulated, with random seed %d", o.Seed)
+	s.logEnsemble()
 	s.info("controller", "Adding initial program to database")
 	s.logEvaluation(seed)
 	s.admit(seed)
@@ -47,6 +49,7 @@ type search struct {
 	db           *population
 	iteration    int
 	rateLimitAt  int
+	namesModels  bool
 	now          time.Time
 	log          []byte // lines not yet written
 }
@@ -77,10 +80,12 @@ func (s *search) step(iteration int, now time.Time) error {
 	s.iteration = iteration
 	s.advance(now)
 	if !s.callModel() {
+		s.logModel(noMishap)
 		s.logf("process_parallel", "WARNING", "Iteration %d error: LLM generation failed: %s", iteration, rateLimitError)
 		return s.flush()
 	}
 	trouble := s.model.mishapAt(iteration)
+	s.logModel(trouble)
 	switch trouble {
 	case noDiffs:
 		s.logf("process_parallel", "WARNING", "Iteration %d error: No valid diffs found in response", iteration)

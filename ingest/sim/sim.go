@@ -30,6 +30,8 @@ type Experiment interface {
 type Options struct {
 	// RateLimitAt is the iteration at which an evolution run meets a spell of rate limiting, or 0.
 	RateLimitAt int
+	// NamesModels has an evolution run log two models, and which of them makes each call.
+	NamesModels bool
 	// Seed decides every random choice.
 	Seed uint64
 	// Steps is how many steps make the run Done; 0 means that it never is.

@@ -55,7 +55,7 @@ func (a *app) demo(ctx context.Context, d demo) error {
 	remove := func() { os.RemoveAll(temporary) }
 	a.cleanup = append(a.cleanup, remove, crash.OnPanic(remove))
 	dir, behind := filepath.Join(temporary, d.folder), time.Duration(d.history+1)*d.pace
-	experiment, err := d.begin(dir, sim.Options{Seed: seed, Steps: d.steps, RateLimitAt: d.history + calmSteps, Now: func() time.Time {
+	experiment, err := d.begin(dir, sim.Options{Seed: seed, Steps: d.steps, RateLimitAt: d.history + calmSteps, NamesModels: true, Now: func() time.Time {
 		behind = max(behind-d.pace, 0) // the history is dated as if it had run at the same pace
 		return time.Now().Add(-behind)
 	}})

@@ -24,7 +24,7 @@ const columns, rows = 132, 32
 type scene struct{ name, keys, shows string }
 
 var scenes = []scene{
-	{"", "", "best so far"},
+	{"", "", "at #91"}, // a best that stands for some seconds
 	{"explore", "bR", "applied"},
 	{"story", "\x1b2D", "Story"},
 	{"prompt", "iP", "System"},

@@ -147,5 +147,8 @@ func (t *Theme) style(s Style) lipgloss.Style {
 	if foreground == Faint && background == OnSelected {
 		foreground = Muted // or it would vanish
 	}
+	if foreground == Comment && (background == OnAddedWord || background == OnRemovedWord) {
+		foreground = Plain // grey is lost on these
+	}
 	return style.Foreground(t.pick(palette[foreground])).Faint(!t.Coloured() && foreground == Faint)
 }

@@ -115,7 +115,7 @@ func MovedRows(m report.Movement, longestName int) [][]text.Line {
 		if moved.Change == 0 {
 			style = theme.Muted
 		}
-		row := text.Cells(style, moved.Metric, shortOrNone(moved.From), shortOrNone(moved.To), gainOrNothing(moved.Change), gainOrNothing(moved.InMean))
+		row := text.Cells(style, moved.Metric, shortOrNone(moved.From), shortOrNone(moved.To), changeOf(moved), gainOrNothing(moved.InMean))
 		row[0] = row[0].Clip(longestName)
 		if moved.ShouldFall && moved.InMean > 0 {
 			row[4] = text.New(theme.Warn, "! "+format.Gain(moved.InMean))
@@ -128,6 +128,19 @@ func MovedRows(m report.Movement, longestName int) [][]text.Line {
 		}
 	}
 	return rows
+}
+
+// changeOf writes the change of a count without decimals.
+func changeOf(moved report.Moved) string {
+	const largestCount = 1e12
+	isCount := func(value float64) bool { return value == math.Trunc(value) && math.Abs(value) < largestCount }
+	switch {
+	case !isCount(moved.From) || !isCount(moved.To):
+		return gainOrNothing(moved.Change)
+	case moved.Change > 0:
+		return "+" + format.Short(moved.Change)
+	}
+	return format.Short(moved.Change)
 }
 
 func shortOrNone(value float64) string {

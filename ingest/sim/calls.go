@@ -28,3 +28,24 @@ func (s *search) logCall(status string) {
 	s.log = s.now.AppendFormat(s.log, "2006-01-02 15:04:05,000")
 	s.log = fmt.Appendf(s.log, " - httpx - INFO - HTTP Request: POST https://model.invalid/v1/chat/completions \"HTTP/1.1 %s\"\n", status)
 }
+
+// One script answers under both names. Its mishaps are put down to the second.
+const carefulModel, hastyModel = "simulated-careful", "simulated-hasty"
+
+func (s *search) logEnsemble() {
+	if s.namesModels {
+		s.info("llm.ensemble", "Initialized LLM ensemble with models: %s (weight: 0.50), %s (weight: 0.50)", carefulModel, hastyModel)
+		s.info("process_parallel", "Initialized process parallel controller with 1 workers")
+	}
+}
+
+func (s *search) logModel(trouble mishap) {
+	if !s.namesModels {
+		return
+	}
+	name := carefulModel
+	if trouble != noMishap || s.iteration%2 == 0 {
+		name = hastyModel
+	}
+	s.info("llm.ensemble", "Sampled model: %s", name)
+}
