@@ -102,7 +102,7 @@ func aboutPath(p path) page.Note {
 		about += "The ancestry before these steps is lost. "
 	}
 	if p.sharesHelp {
-		about += "A bar is a step's share of that gain. "
+		about += "A percentage is a step's share of that gain. "
 	}
 	return page.Note(about + "Reasons: " + words.ReasonLegend + ".")
 }
