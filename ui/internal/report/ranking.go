@@ -85,37 +85,41 @@ func SharedGoal(runs []*model.Run, selection model.Selection) model.Goal {
 
 // Rank orders groups on a goal.
 func Rank(groups []compare.Group, goal model.Goal, selection model.Selection) Ranking {
-	r := Ranking{Goal: goal, By: selection.RankBy, CommonStep: math.NaN(), Runs: map[*model.Run]Result{}}
-	panels := map[*model.Run]*curves.Panel{}
+	r := Ranking{Goal: goal, By: selection.RankBy, CommonStep: math.NaN()}
+	var panels []*curves.Panel // of each run of each group in turn, or nil
 	for _, g := range groups {
 		for _, run := range g.Runs {
 			panel := curveOf(run, goal.Metric, selection)
 			if panel == nil || panel.Series.Stats().Count == 0 {
+				panels = append(panels, nil)
 				continue
 			}
-			panels[run] = panel
+			panels = append(panels, panel)
 			// A run that diverged early must not set the step for all the others.
 			if reached := panel.Series.LastStep(); !(reached >= r.CommonStep) && !panel.Series.Lapsed() {
 				r.CommonStep = reached
 			}
 		}
 	}
+	r.Runs = make(map[*model.Run]Result, len(panels))
+	r.Groups = slices.Grow(r.Groups, len(groups))
 	for i, g := range groups {
 		standing := Standing{Index: i, Label: g.Label, Runs: len(g.Runs)}
-		for _, run := range g.Runs {
-			if panel := panels[run]; panel != nil {
-				r.Runs[run] = r.resultOf(run, panel)
+		for j, run := range g.Runs {
+			if panels[j] != nil {
+				r.Runs[run] = r.resultOf(run, panels[j])
 				standing.Results = append(standing.Results, r.Runs[run])
 			}
 		}
+		panels = panels[len(g.Runs):]
 		standing.sumUp()
 		r.Groups = append(r.Groups, standing)
 	}
 	if goal.Metric == model.BestSoFar {
 		r.Unlike = whyUnlike(r.Runs, selection)
 	}
-	slices.SortStableFunc(r.Groups, func(a, b Standing) int {
-		return cmp.Or(cmp.Compare(a.class(), b.class()), r.compareValues(a.Value, b.Value))
+	slices.SortFunc(r.Groups, func(a, b Standing) int {
+		return cmp.Or(cmp.Compare(a.class(), b.class()), r.compareValues(a.Value, b.Value), a.Index-b.Index)
 	})
 	return r
 }

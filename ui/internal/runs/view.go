@@ -31,12 +31,14 @@ type View struct {
 	cursor    plots.Cursor
 
 	settings *compare.Table
+	readAt   uint64 // the workspace's version when they were read
 	chosen   map[model.Key]bool
 	groupBy  string
 
 	edits     int // counts changes to the settings and the user's choices
 	grouped   kit.Memo[groupKey, []compare.Group]
 	groups    []compare.Group
+	goal      kit.Memo[rankKey, model.Goal]
 	ranking   report.Ranking // of the groups
 	ranked    rankKey
 	colours   map[string]int
@@ -95,6 +97,10 @@ func (v *View) Label(run *model.Run) string {
 }
 
 func (v *View) readSettings() {
+	if v.readAt == v.workspace.Version() {
+		return
+	}
+	v.readAt = v.workspace.Version()
 	if v.settings.Update(v.workspace.Runs) {
 		v.list.shortened = kit.Memo[namesKey, map[*model.Run]string]{}
 		v.edits++
@@ -126,7 +132,9 @@ func (v *View) rebuild() {
 	v.ranked = key
 	compared := v.compared()
 	v.groups = v.grouped.Get(key.groupKey, func() []compare.Group { return v.settings.Groups(compared, v.groupBy) })
-	v.ranking = report.Rank(v.groups, report.SharedGoal(compared, v.env.Selection), v.env.Selection)
+	key.selection.RankBy = 0 // which has no bearing on the goal
+	goal := v.goal.Get(key, func() model.Goal { return report.SharedGoal(compared, v.env.Selection) })
+	v.ranking = report.Rank(v.groups, goal, v.env.Selection)
 	if !sameCurves {
 		v.makeLines()
 	}
