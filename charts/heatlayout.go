@@ -145,9 +145,9 @@ func (h HeatMap) drawNames(g *grid, l heatLayout, xRow int) {
 	yName, xName := name(h.YName, up, g.width), name(h.XName, right, g.width)
 	xColumn := min(max(l.left+(l.x.length()-len(xName))/2, 0), g.width-len(xName))
 	if !l.roomy {
-		yName = name(h.YName, up, max(g.width/2-1, g.width-len(xName)-2))
-		xName = name(h.XName, right, g.width-len(yName)-2)
-		xRow, xColumn = 0, max(l.left+l.x.length()-len(xName), len(yName)+2)
+		yName = name(h.YName, up, max(g.width/2-1, g.width-len(xName)-1))
+		xName = name(h.XName, right, g.width-len(yName)-1)
+		xRow, xColumn = 0, max(l.left+l.x.length()-len(xName), len(yName)+1)
 	}
 	for i, glyph := range yName {
 		g.put(i, 0, glyph, InkLabel)

@@ -28,7 +28,7 @@ func TestNarrowASCIIHeatMap(t *testing.T) {
 	h := smallHeatMap()
 	h.Width, h.Height, h.ASCII = 12, 7, true
 	wantPicture(t, h.Draw(), `
-^ no~  > le~
+^ no~ > len~
 1| ? ###@@@
  |   ###@@@
 0|:::[*] .
