@@ -73,7 +73,7 @@ func Open(paths []string, o Options) (*Session, error) {
 
 // Start begins to read, once. The channel is closed when there is no more to come.
 func (s *Session) Start(ctx context.Context) <-chan model.Batch {
-	const inFlight = 16 // bounds the memory of chunks that wait for the model
+	const inFlight = 64 // bounds the memory of chunks that wait for the model
 	batches := make(chan model.Batch, inFlight)
 	ctx, s.cancel = context.WithCancel(ctx)
 	descriptions := descriptionsOf(s.producers)
@@ -113,7 +113,7 @@ func (s *Session) Load(ctx context.Context, w *model.Workspace, progress func(mo
 		// cache. Where that proves dear, it is done more seldom.
 		if began := time.Now(); began.After(due) {
 			w.Settle()
-			due = time.Now().Add(8 * time.Since(began))
+			due = time.Now().Add(3 * time.Since(began))
 		}
 	}
 	w.Settle()
