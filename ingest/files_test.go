@@ -13,7 +13,7 @@ import (
 
 	"evoscope/ingest/sim"
 	"evoscope/model"
-	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 func utf16Of(text string, order unicode.Endianness) string {
@@ -139,14 +139,14 @@ func TestOddPrograms(t *testing.T) {
 }
 
 func TestProblemOutcomesAndSecrets(t *testing.T) {
-	const secret = "sk-fake-0123456789"
+	const key = "sk-fake-0123456789"
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "model", "test_2", "problem_results", "p.json"), indented(`{"problem_index": 4, "ground_truth": 12,
-"full_config": {"policy": {"api_key": "`+secret+`"}, "branches": [{"branch_id": "x"}, {"branch_id": "y"}]},
-"branch_results": [{"branch_id": "y", "success": false, "error": "bad key `+secret+`"}],
+"full_config": {"policy": {"api_key": "`+key+`"}, "branches": [{"branch_id": "x"}, {"branch_id": "y"}]},
+"branch_results": [{"branch_id": "y", "success": false, "error": "bad key `+key+`"}],
 "step_outputs": [
  {"role": "policy", "branch_id": "x", "evolving_round": 0, "policy_answer": "11", "policy_answer_correct": false,
-  "observation": {"text": ["use `+secret+`"]}, "policy_actions": ["<answer>11</answer>"]},
+  "observation": {"text": ["use `+key+`"]}, "policy_actions": ["<answer>11</answer>"]},
  {"role": "verifier_aggregation", "branch_id": "x", "evolving_round": 0, "majority_judgment": 1, "judgment_counts": {"1": 2, "0": 1}},
  {"role": "policy", "branch_id": "x", "evolving_round": 1, "policy_answer": "12", "policy_answer_correct": true},
  {"branch_id": "x", "evolving_round": 2}]}`))
@@ -156,11 +156,11 @@ func TestProblemOutcomesAndSecrets(t *testing.T) {
 	problem := w.Runs[0].Study.Problems[0]
 	first, second := problem.Attempts()[0], problem.Attempts()[1]
 	equal(t, fmt.Sprintln(first.ID(), first.Judgement(), first.Accepts, first.Rejects, second.Fixed()), "p4-t2-b0-r0 false accept 2 1 true\n")
-	equal(t, problem.Branches[1].Error, "bad key "+jsontree.Mask)
+	equal(t, problem.Branches[1].Error, "bad key "+secret.Mask)
 	transcript, err := first.Transcript()
 	must(t, err)
-	equal(t, transcript.Policy[0].Prompt, "use "+jsontree.Mask)
-	equal(t, strings.Contains(problem.Config.String()+transcript.Raw.String(), secret), false)
+	equal(t, transcript.Policy[0].Prompt, "use "+secret.Mask)
+	equal(t, strings.Contains(problem.Config.String()+transcript.Raw.String(), key), false)
 }
 
 func TestWorkloadsAreReadAsWritten(t *testing.T) {

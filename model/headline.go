@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"evoscope/model/curves"
+	"evoscope/model/metricname"
 )
 
 // RankBy says which value of a curve ranks a run. The zero value is ByLast.
@@ -58,7 +59,7 @@ func (s Selection) GoalFor(metric string) Goal {
 	case flagsApply && (s.Ranking.Minimize || s.Maximize):
 		return Goal{metric, s.Ranking.Minimize}
 	}
-	return Goal{metric, curves.LowerIsBetter(metric)}
+	return Goal{metric, metricname.LowerIsBetter(metric)}
 }
 
 // Headline returns the curve that the user chose, if the run has it, or else the run's own. It may be nil.

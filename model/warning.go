@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // Severity says what a warning means for the data.
@@ -81,7 +81,7 @@ func (r *Run) warningsOf(file string) *fileWarnings {
 
 // Warn records a warning. Those for one file must come in order of line.
 func (r *Run) Warn(w Warning) {
-	w.Message = jsontree.MaskText(w.Message)
+	w.Message = secret.MaskText(w.Message)
 	f := r.warningsOf(w.File)
 	list := &f.listed
 	if w.Severity == Notice {
@@ -106,7 +106,7 @@ func (r *Run) Warn(w Warning) {
 func (r *Run) SetFileState(file string, w *Warning) {
 	if w != nil {
 		w = new(*w)
-		w.Message = jsontree.MaskText(w.Message)
+		w.Message = secret.MaskText(w.Message)
 	}
 	if w != nil || r.files[file] != nil {
 		r.warningsOf(file).state = w

@@ -13,8 +13,8 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/runs"
 	"evoscope/ui/internal/terminal"
 	"evoscope/ui/internal/text"

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"evoscope/model"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

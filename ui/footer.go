@@ -9,8 +9,8 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

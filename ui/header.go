@@ -6,7 +6,7 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -17,7 +17,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/crash"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/terminal"
 	"evoscope/ui/internal/text"

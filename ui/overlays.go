@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -2,8 +2,8 @@ package ui
 
 import (
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

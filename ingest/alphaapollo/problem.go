@@ -11,6 +11,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/rounds"
+	"evoscope/model/secret"
 )
 
 var (
@@ -75,8 +76,8 @@ func parseProblem(path string, data []byte) (*rounds.Problem, *model.Warning) {
 	if problem.Index < 0 || !stepped {
 		return nil, tail.WholeFileWarning(path, data, 0, errNoProblem)
 	}
-	problem.Config = config.Masked()
-	addBranches(problem, results, steps, config.Secrets())
+	problem.Config = secret.Masked(config)
+	addBranches(problem, results, steps, secret.In(config))
 	if slices.ContainsFunc(steps, func(s step) bool { return s.Round < 0 || s.role == "" }) {
 		return problem, tail.WholeFileWarning(path, data, 0, errNoPlace)
 	}
@@ -156,7 +157,7 @@ func addBranches(problem *rounds.Problem, results jsontree.Value, steps []step, 
 	}
 	for _, result := range results.Items {
 		if b := branch(result.Get("branch_id").Text); result.Get("success").Text == "false" {
-			b.Error = cmp.Or(jsontree.MaskText(hide(plain(result.Get("error")), secrets)), "no error was recorded")
+			b.Error = cmp.Or(secret.MaskText(hide(plain(result.Get("error")), secrets)), "no error was recorded")
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return a.Round - b.Round })
@@ -190,9 +191,9 @@ func addBranches(problem *rounds.Problem, results jsontree.Value, steps []step, 
 // placeholders such as "EMPTY", and would hide ordinary words.
 func hide(text string, secrets []string) string {
 	const shortest = 8
-	for _, secret := range secrets {
-		if len(secret) >= shortest {
-			text = strings.ReplaceAll(text, secret, jsontree.Mask)
+	for _, key := range secrets {
+		if len(key) >= shortest {
+			text = strings.ReplaceAll(text, key, secret.Mask)
 		}
 	}
 	return text

@@ -11,6 +11,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
 	"evoscope/model/rounds"
+	"evoscope/model/secret"
 )
 
 // store reads one version of a problem's file back.
@@ -41,9 +42,9 @@ func (s *store) Load() (rounds.Transcripts, error) {
 	if err != nil || tail.Checksum(data) != s.sum {
 		return nil, fmt.Errorf("%s has changed on disk", s.file.Path)
 	}
-	secrets := problem.Get("full_config").Secrets()
+	secrets := secret.In(problem.Get("full_config"))
 	transcripts := rounds.Transcripts{}
-	for _, step := range problem.Get("step_outputs").Masked().Items {
+	for _, step := range secret.Masked(problem.Get("step_outputs")).Items {
 		hideWithin(&step, secrets)
 		round, _ := pyjson.NumberIn([]byte(step.Get("evolving_round").Text))
 		place := rounds.Place{Branch: step.Get("branch_id").Text, Round: int(round)}

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"evoscope/ingest/internal/tail"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 const (
@@ -202,7 +202,7 @@ func (l *log) readMessage(it *loggedIteration, line logLine) {
 		it.texts = append(it.texts, loggedText{component, tail.Extent{Offset: line.offset}})
 		l.open = true
 	} else if strings.HasPrefix(label, exceptionMessage) {
-		it.failure = jsontree.MaskText(cmp.Or(value, label))
+		it.failure = secret.MaskText(cmp.Or(value, label))
 	}
 	switch label {
 	case "Valset score for new program", "Full valset score for new program":

@@ -10,6 +10,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // store gives the texts of one history. Those of candidates are in memory, since a pickle cannot be read in parts.
@@ -130,7 +131,7 @@ func (p *proposal) artifacts() (artifacts []lineage.Artifact) {
 	for _, side := range [][2]string{{"eval_before", "the parent's"}, {"eval_after", "its own"}} {
 		for _, key := range []string{"trajectories", "outputs"} {
 			if value := p.entry.Get(side[0], key); len(value.Items) > 0 {
-				artifacts = append(artifacts, lineage.Artifact{Name: side[1] + " " + key, Text: value.Masked().Indented() + "\n"})
+				artifacts = append(artifacts, lineage.Artifact{Name: side[1] + " " + key, Text: secret.Masked(value).Indented() + "\n"})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"evoscope/ingest/internal/training"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 func (p *parser) value(s *pyjson.Scanner, key int32) {
@@ -47,7 +48,7 @@ func (p *parser) parseSettings(s *pyjson.Scanner) {
 	if p.settings.Kind != jsontree.Null {
 		s.Skip()
 	} else if settings := s.Kept(); s.Err() == nil {
-		p.settings = settings.Masked()
+		p.settings = secret.Masked(settings)
 	}
 }
 

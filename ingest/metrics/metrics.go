@@ -18,6 +18,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // New returns the producer. stepKey names the step of flat logs; "" finds it.
@@ -154,7 +155,7 @@ func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 		} else if s.dialect.stepKey != "" {
 			record = without(record, s.dialect.stepKey)
 		}
-		writes[i] = s.names.Rename(record.Masked(), spans[i])
+		writes[i] = s.names.Rename(secret.Masked(record), spans[i])
 		return nil
 	})
 }

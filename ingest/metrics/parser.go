@@ -11,6 +11,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 var errNoData = errors.New(`the record has no "data" object`)
@@ -113,7 +114,7 @@ func (p *parser) parseHeader(s *pyjson.Scanner, at tail.Place) bool {
 		return false
 	}
 	if *s = trial; s.Err() == nil {
-		p.headers = append(p.headers, header{value.Masked(), at.Line})
+		p.headers = append(p.headers, header{secret.Masked(value), at.Line})
 	}
 	return true
 }

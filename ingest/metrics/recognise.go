@@ -8,8 +8,8 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
-	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/metricname"
 )
 
 // isLog recognises a metric log. A file that the user named needs only a record with a number.
@@ -80,7 +80,7 @@ func whyNoRun(e *source.Entry, records []tail.Outline, d dialect, stepped bool) 
 	hasSamples := anyField(func(f tail.Field) bool {
 		return (f.Kind == jsontree.String || f.Kind == jsontree.Array) && slices.Contains(sampleKeys, f.Key)
 	})
-	hasResult := anyField(func(f tail.Field) bool { return f.Kind != jsontree.String && curves.IsResult(f.Key) })
+	hasResult := anyField(func(f tail.Field) bool { return f.Kind != jsontree.String && metricname.IsResult(f.Key) })
 	switch {
 	case slices.ContainsFunc(records, isTrainingData):
 		return "a data set"
@@ -99,7 +99,7 @@ func whyNoRun(e *source.Entry, records []tail.Outline, d dialect, stepped bool) 
 }
 
 func isMeasurement(f tail.Field) bool {
-	return f.Kind == jsontree.Object || f.Kind == jsontree.Number && f.Text == "" && !curves.IsBookkeeping(f.Key)
+	return f.Kind == jsontree.Object || f.Kind == jsontree.Number && f.Text == "" && !metricname.IsBookkeeping(f.Key)
 }
 
 func isPath(f tail.Field) bool {

@@ -13,6 +13,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 var checkpointName = regexp.MustCompile(`^(?:checkpoint-\d+|last-checkpoint)$`)
@@ -121,7 +122,7 @@ func (t *trainerState) parse(data []byte) (*curves.Log, []model.Warning) {
 				history.PlannedStep = planned
 			}
 		case "trial_params":
-			history.Configure(curves.InRecords, s.Kept().Masked())
+			history.Configure(curves.InRecords, secret.Masked(s.Kept()))
 		default:
 			s.Skip()
 		}
@@ -152,7 +153,7 @@ func (data heldRecords) Load(spans []curves.Span) ([]jsontree.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		writes[i] = without(record, "step").Masked()
+		writes[i] = secret.Masked(without(record, "step"))
 	}
 	return writes, nil
 }

@@ -6,8 +6,8 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pylog"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 const modelFailed = "LLM generation failed:"
@@ -60,7 +60,7 @@ func (r *logReader) record(e pylog.Entry, iteration int, cause, model string) st
 }
 
 func cleanCause(cause string) string {
-	return strings.Clone(jsontree.MaskText(strings.TrimSpace(cause)))
+	return strings.Clone(secret.MaskText(strings.TrimSpace(cause)))
 }
 
 // proposalBy returns all that a log knows of a failed proposal.

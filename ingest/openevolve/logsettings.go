@@ -8,6 +8,7 @@ import (
 
 	"evoscope/ingest/internal/pylog"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // launchSettings are those that a log mentions. OpenEvolve saves no config.
@@ -56,7 +57,7 @@ func (s *launchSettings) known(model string) string {
 	if i := slices.Index(s.models, model); i >= 0 {
 		return s.models[i]
 	}
-	return jsontree.MaskText(model)
+	return secret.MaskText(model)
 }
 
 var weightedModel = regexp.MustCompile(`(?:^|, )(.+?) \(weight: ([\d.]+)\)`)
@@ -68,7 +69,7 @@ func (r *logReader) onEnsemble(_ pylog.Entry, m pylog.Cursor) {
 	}
 	var names []string
 	weights := jsontree.Value{Kind: jsontree.Array}
-	for _, match := range weightedModel.FindAllStringSubmatch(jsontree.MaskText(string(m)), -1) {
+	for _, match := range weightedModel.FindAllStringSubmatch(secret.MaskText(string(m)), -1) {
 		weight, _ := strconv.ParseFloat(match[2], 64) // the pattern admits little else
 		names = append(names, match[1])
 		weights.Items = append(weights.Items, jsontree.Float(weight))

@@ -14,6 +14,7 @@ import (
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // unexplained is the failure of an incorrect program whose folder does not say why.
@@ -104,7 +105,7 @@ func (f folder) code(generation int32) string {
 func summarise(reason string) string {
 	const longest = 300
 	line, _, _ := strings.Cut(strings.TrimSpace(reason), "\n")
-	line = strings.TrimSpace(jsontree.MaskText(line))
+	line = strings.TrimSpace(secret.MaskText(line))
 	if len(line) > longest {
 		return strings.ToValidUTF8(line[:longest], "") + "…"
 	}

@@ -8,6 +8,7 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 const (
@@ -89,7 +90,7 @@ func (t fieldTable) appendMetrics(metrics lineage.Metrics, data []byte, prefix s
 
 func maskedValue(name string, raw []byte) jsontree.Value {
 	value, _ := pyjson.Parse(raw) // it has been scanned already
-	return value.Named(name).Masked()
+	return secret.Masked(value.Named(name))
 }
 
 // longMetrics returns the values that appendMetrics leaves out.

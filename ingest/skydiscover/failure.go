@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 var (
@@ -24,6 +24,6 @@ func failureOf(message string) lineage.Failure {
 	evaluated := byEvaluator.MatchString(message)
 	message = byEvaluator.ReplaceAllString(message, "")
 	message = scratchFile.ReplaceAllString(message, "program.")
-	cause := cmp.Or(jsontree.MaskText(strings.TrimSpace(message)), "no reason given")
+	cause := cmp.Or(secret.MaskText(strings.TrimSpace(message)), "no reason given")
 	return lineage.Failure{Cause: cause, Evaluated: evaluated}
 }

@@ -11,8 +11,8 @@ import (
 	"evoscope/ingest/internal/pylog"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // log follows the log of one launch.
@@ -121,7 +121,7 @@ func (l *log) read(e pylog.Entry) (problem string) {
 	l.routine = l.routine || e.IsRoutine()
 	m := pylog.Cursor(fields.ValidText(e.Message))
 	if level := string(e.Level); level == "ERROR" || level == "CRITICAL" {
-		a.LastError = lineage.Remark{Time: time, Text: jsontree.MaskText(string(m))}
+		a.LastError = lineage.Remark{Time: time, Text: secret.MaskText(string(m))}
 	}
 	switch {
 	case m.Take("Iteration "):

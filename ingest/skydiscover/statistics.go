@@ -13,6 +13,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // statistics follows the file to which AdaEvolve adds a line at every iteration.
@@ -167,7 +168,7 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		a.Began = cmp.Or(a.Began, it.time)
 		a.Latest = it.time
 		if a.Settings.Kind != jsontree.Object {
-			a.Settings = it.settings.Masked()
+			a.Settings = secret.Masked(it.settings)
 		}
 		child := it.child
 		child.Line += int32(firstLine)

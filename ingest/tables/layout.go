@@ -11,6 +11,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/ingest/internal/training"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // writer is the program that wrote a table, as far as its columns tell.
@@ -229,7 +230,7 @@ func (l *layout) judgeColumns(rows []sampleRow) {
 			c.kind = numberColumn
 		}
 	}
-	l.settings = settings.Masked()
+	l.settings = secret.Masked(settings)
 	l.decimalComma = marks.commas > marks.points || marks.commas == marks.points && l.delimiter == ';'
 }
 

@@ -12,6 +12,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // block is the parsed rows of one stretch of a table. Its lines count from 0.
@@ -171,7 +172,7 @@ func (b *block) addCell(index int, text []byte) {
 		return
 	case kind == textCell && c.kind == numberColumn:
 		const longest = 40
-		shown := jsontree.MaskText(string(text))
+		shown := secret.MaskText(string(text))
 		b.report(fmt.Sprintf("%q under %q is not a number, and was left out", shown[:min(len(shown), longest)], c.name))
 		return
 	case kind == textCell:
@@ -222,7 +223,7 @@ func (l *layout) record(row []byte) jsontree.Value {
 		}
 		record.Items = append(record.Items, value.Named(c.name))
 	}
-	return record.Masked()
+	return secret.Masked(record)
 }
 
 // loadRows reads rows back from a file.

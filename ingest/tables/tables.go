@@ -19,6 +19,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/metricname"
 )
 
 // New returns the producer. stepKey names the step column; "" finds it. follow says that files may still be written.
@@ -71,7 +72,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	default:
 		return model.Key{}, nil
 	}
-	if l.step < 0 && !e.Named() && !slices.ContainsFunc(l.columns, func(c column) bool { return curves.IsResult(c.name) }) {
+	if l.step < 0 && !e.Named() && !slices.ContainsFunc(l.columns, func(c column) bool { return metricname.IsResult(c.name) }) {
 		e.Skipped = "a table with many rows to a step, and no result among its columns"
 		return model.Key{}, nil
 	}

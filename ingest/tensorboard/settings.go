@@ -8,6 +8,7 @@ import (
 
 	"evoscope/ingest/internal/training"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // hparams returns the settings of a session_start_info, by name.
@@ -33,7 +34,7 @@ func (v *value) hparams() jsontree.Value {
 		settings.Items = append(settings.Items, setting.Named(string(nested(start.bytes, 1))))
 	}
 	slices.SortFunc(settings.Items, func(a, b jsontree.Value) int { return strings.Compare(a.Key, b.Key) })
-	return settings.Masked()
+	return secret.Masked(settings)
 }
 
 // textName is a text's tag as the user gave it.
@@ -68,5 +69,5 @@ func (v *value) settingsInText() jsontree.Value {
 			settings.Items = append(settings.Items, training.Scalar(strings.TrimSpace(row[1])).Named(strings.TrimSpace(row[0])))
 		}
 	}
-	return settings.Masked()
+	return secret.Masked(settings)
 }

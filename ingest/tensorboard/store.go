@@ -12,6 +12,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // store reads a run's records back, and remembers which of their values a resume has abandoned.
@@ -101,7 +102,7 @@ func (s *store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 			if tail.Checksum(raw) != span.Sum {
 				return fmt.Errorf("%s:%d: the record has changed on disk", f.file.Path, span.Line)
 			}
-			writes[from+i] = s.decodeWrite(raw, span, f.naming).Masked()
+			writes[from+i] = secret.Masked(s.decodeWrite(raw, span, f.naming))
 			return nil
 		})
 		if err != nil {

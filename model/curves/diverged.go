@@ -3,6 +3,7 @@ package curves
 import (
 	"slices"
 
+	"evoscope/model/metricname"
 	"evoscope/model/series"
 )
 
@@ -20,7 +21,7 @@ func (l *Log) Diverged(headline *Panel) (first Divergence, found bool) {
 		}
 	}
 	for _, m := range l.metrics {
-		if m.Series.Stats().Count < m.Series.Len() && IsLoss(m.Name) {
+		if m.Series.Stats().Count < m.Series.Len() && metricname.IsLoss(m.Name) {
 			consider(m.Name, m.Series)
 		}
 	}
@@ -36,7 +37,7 @@ func (l *Log) Diverged(headline *Panel) (first Divergence, found bool) {
 
 func (l *Log) isFiniteLoss(m *Metric) bool {
 	current := l.Current(m.Series)
-	return current.Stats().Count > 0 && !current.Lapsed() && IsLoss(m.Name)
+	return current.Stats().Count > 0 && !current.Lapsed() && metricname.IsLoss(m.Name)
 }
 
 // divergedAt passes over a last gap that is no longer than an earlier one, since

@@ -157,14 +157,6 @@ func TestPanels(t *testing.T) {
 	if want := "val/score train/value_score train/loss lr pop± pop/val[] table[][] sampled_steps"; strings.Join(got, " ") != want {
 		t.Errorf("panels %v, want %s", got, want)
 	}
-	for name, want := range map[string]bool{
-		"train/Loss": true, "loss/total": true, "val_ppl": true, "supply": false, "loss/reward": false, "score/mean": false,
-		"eval_time": true, "time_score": false, "survival_time": false, "timesteps": false,
-	} {
-		if LowerIsBetter(name) != want {
-			t.Errorf("LowerIsBetter(%q) != %v", name, want)
-		}
-	}
 }
 
 func TestANullInPlaceOfAStatisticIsNoCurve(t *testing.T) {

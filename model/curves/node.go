@@ -1,6 +1,9 @@
 package curves
 
-import "evoscope/model/series"
+import (
+	"evoscope/model/metricname"
+	"evoscope/model/series"
+)
 
 // node is one path of keys in the log's records, with its values by step.
 type node struct {
@@ -29,7 +32,7 @@ func (l *Log) child(parent *node, key string) *node {
 		parent.children = map[string]*node{}
 	}
 	n := &node{key: key, index: int32(len(l.nodes)), parent: parent, isClock: isClockName(key)}
-	n.isBookkeeping = importanceOfName(key).tier == bookkeepingTier
+	n.isBookkeeping = importanceOfName(key).tier == metricname.BookkeepingTier
 	parent.children[key], parent.ordered = n, append(parent.ordered, n)
 	l.nodes = append(l.nodes, n)
 	return n

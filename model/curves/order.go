@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"evoscope/model/metricname"
 )
 
 // importance orders panels; lower is more.
 type importance struct {
-	tier tier
+	tier metricname.Tier
 	// nameTier orders the constants among themselves.
-	nameTier      tier
+	nameTier      metricname.Tier
 	particularity int
 }
 
@@ -32,12 +34,8 @@ func importanceOfName(name string) importance {
 	if ok {
 		return found
 	}
-	parsed := parseName(name)
-	found.tier = parsed.tier()
+	found.tier, found.particularity = metricname.Importance(name)
 	found.nameTier = found.tier
-	if found.tier < otherTier {
-		found.particularity = parsed.particularity()
-	}
 	if len(nameImportance.known) == MaxNames {
 		clear(nameImportance.known)
 	}
@@ -72,15 +70,15 @@ func importanceOf(p *Panel) importance {
 	const closingTotal = 5 // one value yields to a curve with a like name
 	switch p.Shape {
 	case Stairs:
-		return importance{tier: bestSoFarTier}
+		return importance{tier: metricname.BestSoFarTier}
 	case Histogram, Table:
-		return importance{tier: snapshotTier}
+		return importance{tier: metricname.SnapshotTier}
 	}
 	found := importanceOfName(p.Name)
 	switch kind := varietyOf(p); {
 	case kind == constant:
-		found.tier = max(found.tier, constantTier)
-	case kind == onePoint && found.tier < otherTier:
+		found.tier = max(found.tier, metricname.ConstantTier)
+	case kind == onePoint && found.tier < metricname.OtherTier:
 		found.particularity += closingTotal
 	}
 	return found
@@ -97,7 +95,7 @@ func SortPanels(panels []*Panel) {
 	leads := map[string]importance{} // the most important under each prefix
 	for _, p := range panels {
 		at := place{importance: importanceOf(p)}
-		if at.tier < snapshotTier {
+		if at.tier < metricname.SnapshotTier {
 			at.prefix, _, _ = strings.Cut(p.Name, "/")
 			at.prefix += "/"
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // evolved is a program of a lineage as a subject.
@@ -53,7 +54,7 @@ func programNodes(s Source, f Filter) []*node {
 func (e evolved) id() string { return e.ID }
 
 func (e evolved) outcome() (float64, value) {
-	return e.Score, e.run.Evaluation(e.Program).Value().Masked()
+	return e.Score, secret.Masked(e.run.Evaluation(e.Program).Value())
 }
 
 func (e evolved) state() (s state) {

@@ -1,5 +1,5 @@
 // Package jsontree holds a JSON value with its keys in order and its numbers as
-// written, so that a record can be merged, masked and printed without loss.
+// written, so that a record can be merged and printed without loss.
 package jsontree
 
 import (

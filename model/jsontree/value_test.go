@@ -3,7 +3,6 @@ package jsontree
 import (
 	"encoding/json"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -48,30 +47,5 @@ func TestMergeAndEqual(t *testing.T) {
 		if number("", pair[0]).Equal(number("", pair[1])) != want {
 			t.Errorf("%v: equal is not %v", pair, want)
 		}
-	}
-}
-
-func TestMasked(t *testing.T) {
-	const secret = "31415926"
-	for _, v := range []Value{
-		text("api_key", secret), number("api_key", secret), number("PASSWORD", secret), text("X-Api-Key-2", secret), text("token", secret),
-		list("api_keys", text("", secret), number("", secret)), object("credentials", text("user", secret)),
-		list("branches", object("", object("cfg", text("apiKey", secret)))),
-		list("overrides", text("", "model.api_key="+secret)), list("argv", text("", "--api-key"), text("", secret)),
-		text("url", "https://me:"+secret+"@example.com"), text("url", "https://example.com/?key="+secret+"&a=b"),
-	} {
-		v = object("", v)
-		if masked := v.Masked().String(); strings.Contains(masked, secret) || !strings.Contains(masked, Mask) || !strings.Contains(v.String(), secret) {
-			t.Errorf("%s became %s", v, masked)
-		}
-	}
-	plain := object("", number("max_tokens", "5"), text("eos_token", "</s>"), text("step_key", "step"), text("tokenizer", "t"), text("api_key", ""),
-		object("token", number("mean", "1")), number("secrets", "3"), number("pass@1", "1"), text("url", "http://localhost:8000/v1"),
-		list("overrides", text("", "max_tokens=5"), text("", "--seed"), text("", "1")))
-	if masked := plain.Masked(); !masked.Equal(plain) {
-		t.Errorf("masked too much: %s", masked)
-	}
-	if got := object("", plain, text("api_key", secret)).Secrets(); !slices.Equal(got, []string{secret}) {
-		t.Errorf("secrets %q", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // Secrets are masked as text enters a run, whichever producer sent it, so that no
@@ -22,8 +23,8 @@ func (d *Detail) masked() *Detail {
 		return nil
 	}
 	masked := *d
-	masked.Failure = jsontree.MaskText(d.Failure)
-	masked.Unranked = jsontree.MaskText(d.Unranked)
+	masked.Failure = secret.MaskText(d.Failure)
+	masked.Unranked = secret.MaskText(d.Unranked)
 	if masked.Failure == d.Failure && masked.Unranked == d.Unranked {
 		return d
 	}
@@ -36,7 +37,7 @@ func (ms Metrics) masked() Metrics {
 		if m.Other == nil {
 			continue
 		}
-		value := m.Value().Masked()
+		value := secret.Masked(m.Value())
 		if value.Equal(*m.Other) {
 			continue
 		}
@@ -52,16 +53,16 @@ func (ms Metrics) masked() Metrics {
 func (j Journal) masked() Journal {
 	j.Failures = maskedFailures(j.Failures)
 	j.Rejections = maskedFailures(j.Rejections)
-	j.Ending.Reason = jsontree.MaskText(j.Ending.Reason)
-	j.LastError.Text = jsontree.MaskText(j.LastError.Text)
-	j.Settings = j.Settings.Masked()
+	j.Ending.Reason = secret.MaskText(j.Ending.Reason)
+	j.LastError.Text = secret.MaskText(j.LastError.Text)
+	j.Settings = secret.Masked(j.Settings)
 	j.Calls = slices.Clone(j.Calls)
 	for i, call := range j.Calls {
-		j.Calls[i].Trouble = jsontree.MaskText(call.Trouble)
+		j.Calls[i].Trouble = secret.MaskText(call.Trouble)
 	}
 	crashes := make(map[string]string, len(j.Crashes))
 	for id, cause := range j.Crashes {
-		crashes[id] = jsontree.MaskText(cause)
+		crashes[id] = secret.MaskText(cause)
 	}
 	j.Crashes = crashes
 	return j
@@ -70,7 +71,7 @@ func (j Journal) masked() Journal {
 func maskedFailures(failures []Failure) []Failure {
 	failures = slices.Clone(failures)
 	for i, f := range failures {
-		failures[i].Cause = jsontree.MaskText(f.Cause)
+		failures[i].Cause = secret.MaskText(f.Cause)
 		if f.Proposal == nil {
 			continue
 		}
@@ -83,6 +84,6 @@ func maskedFailures(failures []Failure) []Failure {
 }
 
 func (a Artifact) masked() Artifact {
-	a.Text = jsontree.Value{Kind: jsontree.String, Key: a.Name, Text: a.Text}.Masked().Text
+	a.Text = secret.Masked(jsontree.Value{Kind: jsontree.String, Key: a.Name, Text: a.Text}).Text
 	return a
 }

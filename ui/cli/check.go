@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/text"
 )
 

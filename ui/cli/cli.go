@@ -17,7 +17,7 @@ import (
 
 	"evoscope/ingest"
 	"evoscope/model"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

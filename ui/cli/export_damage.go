@@ -9,8 +9,8 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/export"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 // exportLosses counts what an export would lack.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"evoscope/model/export"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/words"
 )
 

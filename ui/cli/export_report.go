@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"evoscope/model/export"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 )
 
 // mostExportNotes bounds each list of messages about an export.

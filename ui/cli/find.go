@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/words"
 )
 

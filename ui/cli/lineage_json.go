@@ -2,7 +2,7 @@ package cli
 
 import (
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 )
 
 type storyOutput struct {

@@ -9,8 +9,8 @@ import (
 
 	"evoscope/ingest"
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 // loaded is what some paths hold, read once. Its text can be loaded until the command ends.

@@ -13,9 +13,9 @@ import (
 	"evoscope/model/compare"
 	"evoscope/model/curves"
 	"evoscope/model/lineage"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/writeup"
 )
 

@@ -14,6 +14,7 @@ import (
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
+	"evoscope/model/secret"
 	"evoscope/ui/internal/words"
 )
 
@@ -159,7 +160,7 @@ func recordOf(run *lineage.Run, p *lineage.Program, raw jsontree.Value) string {
 			{Kind: jsontree.String, Key: "id", Text: p.ID}, parent, run.Evaluation(p).Value().Named("metrics"),
 		}}
 	}
-	return string(raw.Masked().AppendIndentedJSON(nil)) + "\n"
+	return string(secret.Masked(raw).AppendIndentedJSON(nil)) + "\n"
 }
 
 func attemptFinder(study *rounds.Study) func(string) (shown, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evoscope/model"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"evoscope/charts"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

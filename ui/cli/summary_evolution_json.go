@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 )
 
 type evolutionOutput struct {

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"evoscope/model"
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -3,7 +3,7 @@ package cli
 import (
 	"evoscope/model"
 	"evoscope/model/jsontree"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 )
 
 // The fields of every type named …Output are a public contract: add to them, and never rename or remove.

@@ -7,9 +7,9 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model/curves"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

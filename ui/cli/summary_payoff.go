@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -3,7 +3,7 @@ package cli
 import (
 	"math"
 
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 )
 
 type progressOutput struct {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -12,7 +12,7 @@ import (
 	"evoscope/ingest"
 	"evoscope/model"
 	"evoscope/model/compare"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

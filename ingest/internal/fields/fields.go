@@ -12,6 +12,7 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // Reader reads the typed fields of one record. A field of the wrong type
@@ -107,7 +108,7 @@ func (r *Reader) Metrics(key []byte) lineage.Metrics {
 			m.Number = r.Number()
 			numbers++
 		default:
-			value := r.Kept().Named(m.Name).Masked()
+			value := secret.Masked(r.Kept().Named(m.Name))
 			m.Field = &lineage.Field{Name: m.Name, Other: &value}
 		}
 		metrics = append(metrics, m)

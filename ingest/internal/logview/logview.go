@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"evoscope/ingest/internal/tail"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // File is the path of a log. It implements lineage.LogFile.
@@ -90,7 +90,7 @@ func (l *line) advance(text []byte) {
 }
 
 func (l line) export() lineage.LogLine {
-	text := jsontree.MaskText(string(l.text))
+	text := secret.MaskText(string(l.text))
 	if len(text) > longestLine {
 		text = text[:longestLine] + "…"
 	}

@@ -12,6 +12,7 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 var (
@@ -48,7 +49,7 @@ func Metrics(text string, table *fields.Table) (metrics lineage.Metrics, ok bool
 		if m.Number, text, numeric = logNumber(rest); !numeric {
 			var other jsontree.Value
 			other, text = logValue(rest)
-			other = other.Named(m.Name).Masked()
+			other = secret.Masked(other.Named(m.Name))
 			m = lineage.Metric{Field: &lineage.Field{Name: m.Name, Other: &other}}
 		}
 		metrics = append(metrics, m)

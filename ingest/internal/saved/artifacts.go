@@ -13,6 +13,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 // ArtifactsOf reads an object of them.
 func ArtifactsOf(object jsontree.Value) []lineage.Artifact {
 	var artifacts []lineage.Artifact
-	for _, v := range object.Masked().Items {
+	for _, v := range secret.Masked(object).Items {
 		a := lineage.Artifact{Name: v.Key, Text: v.Text}
 		if encoded := v.Get("__bytes__"); encoded.Kind == jsontree.String {
 			data, _ := base64.StdEncoding.DecodeString(encoded.Text) // what does decode is described

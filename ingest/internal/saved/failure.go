@@ -6,8 +6,8 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
-	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 var (
@@ -49,7 +49,7 @@ func FailureIn(encoded []byte, metrics lineage.Metrics) string {
 	case judgement.Failure == "" && stage == "" && kind == "":
 		return ""
 	case output != "":
-		return lastOf(jsontree.MaskText(output))
+		return lastOf(secret.MaskText(output))
 	case judgement.Failure != "":
 		return ""
 	}

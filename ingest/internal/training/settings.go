@@ -10,6 +10,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // settingsNames are the files that may hold a job's settings. The first that has any is used.
@@ -127,7 +128,7 @@ func (f *settingsFile) read(out tail.Sink) bool {
 			f.settings, err = ParseSettings(data)
 		}
 		if err != nil {
-			warning = &model.Warning{File: f.path, Message: "the settings cannot be read: " + jsontree.MaskText(err.Error()), Severity: model.Odd}
+			warning = &model.Warning{File: f.path, Message: "the settings cannot be read: " + secret.MaskText(err.Error()), Severity: model.Odd}
 		}
 	}
 	if f.settings.Get("transformers_version").Kind != jsontree.Null {

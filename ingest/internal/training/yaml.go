@@ -9,6 +9,7 @@ import (
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // largestYAML is parsed whole. Lightning can save megabytes of Python objects among a few settings.
@@ -25,7 +26,7 @@ func ParseSettings(data []byte) (jsontree.Value, error) {
 		if err := s.End(); err != nil {
 			return jsontree.Value{}, err
 		}
-		return settings.Masked(), nil
+		return secret.Masked(settings), nil
 	}
 	if len(data) > largestYAML {
 		const mostSettings = 1000
@@ -38,7 +39,7 @@ func ParseSettings(data []byte) (jsontree.Value, error) {
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		return jsontree.Value{}, nil
 	}
-	return fromYAML(document.Content[0]).Masked(), nil
+	return secret.Masked(fromYAML(document.Content[0])), nil
 }
 
 func fromYAML(n *yaml.Node) jsontree.Value {

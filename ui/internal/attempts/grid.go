@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"evoscope/keymap"
+	"evoscope/model/format"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

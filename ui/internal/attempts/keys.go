@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"evoscope/keymap"
+	"evoscope/model/format"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 )
 

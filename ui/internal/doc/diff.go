@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"evoscope/model/diff"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -1,7 +1,7 @@
 package doc
 
 import (
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	"evoscope/model/format"
 	"evoscope/model/jsontree"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -11,8 +11,8 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/pattern"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

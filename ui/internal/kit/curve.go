@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"evoscope/model"
-	"evoscope/model/curves"
+	"evoscope/model/metricname"
 )
 
 // PickCurve has the user choose the headline of logs, for every view. Each name is offered
@@ -13,7 +13,7 @@ func (e *Env) PickCurve(title string, names []string, current model.Goal) {
 	var goals []model.Goal
 	var options []string
 	for _, name := range names {
-		lower := curves.LowerIsBetter(name)
+		lower := metricname.LowerIsBetter(name)
 		directions := []bool{lower, !lower}
 		if name == model.BestSoFar { // its run's ranking has set the direction
 			directions = []bool{e.Selection.Ranking.Minimize}

@@ -7,7 +7,7 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -2,7 +2,7 @@ package kit
 
 import (
 	"evoscope/keymap"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -11,9 +11,9 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/lineage"
+	"evoscope/model/report"
 	"evoscope/model/series"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 )
 
 // Member is the curves of one run, start, island or branch.

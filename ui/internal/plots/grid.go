@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"evoscope/charts"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/series"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -7,8 +7,8 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/jsontree"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

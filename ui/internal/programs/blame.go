@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/series"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -8,8 +8,8 @@ import (
 	"evoscope/charts"
 	"evoscope/keymap"
 	"evoscope/model/lineage"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"evoscope/model/diff"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"evoscope/keymap"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

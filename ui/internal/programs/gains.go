@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 const onTheWay = "on the way to the best"

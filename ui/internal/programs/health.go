@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"evoscope/keymap"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"evoscope/model/format"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

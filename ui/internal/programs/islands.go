@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"evoscope/keymap"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -9,8 +9,8 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 )
 

@@ -5,9 +5,10 @@ import (
 
 	"evoscope/keymap"
 	"evoscope/model/lineage"
+	"evoscope/model/metricname"
+	"evoscope/model/report"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -52,7 +53,7 @@ func newMovedPane(v *View) *doc.Pane {
 	})
 	pane.Follow = func(target string) {
 		if metric, isMetric := strings.CutPrefix(target, metricTarget); isMetric {
-			v.rankBy(lineage.Ranking{Metric: metric, Minimize: report.ShouldFall(metric)})
+			v.rankBy(lineage.Ranking{Metric: metric, Minimize: metricname.LowerIsBetter(metric)})
 		} else if suspicion := report.SuspicionOf(v.start); suspicion.Instead != nil {
 			v.open(v.lineage.Program(suspicion.Instead.ID))
 		} else {

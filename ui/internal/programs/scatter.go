@@ -6,9 +6,9 @@ import (
 
 	"evoscope/charts"
 	"evoscope/keymap"
-	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
+	"evoscope/model/metricname"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -57,10 +57,10 @@ func (s *scatterPane) stayed(name string) bool {
 // seemsLowerIsBetter goes by a metric's name or, if that does not tell, by its having fallen with every new best.
 func (s *scatterPane) seemsLowerIsBetter(name string) bool {
 	const fewestFalls = 3
-	if curves.LowerIsBetter(name) {
+	if metricname.LowerIsBetter(name) {
 		return true
 	}
-	if curves.IsResult(name) {
+	if metricname.IsResult(name) {
 		return false
 	}
 	falls := 0

@@ -7,8 +7,8 @@ import (
 	"evoscope/keymap"
 	"evoscope/model/curves"
 	"evoscope/model/lineage"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -3,11 +3,11 @@ package programs
 import (
 	"context"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
+	"evoscope/model/report"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

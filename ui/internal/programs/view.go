@@ -9,11 +9,11 @@ import (
 	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/model/pattern"
+	"evoscope/model/report"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/hits"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 )
 
 // tracking is who decides what is selected.

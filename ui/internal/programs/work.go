@@ -3,9 +3,9 @@ package programs
 import (
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/jsontree"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

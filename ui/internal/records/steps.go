@@ -2,7 +2,7 @@ package records
 
 import (
 	"evoscope/keymap"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"

@@ -2,9 +2,9 @@ package runs
 
 import (
 	"evoscope/model"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -9,11 +9,11 @@ import (
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/model/compare"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -3,8 +3,8 @@ package words
 import (
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -1,9 +1,9 @@
 package words
 
 import (
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
-	"evoscope/ui/internal/report"
+	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

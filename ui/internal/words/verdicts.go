@@ -1,8 +1,8 @@
 package words
 
 import (
+	"evoscope/model/format"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

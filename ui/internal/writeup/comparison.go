@@ -10,10 +10,10 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/compare"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

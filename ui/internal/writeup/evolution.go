@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/page"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

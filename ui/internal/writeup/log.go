@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"evoscope/model"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/model/series"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"evoscope/charts"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/theme"

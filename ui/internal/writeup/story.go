@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/page"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

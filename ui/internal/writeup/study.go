@@ -6,11 +6,11 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model"
+	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/model/rounds"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/plots"
-	"evoscope/ui/internal/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"evoscope/model/diff"
-	"evoscope/model/jsontree"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
+	"evoscope/model/secret"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
@@ -19,7 +19,7 @@ import (
 
 // mask hides secrets. The screen shows code and prompts as written, but a report leaves the machine.
 func (e *evolution) mask(content string) string {
-	masked := jsontree.MaskText(content)
+	masked := secret.MaskText(content)
 	e.masked = e.masked || masked != content
 	return masked
 }
@@ -101,10 +101,10 @@ func (e *evolution) coloured(lines []string, language syntax.Language) []text.Li
 func (e *evolution) maskChange(change *lineage.Change) {
 	change.Code.Text = e.mask(change.Code.Text)
 	change.ParentCode.Text = e.mask(change.ParentCode.Text)
-	change.Response = jsontree.MaskText(change.Response)
-	change.Title = jsontree.MaskText(change.Title)
-	change.Description = jsontree.MaskText(change.Description)
-	change.Changes = jsontree.MaskText(change.Changes)
+	change.Response = secret.MaskText(change.Response)
+	change.Title = secret.MaskText(change.Title)
+	change.Description = secret.MaskText(change.Description)
+	change.Changes = secret.MaskText(change.Changes)
 }
 
 // diff takes a change that has been masked, and one of some parts of the room.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"evoscope/charts"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/text"

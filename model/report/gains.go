@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 // materialGains follows the new bests that a person would notice.

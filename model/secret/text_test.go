@@ -1,4 +1,4 @@
-package jsontree
+package secret
 
 import (
 	"strings"
@@ -42,25 +42,6 @@ func TestMaskTextLeavesSettingsAndProse(t *testing.T) {
 		if got := MaskText(plain); got != plain {
 			t.Errorf("%s became %s", plain, got)
 		}
-	}
-}
-
-func TestMaskedGoesByNamesAndLeavesCode(t *testing.T) {
-	const secret = "Zq81wPx4"
-	for _, v := range []Value{
-		text("llm.token", secret), text("ACME_TOKEN", secret), text("GEMINI_KEY", secret), text("azureKey", secret),
-		object("comet", text("key", secret)), text("vendor_key", secret+secret), text("extra", `{"password": "`+secret+`"}`),
-		object("prompt", text("api_key", secret)),
-	} {
-		if masked := v.Masked().String(); strings.Contains(masked, secret) {
-			t.Errorf("%s: %s", v.Key, masked)
-		}
-	}
-	const code = `get("https://ada:pw@host/", api_key="k")`
-	plain := object("", text("child_code", code), object("prompt", text("user", code)), list("policy_actions", text("", code)),
-		text("pad_token", "[PAD]"), text("reward_fn_key", "data_source"), object("sort", text("key", "loss")), text("token", "0.25"))
-	if masked := plain.Masked(); !masked.Equal(plain) {
-		t.Errorf("got %s", masked)
 	}
 }
 

@@ -1,4 +1,6 @@
-package curves
+// Package metricname says what a metric's name suggests: what it measures, how much it matters, and which
+// way it should go. It is the last resort, after what the user chose and what the producer recorded.
+package metricname
 
 import (
 	"regexp"
@@ -13,7 +15,6 @@ var (
 	qualityWords = wordSet("acc accuracy accuracies f auc auroc ap map iou miou dice bleu rouge psnr ssim precision recall em match pass win winrate top")
 	errorWords   = wordSet("error errors err wer cer eer fid nme regret rmse mae mape ece lpips brier")
 	lossWords    = wordSet("loss nll ppl perplexity mse bpb bpc crossentropy xent")
-	costWords    = wordSet("kl cost costs time runtime latency duration memory")
 	extremeWords = wordSet("min max best worst minimum maximum aux")
 	spreadWords  = wordSet("std stddev stdev stderr var variance sem coef coeff weight scale penalty len length lengths")
 	// plainWords do not make a name more particular: "episode_reward_mean" is the reward itself.
@@ -125,30 +126,31 @@ func (n metricName) isBookkeeping() bool {
 	return n.subject.has(timeWords) || n.subject.has(counterWords)
 }
 
-// tier is how much a panel matters; lower is more.
-type tier int
+// Tier is how much a panel matters; lower is more.
+type Tier int
 
+// The tiers.
 const (
-	bestSoFarTier tier = iota
+	BestSoFarTier Tier = iota
 	heldOutResultTier
 	rewardTier
 	heldOutLossTier
 	qualityTier
 	lossTier
 	errorTier
-	otherTier
-	snapshotTier
-	constantTier
-	bookkeepingTier
+	OtherTier
+	SnapshotTier
+	ConstantTier
+	BookkeepingTier
 )
 
-func (n metricName) tier() tier {
+func (n metricName) tier() Tier {
 	what, heldOut := n.measure(), n.all.has(heldOutWords)
 	switch {
 	case n.isBookkeeping():
-		return bookkeepingTier
+		return BookkeepingTier
 	case what == unknown || n.all.has(spreadWords):
-		return otherTier
+		return OtherTier
 	case heldOut && what == loss:
 		return heldOutLossTier
 	case heldOut:
@@ -183,17 +185,14 @@ func (n metricName) particularity() (count int) {
 	return count
 }
 
-// LowerIsBetter guesses from a metric's name which way is up.
-func LowerIsBetter(name string) bool {
+// Importance returns a name's tier and, for a result, its place within the tier. Lower is more.
+func Importance(name string) (tier Tier, particularity int) {
 	parsed := parseName(name)
-	switch measureOf(parsed.subject) {
-	case loss, errorRate:
-		return true
-	case reward, quality:
-		return false
+	tier = parsed.tier()
+	if tier < OtherTier {
+		particularity = parsed.particularity()
 	}
-	isRate := slices.Contains(parsed.subject, "per")
-	return parsed.subject.has(costWords) && !parsed.subject.has(lifetimeWords) && !isRate || parsed.groups.has(lossWords)
+	return tier, particularity
 }
 
 // IsLoss guesses from a metric's name whether it is a loss.
@@ -206,4 +205,4 @@ func IsLoss(name string) bool {
 func IsBookkeeping(name string) bool { return parseName(name).isBookkeeping() }
 
 // IsResult guesses from a metric's name whether it says how well a run does.
-func IsResult(name string) bool { return parseName(name).tier() < otherTier }
+func IsResult(name string) bool { return parseName(name).tier() < OtherTier }

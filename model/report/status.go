@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 // Status says whether a run is alive and, if not, why.

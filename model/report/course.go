@@ -6,9 +6,9 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/series"
-	"evoscope/ui/internal/format"
 )
 
 // judgeEvolutionCourse adds how far a start has come, and what is wasting its time.

@@ -1,8 +1,11 @@
-package jsontree
+// Package secret hides keys and passwords in settings, records and text.
+package secret
 
 import (
 	"slices"
 	"strings"
+
+	"evoscope/model/jsontree"
 )
 
 // Mask stands where a secret was.
@@ -23,16 +26,16 @@ func isVerbatim(key string) bool {
 // Masked returns v with every secret hidden, at any depth: values under keys such
 // as api_key, the same among a list of arguments, and what MaskText finds in any
 // text but code, prompts and responses.
-func (v Value) Masked() Value {
-	masked, _ := v.mask(surroundings{})
+func Masked(v jsontree.Value) jsontree.Value {
+	masked, _ := mask(v, surroundings{})
 	return masked
 }
 
-// Secrets returns the texts that Masked would hide, so that they can be hidden
+// In returns the texts that Masked would hide, so that they can be hidden
 // where a message quotes them.
-func (v Value) Secrets() []string {
+func In(v jsontree.Value) []string {
 	var found []string
-	v.mask(surroundings{found: &found})
+	mask(v, surroundings{found: &found})
 	return found
 }
 
@@ -44,31 +47,31 @@ type surroundings struct {
 	found    *[]string // collects the secrets, unless it is nil
 }
 
-func (v Value) mask(around surroundings) (masked Value, changed bool) {
-	if v.Kind == Null || v.Kind == Bool {
+func mask(v jsontree.Value, around surroundings) (masked jsontree.Value, changed bool) {
+	if v.Kind == jsontree.Null || v.Kind == jsontree.Bool {
 		return v, false
 	}
 	around.level = max(around.level, secrecyOf(around.parent, v.Key))
 	around.verbatim = around.verbatim || isVerbatim(v.Key)
 	switch {
-	case v.Kind == Number && around.level == secretValue, v.Kind == String && around.level.hides(v.Text):
-		return Value{Kind: String, Key: v.Key, Text: hide(v.Text, around.found)}, true
-	case v.Kind == String && !around.verbatim:
+	case v.Kind == jsontree.Number && around.level == secretValue, v.Kind == jsontree.String && around.level.hides(v.Text):
+		return jsontree.Value{Kind: jsontree.String, Key: v.Key, Text: hide(v.Text, around.found)}, true
+	case v.Kind == jsontree.String && !around.verbatim:
 		written := v.Text
 		v.Text = maskText(written, around.found)
 		return v, v.Text != written
 	}
 	around.parent = v.Key
-	if v.Kind == Object && around.level == secretIfRandom {
+	if v.Kind == jsontree.Object && around.level == secretIfRandom {
 		around.level = public
 	}
 	items := v.Items
 	for i, item := range items {
 		inner := around
-		if v.Kind == Array && i > 0 && !strings.HasPrefix(item.Text, "-") {
+		if v.Kind == jsontree.Array && i > 0 && !strings.HasPrefix(item.Text, "-") {
 			inner.level = max(inner.level, secrecyOfFlag(items[i-1]))
 		}
-		item, hidden := item.mask(inner)
+		item, hidden := mask(item, inner)
 		if !hidden {
 			continue
 		}
@@ -82,7 +85,7 @@ func (v Value) mask(around surroundings) (masked Value, changed bool) {
 }
 
 // secrecyOfFlag judges what follows an argument such as "--api-key".
-func secrecyOfFlag(argument Value) secrecy {
+func secrecyOfFlag(argument jsontree.Value) secrecy {
 	if !strings.HasPrefix(argument.Text, "--") || strings.ContainsAny(argument.Text, " \n=") {
 		return public
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 // Progress says how far a run has come. A number that is not known is NaN, or lineage.Unknown.

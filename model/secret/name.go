@@ -1,4 +1,4 @@
-package jsontree
+package secret
 
 import (
 	"slices"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
 )
 
 func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {

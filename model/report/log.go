@@ -6,7 +6,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/curves"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 )
 
 // Log is the report on a log of metrics by step.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"evoscope/model"
-	"evoscope/ui/internal/format"
+	"evoscope/model/format"
 )
 
 // Event is a change that someone who is not looking wants to hear of.

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/format"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
-	"evoscope/ui/internal/format"
+	"evoscope/model/metricname"
 )
 
 // SuspectBest is raised if the best is invalid, failed, or owes its score to a metric that should fall.
@@ -53,7 +54,7 @@ func flawOf(p *lineage.Program) string {
 	for _, m := range p.Metrics {
 		if m.Other != nil && m.Other.Kind == jsontree.Object {
 			for _, leaf := range m.Other.Leaves("/") {
-				if isFalse(leaf) && nameIsIn(validityNames, leaf.Key) {
+				if isFalse(leaf) && metricname.IsValidity(leaf.Key) {
 					return "has " + m.Name + "/" + leaf.Key + " = " + leaf.Text
 				}
 			}
@@ -70,10 +71,10 @@ func isFalse(v jsontree.Value) bool {
 
 // marksInvalid reports whether a 0 or a false for a metric is a verdict against a program.
 func marksInvalid(name string, seed *lineage.Program) bool {
-	if nameIsIn(validityNames, name) {
+	if metricname.IsValidity(name) {
 		return true
 	}
-	return seed != nil && nameIsIn(passNames, name) && slices.ContainsFunc(seed.Metrics, func(m lineage.Metric) bool {
+	return seed != nil && metricname.IsPass(name) && slices.ContainsFunc(seed.Metrics, func(m lineage.Metric) bool {
 		return m.Name == name && (m.Number > 0 || m.Other != nil && m.Other.Text == "true")
 	})
 }
@@ -141,7 +142,7 @@ func misleadingMean(m Movement) Suspicion {
 
 // overall returns the metric whose name says most plainly that it sums up the others.
 func (m Movement) overall() (Moved, bool) {
-	for _, name := range overallNames {
+	for _, name := range metricname.Overall {
 		if i := slices.IndexFunc(m.Metrics, func(moved Moved) bool { return strings.EqualFold(moved.Metric, name) }); i >= 0 {
 			return m.Metrics[i], true
 		}

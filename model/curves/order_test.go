@@ -46,14 +46,6 @@ func TestTheHeadlineIsTheLastNameGiven(t *testing.T) {
 	}
 }
 
-func TestErrorRatesShouldFall(t *testing.T) {
-	for name := range strings.FieldsSeq("eval_wer cer fid NME bpb kl error_rate test/nll Loss/train val/rmse") {
-		if !LowerIsBetter(name) {
-			t.Errorf("%s should fall", name)
-		}
-	}
-}
-
 func TestSparseGapsAreNoDivergence(t *testing.T) {
 	for values, want := range map[string]float64{"xx--": 2, "x--x--": 0, "x-x---": 3, "xxx": 0, "---": 0} {
 		l := new(Log)

@@ -7,6 +7,7 @@ import (
 
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/metricname"
 )
 
 // Movement is how the metrics went from the seed to the best.
@@ -47,7 +48,7 @@ func MovementTo(best *lineage.Program) Movement {
 	movement := Movement{From: programOf(first), To: programOf(best), FromSeed: first.Seed()}
 	inMean := run.MeanOf(best)
 	for _, name := range numericNames(run.Evaluation(best), run.Evaluation(first)) {
-		moved := Moved{Metric: name, From: first.Number(name), To: best.Number(name), InMean: math.NaN(), ShouldFall: ShouldFall(name)}
+		moved := Moved{Metric: name, From: first.Number(name), To: best.Number(name), InMean: math.NaN(), ShouldFall: metricname.LowerIsBetter(name)}
 		moved.Change = lineage.Difference(moved.To, moved.From, first.Rounded || best.Rounded)
 		if slices.Contains(inMean, name) {
 			moved.InMean = moved.Change / float64(len(inMean))

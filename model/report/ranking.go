@@ -9,9 +9,9 @@ import (
 	"evoscope/model"
 	"evoscope/model/compare"
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/series"
-	"evoscope/ui/internal/format"
 )
 
 // Ranking is groups of runs, best first. Those with a diverged run follow the sound ones, and those without the metric come last.
