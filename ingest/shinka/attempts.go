@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"evoscope/ingest/shinka/internal/livedb"
+	"evoscope/ingest/internal/livedb"
 	"evoscope/model/lineage"
 )
 

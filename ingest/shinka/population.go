@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/tail"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )

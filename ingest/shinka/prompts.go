@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"math"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model"
 )
 

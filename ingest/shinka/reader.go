@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/tail"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )

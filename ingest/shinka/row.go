@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/pyjson"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model/lineage"
 )
 

@@ -11,9 +11,9 @@ import (
 	"regexp"
 	"slices"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model"
 )
 

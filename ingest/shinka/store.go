@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/pyjson"
-	"evoscope/ingest/shinka/internal/livedb"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
