@@ -72,9 +72,9 @@ func (b *block) consume(offset int64, data []byte) {
 }
 
 func (b *block) line(line []byte, offset int64) {
-	if len(line) > 0 && line[0] == byteOrderMark[0] && bytes.HasPrefix(line, byteOrderMark) {
-		line, offset = line[len(byteOrderMark):], offset+int64(len(byteOrderMark))
-	}
+	end := offset + int64(len(line))
+	line = withoutMark(line) // files that were joined have one each
+	offset = end - int64(len(line))
 	hole := bytes.IndexByte(line, 0)
 	if hole >= 0 && len(b.read.holes) < maxHoles {
 		b.read.holes = append(b.read.holes, offset+int64(hole))
@@ -98,7 +98,7 @@ func (b *block) report(err error) {
 }
 
 func (b *block) lastLine(line []byte, offset int64) {
-	text := bytes.TrimPrefix(line, byteOrderMark)
+	text := withoutMark(line)
 	var length int
 	if length, b.pending = b.format.Whole(text); length > 0 {
 		length += len(line) - len(text)

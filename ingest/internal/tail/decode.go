@@ -47,6 +47,9 @@ func (l layout) text(raw io.Reader) io.Reader {
 	return raw
 }
 
+// withoutMark drops a byte order mark. Plain files are parsed in place, by offset, so they cannot go through a decoder.
+func withoutMark(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF")) }
+
 type failingReader struct{ err error }
 
 func (r failingReader) Read([]byte) (int, error) { return 0, r.err }
@@ -64,7 +67,7 @@ func sniff(raw io.ReaderAt, size int64, limit int) (l layout, text []byte, full 
 		l.utf16 = true
 		text, _ = io.ReadAll(layout{utf16: true}.text(bytes.NewReader(text))) // what is invalid is replaced, not refused
 	}
-	text = bytes.TrimPrefix(text, byteOrderMark)
+	text = withoutMark(text)
 	switch start := text[:min(len(text), layoutShowsIn)]; {
 	case arrayOfRecords.Match(start):
 		l.document, l.nesting = true, "["

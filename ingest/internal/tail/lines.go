@@ -22,8 +22,7 @@ type blockBuffer [pageSize + 1 + blockSize + overhang]byte
 var (
 	blockBuffers = sync.Pool{New: func() any { return new(blockBuffer) }}
 	// oneLongLine keeps several cores from each holding a huge record.
-	oneLongLine   sync.Mutex
-	byteOrderMark = []byte("\xef\xbb\xbf")
+	oneLongLine sync.Mutex
 )
 
 // readLines parses up to size, and returns the warning about an unfinished last line.

@@ -63,7 +63,7 @@ func decodeWhole(data []byte) ([]byte, error) {
 		}
 		data = text
 	}
-	return bytes.TrimPrefix(data, byteOrderMark), nil
+	return withoutMark(data), nil
 }
 
 // WholeFileWarning describes an error at an offset in a file that is one record.

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"evoscope/keymap"
 	"evoscope/ui/internal/theme"
@@ -75,7 +77,10 @@ func Load(path string) (Settings, error) {
 	case err != nil:
 		return Default(), err
 	}
-	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return Default(), fmt.Errorf("%s: %w", path, err)
+	}
 	s := Default()
 	f := file{Theme: s.Theme, Mouse: s.Mouse, Bell: s.Bell}
 	if err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&f); err != nil {
