@@ -71,7 +71,7 @@ func TestManualListsTheKeys(t *testing.T) {
 		"The mouse clicks, scrolls and, over a chart, zooms; hold shift to select text.\n\n" +
 		"<!-- Generated from the key table: go test ./keymap -update -->\n")
 	for _, scope := range Scopes() {
-		fmt.Fprintf(&page, "\n## %s\n\n| Keys | What they do | Action |\n|---|---|---|\n", scope.Title())
+		fmt.Fprintf(&page, "\n## %s\n\n| Keys | What they do | Action |\n|---|---|---|\n", scope)
 		for _, b := range Default().Bindings(scope) {
 			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(b.Help().Key, " ", "` `"), b.Help().Desc, b.Action)
 		}

@@ -101,7 +101,7 @@ type Scope string
 const (
 	Everywhere Scope = "Everywhere"
 	Moving     Scope = "Moving"
-	Programs   Scope = "OpenEvolve programs"
+	Programs   Scope = "Programs"
 	Tree       Scope = "Lineage tree"
 	Lists      Scope = "Lists"
 	Inspector  Scope = "Inspector, from any pane beside it"

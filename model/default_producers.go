@@ -18,7 +18,7 @@ func DefaultProducer(kind Kind) *Producer {
 	p := &Producer{Kind: kind, Title: string(kind)}
 	switch kind {
 	case OpenEvolve:
-		p.Shape = LineageShape
+		p.Part = LineagePart
 		p.Title = "OpenEvolve"
 		p.Rules = lineage.DefaultRules()
 		p.RunName = func(parent, name string) string {
@@ -28,10 +28,10 @@ func DefaultProducer(kind Kind) *Producer {
 			return name
 		}
 	case Metrics:
-		p.Shape = CurvesShape
+		p.Part = CurvesPart
 		p.Title = "training logs"
 	case AlphaApollo:
-		p.Shape = RoundsShape
+		p.Part = RoundsPart
 		p.Title = "AlphaApollo"
 		p.RunName = func(tag, model string) string {
 			if filepath.Ext(model) == ".json" { // one problem's file

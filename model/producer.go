@@ -2,23 +2,14 @@ package model
 
 import "evoscope/model/lineage"
 
-// Shape is the form of a run's data, whatever framework wrote it. Screens and commands go by it.
-type Shape uint8
-
-// The shapes, and the field of a Run that each one fills.
-const (
-	LineageShape Shape = iota + 1 // Lineage: programs and their parents
-	CurvesShape                   // Log: metrics by step
-	RoundsShape                   // Study: attempts at problems
-)
-
 // Producer is a framework's description of itself.
 type Producer struct {
-	Kind  Kind
-	Shape Shape
+	Kind Kind
+	// Part is the one that each of its runs begins with.
+	Part Part
 	// Title is what people call it.
 	Title string
-	// Rules are for a run of the LineageShape.
+	// Rules are for a lineage.
 	Rules lineage.Rules
 	// Gridless says that it never saves a feature grid, so none is waited for.
 	Gridless bool

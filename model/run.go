@@ -11,7 +11,7 @@ import (
 	"evoscope/model/rounds"
 )
 
-// Run is one experiment. Of Lineage, Log and Study, the one that fits its shape is set.
+// Run is one experiment. The fields of the parts that it has are set.
 type Run struct {
 	Key
 	Lineage *lineage.Run
@@ -34,20 +34,14 @@ type Run struct {
 	headline   *curves.Panel
 	headlineAt uint64 // likewise
 	charted    metricCurves
-	derived    []*curves.Panel
-	derivedAt  [2]uint64
+	derived    derivedPanels
 }
 
 func newRun(key Key, producer *Producer, ranking lineage.Ranking) *Run {
 	r := &Run{Key: key, producer: producer}
-	switch r.Shape() {
-	case LineageShape:
-		r.Lineage = lineage.NewRunWith(r.Producer().Rules)
+	r.Hold(r.Producer().Part)
+	if r.Lineage != nil {
 		r.Lineage.Rank(ranking)
-	case CurvesShape:
-		r.Log = new(curves.Log)
-	case RoundsShape:
-		r.Study = new(rounds.Study)
 	}
 	return r
 }
@@ -59,9 +53,6 @@ func (r *Run) Producer() *Producer {
 	}
 	return r.producer
 }
-
-// Shape returns the form of the run's data.
-func (r *Run) Shape() Shape { return r.Producer().Shape }
 
 // Version changes whenever the run does.
 func (r *Run) Version() uint64 {
@@ -110,17 +101,4 @@ func (r *Run) nameFromPath() string {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return name
-}
-
-// Config returns the run's settings, with secrets masked, or null.
-func (r *Run) Config() jsontree.Value {
-	switch {
-	case r.Log != nil:
-		return r.Log.Header.Get("config")
-	case r.Study != nil:
-		return r.Study.Config()
-	case r.Lineage != nil:
-		return r.Lineage.Current().Settings()
-	}
-	return jsontree.Value{}
 }

@@ -52,22 +52,6 @@ func (s Subject) Score() float64 {
 	return s.Program.Score
 }
 
-// Subjects returns a start's programs, earliest first, or a study's attempts.
-func (r *Run) Subjects(start *lineage.Start) []Subject {
-	var subjects []Subject
-	if r.Study != nil {
-		for _, a := range r.Study.Attempts() {
-			subjects = append(subjects, Subject{Attempt: a})
-		}
-		return subjects
-	}
-	subjects = make([]Subject, len(start.Programs))
-	for i, p := range start.Programs {
-		subjects[i] = Subject{Lineage: r.Lineage, Program: p}
-	}
-	return subjects
-}
-
 // Found is the result of searching one subject.
 type Found struct {
 	Subject

@@ -50,7 +50,7 @@ func (s Selection) Flags() []string {
 	return flags
 }
 
-// StartOf returns the chosen start of a run of the LineageShape. If the run
+// StartOf returns the chosen start of a run's lineage. If the run
 // has too few, it returns the current one and an error.
 func (s Selection) StartOf(run *Run) (*lineage.Start, error) {
 	starts := run.Lineage.Starts

@@ -106,11 +106,8 @@ func (w *Workspace) Apply(b Batch) {
 // Settle brings what is derived up to date with the batches applied.
 func (w *Workspace) Settle() {
 	for _, run := range w.touched {
-		if run.Lineage != nil {
-			run.Lineage.Settle()
-		}
-		if run.Log != nil {
-			run.Log.Settle()
+		for part := range run.Parts() {
+			holders[part].settle(run)
 		}
 	}
 	w.touched = nil

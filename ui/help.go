@@ -80,7 +80,7 @@ func (a *app) allKeys(here []keymap.Scope, width int) *doc.Document {
 			continue
 		}
 		seen[scope] = true
-		d.Section(text.New(theme.Bold, scope.Title()), "", !slices.Contains(here, scope), func() {
+		d.Section(text.New(theme.Bold, string(scope)), "", !slices.Contains(here, scope), func() {
 			for _, b := range a.env.Keys.Bindings(scope) {
 				meaning := text.New(theme.Plain, b.Help().Desc)
 				if width >= keyWidth+helpWidth+20 {

@@ -2,13 +2,11 @@ package ui
 
 import (
 	"evoscope/model"
-	"evoscope/ui/internal/attempts"
 	"evoscope/ui/internal/kit"
-	"evoscope/ui/internal/programs"
-	"evoscope/ui/internal/records"
+	"evoscope/ui/internal/parts"
 )
 
-// viewOf returns the screens that fit a run's shape.
+// viewOf returns the screens of a run's parts.
 func (a *app) viewOf(run *model.Run) kit.View {
 	if a.views[run] != nil {
 		return a.views[run]
@@ -18,14 +16,7 @@ func (a *app) viewOf(run *model.Run) kit.View {
 			delete(a.views, old)
 		}
 	}
-	switch run.Shape() {
-	case model.LineageShape:
-		a.views[run] = programs.New(&a.env, run)
-	case model.CurvesShape:
-		a.views[run] = records.New(&a.env, run)
-	case model.RoundsShape:
-		a.views[run] = attempts.New(&a.env, run)
-	}
+	a.views[run] = parts.View(&a.env, run)
 	return a.views[run]
 }
 
@@ -44,7 +35,7 @@ func (a *app) header(view kit.View) kit.Header {
 	}
 	header := view.Header()
 	if run := a.workspace.Run(a.current); run != nil {
-		addReport(&header, a.reportOn(run))
+		parts.AddToHeader(&header, a.reportOn(run))
 	}
 	return header
 }

@@ -45,7 +45,7 @@ type producer struct{ runs map[string]*run }
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
 		Kind:     kind,
-		Shape:    model.LineageShape,
+		Part:     model.LineagePart,
 		Title:    "GEPA",
 		Rules:    lineage.Rules{Score: scoreName},
 		Gridless: true,

@@ -12,7 +12,7 @@ import (
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
 		Kind:     kind,
-		Shape:    model.LineageShape,
+		Part:     model.LineagePart,
 		Title:    "ShinkaEvolve",
 		Rules:    lineage.Rules{Score: scoreField.Name, Judge: judge},
 		RunName:  runName,

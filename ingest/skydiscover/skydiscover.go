@@ -27,7 +27,7 @@ type producer struct{ runs map[string]*run }
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
 		Kind:     kind,
-		Shape:    model.LineageShape,
+		Part:     model.LineagePart,
 		Title:    "SkyDiscover",
 		Rules:    rules(),
 		Gridless: true,

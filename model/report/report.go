@@ -15,7 +15,7 @@ import (
 type Report struct {
 	Name, Path string
 	Kind       model.Kind
-	Shape      model.Shape
+	Parts      []model.Part
 	Config     jsontree.Value
 
 	State model.State
@@ -33,7 +33,7 @@ type Report struct {
 	// Alerts are what holds now, the gravest first.
 	Alerts []Alert
 
-	// Of these three, the one that fits the shape is set.
+	// Those of the parts that the run has are set.
 	Evolution *Evolution
 	Log       *Log
 	Study     *Study
@@ -96,21 +96,9 @@ func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) 
 
 // fromFiles makes the part of a report that the clock does not change.
 func fromFiles(run *model.Run, selection model.Selection, limits Limits) Report {
-	report := Report{Name: run.Name(), Path: run.Path, Kind: run.Kind, Shape: run.Shape(), Config: run.Config(), Progress: unknownProgress()}
-	switch report.Shape {
-	case model.LineageShape:
-		start, _ := selection.StartOf(run) // a run with too few starts shows its current one
-		report.Config = start.Settings()
-		report.Evolution = evolutionOf(start)
-		report.Alerts = evolutionAlerts(start, report.Evolution)
-		report.judgeEvolutionCourse(run, start, limits)
-	case model.CurvesShape:
-		report.Log = logOf(run, selection)
-		report.judgeLogCourse(run.Log)
-	case model.RoundsShape:
-		report.Study = studyOf(run.Study)
-		report.Alerts = studyAlerts(report.Study)
-		report.judgeStudyCourse(run)
+	report := Report{Name: run.Name(), Path: run.Path, Kind: run.Kind, Parts: slices.Collect(run.Parts()), Config: run.Config(), Progress: unknownProgress()}
+	for _, part := range report.Parts {
+		judges[part].judge(&report, run, selection, limits)
 	}
 	return report
 }

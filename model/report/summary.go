@@ -27,20 +27,10 @@ func Summarise(w *model.Workspace, selection model.Selection, limits Limits, now
 		report := reporter.Of(run, selection, now)
 		report.Label = settings.FullName(run)
 		report.Warnings = run.Warnings()
-		report.addDetails(run, selection)
+		for _, part := range report.Parts {
+			judges[part].addDetails(&report, run, selection)
+		}
 		summary.Runs = append(summary.Runs, report)
 	}
 	return summary
-}
-
-func (r *Report) addDetails(run *model.Run, selection model.Selection) {
-	switch r.Shape {
-	case model.LineageShape:
-		start, _ := selection.StartOf(run) // as in fromFiles
-		r.Evolution.addDetails(start)
-	case model.CurvesShape:
-		r.Log.addDetails(run)
-	case model.RoundsShape:
-		r.Study.Settings = run.Study.Settings()
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/rounds"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -41,18 +42,18 @@ type crashOutput struct {
 
 func attemptJSON(a *rounds.Attempt, seen []rounds.Recollection) attemptOutput {
 	out := attemptOutput{
-		ID: a.ID(), Problem: a.Branch.Problem.Index, Pass: a.Branch.Problem.Pass, Branch: orNull(a.Branch.ID), Round: a.Round,
-		Answer: orNull(a.Answer), Correct: a.Correct, Accepts: a.Accepts, Rejects: a.Rejects, Saw: make([]*string, len(seen)),
+		ID: a.ID(), Problem: a.Branch.Problem.Index, Pass: a.Branch.Problem.Pass, Branch: jsonout.OrNull(a.Branch.ID), Round: a.Round,
+		Answer: jsonout.OrNull(a.Answer), Correct: a.Correct, Accepts: a.Accepts, Rejects: a.Rejects, Saw: make([]*string, len(seen)),
 	}
 	if a.Parent != nil {
-		out.ParentID = orNull(a.Parent.ID())
+		out.ParentID = jsonout.OrNull(a.Parent.ID())
 	}
 	if a.Verdict != rounds.Unverified {
-		out.Verdict = orNull(a.Verdict.String())
+		out.Verdict = jsonout.OrNull(a.Verdict.String())
 	}
 	for i, memory := range seen {
 		if memory.Attempt != nil {
-			out.Saw[i] = orNull(memory.Attempt.ID())
+			out.Saw[i] = jsonout.OrNull(memory.Attempt.ID())
 		}
 	}
 	return out

@@ -3,43 +3,45 @@ package cli
 import (
 	"evoscope/model/lineage"
 	"evoscope/model/report"
+	"evoscope/ui/internal/jsonout"
+	"evoscope/ui/internal/summary"
 )
 
 type storyOutput struct {
-	Run         string          `json:"run"`
-	Start       optional        `json:"start"`
-	ScoreMetric string          `json:"score_metric"`
-	TotalGain   number          `json:"total_gain"`
-	Steps       []stepOutput    `json:"steps"`
-	NewBests    []newBestOutput `json:"new_bests"`
+	Run         string           `json:"run"`
+	Start       jsonout.Optional `json:"start"`
+	ScoreMetric string           `json:"score_metric"`
+	TotalGain   jsonout.Number   `json:"total_gain"`
+	Steps       []stepOutput     `json:"steps"`
+	NewBests    []newBestOutput  `json:"new_bests"`
 	// Inspired is null unless it was asked for.
 	Inspired []inspiredOutput `json:"inspired"`
 }
 
 type stepOutput struct {
-	ID           string   `json:"id"`
-	ParentID     *string  `json:"parent_id"`
-	OtherParents []string `json:"other_parents"`
-	Iteration    optional `json:"iteration"`
-	Generation   optional `json:"generation"`
-	Island       optional `json:"island"`
-	Model        *string  `json:"model"`
-	Score        number   `json:"score"`
-	Gain         number   `json:"gain"`
-	NetGain      number   `json:"net_gain"`
-	Share        number   `json:"share"`
-	LinesAdded   optional `json:"lines_added"`
-	LinesRemoved optional `json:"lines_removed"`
-	Reason       *string  `json:"reason"`
-	ReasonSource *string  `json:"reason_source"`
-	Unchecked    bool     `json:"reason_unchecked"`
-	Change       *string  `json:"change"`
-	Edits        *string  `json:"edits"`
-	CodeSource   *string  `json:"code_source"`
-	NewBest      bool     `json:"new_best"`
-	Migrant      bool     `json:"migrant"`
-	Stub         bool     `json:"stub"`
-	Inferred     bool     `json:"inferred"`
+	ID           string           `json:"id"`
+	ParentID     *string          `json:"parent_id"`
+	OtherParents []string         `json:"other_parents"`
+	Iteration    jsonout.Optional `json:"iteration"`
+	Generation   jsonout.Optional `json:"generation"`
+	Island       jsonout.Optional `json:"island"`
+	Model        *string          `json:"model"`
+	Score        jsonout.Number   `json:"score"`
+	Gain         jsonout.Number   `json:"gain"`
+	NetGain      jsonout.Number   `json:"net_gain"`
+	Share        jsonout.Number   `json:"share"`
+	LinesAdded   jsonout.Optional `json:"lines_added"`
+	LinesRemoved jsonout.Optional `json:"lines_removed"`
+	Reason       *string          `json:"reason"`
+	ReasonSource *string          `json:"reason_source"`
+	Unchecked    bool             `json:"reason_unchecked"`
+	Change       *string          `json:"change"`
+	Edits        *string          `json:"edits"`
+	CodeSource   *string          `json:"code_source"`
+	NewBest      bool             `json:"new_best"`
+	Migrant      bool             `json:"migrant"`
+	Stub         bool             `json:"stub"`
+	Inferred     bool             `json:"inferred"`
 
 	Context      []shownOutput  `json:"context"`
 	BorrowedFrom *string        `json:"borrowed_from"`
@@ -53,11 +55,11 @@ type shownOutput struct {
 }
 
 type newBestOutput struct {
-	ID          string   `json:"id"`
-	Iteration   optional `json:"iteration"`
-	Score       number   `json:"score"`
-	Gain        number   `json:"gain"`
-	WithinNoise bool     `json:"within_noise"`
+	ID          string           `json:"id"`
+	Iteration   jsonout.Optional `json:"iteration"`
+	Score       jsonout.Number   `json:"score"`
+	Gain        jsonout.Number   `json:"gain"`
+	WithinNoise bool             `json:"within_noise"`
 }
 
 type inspiredOutput struct {
@@ -67,14 +69,14 @@ type inspiredOutput struct {
 
 func storyJSON(path string, target *lineage.Program, story report.Story) storyOutput {
 	start := target.Start
-	out := storyOutput{Run: path, Start: startNumber(start.Number), ScoreMetric: start.ScoreMetric(), TotalGain: number(story.Total), NewBests: []newBestOutput{}}
+	out := storyOutput{Run: path, Start: summary.StartNumber(start.Number), ScoreMetric: start.ScoreMetric(), TotalGain: jsonout.Number(story.Total), NewBests: []newBestOutput{}}
 	for _, step := range story.Steps {
 		out.Steps = append(out.Steps, stepJSON(step))
 	}
 	for _, p := range start.Leaders {
 		if p.NewBest {
 			gain := start.Run().Advantage(p, p.BestBefore)
-			out.NewBests = append(out.NewBests, newBestOutput{p.ID, optional(p.Iteration), number(p.Score), number(gain), p.WithinNoise()})
+			out.NewBests = append(out.NewBests, newBestOutput{p.ID, jsonout.Optional(p.Iteration), jsonout.Number(p.Score), jsonout.Number(gain), p.WithinNoise()})
 		}
 	}
 	return out
@@ -85,27 +87,27 @@ func stepJSON(step report.StoryStep) stepOutput {
 	out := stepOutput{
 		ID:           step.ID,
 		OtherParents: []string{},
-		Iteration:    optional(step.Iteration),
-		Generation:   optional(step.Generation),
-		Island:       optional(step.Island),
-		Model:        orNull(step.Model),
-		Score:        number(step.Score),
-		Gain:         number(step.Progress),
-		NetGain:      number(step.Net),
-		Share:        number(step.Share),
+		Iteration:    jsonout.Optional(step.Iteration),
+		Generation:   jsonout.Optional(step.Generation),
+		Island:       jsonout.Optional(step.Island),
+		Model:        jsonout.OrNull(step.Model),
+		Score:        jsonout.Number(step.Score),
+		Gain:         jsonout.Number(step.Progress),
+		NetGain:      jsonout.Number(step.Net),
+		Share:        jsonout.Number(step.Share),
 		LinesAdded:   lineage.Unknown,
 		LinesRemoved: lineage.Unknown,
-		Reason:       orNull(gist.Why()),
-		ReasonSource: orNull(string(gist.Source)),
+		Reason:       jsonout.OrNull(gist.Why()),
+		ReasonSource: jsonout.OrNull(string(gist.Source)),
 		Unchecked:    gist.Unchecked,
-		Change:       orNull(gist.Description),
-		Edits:        orNull(step.Verdict),
+		Change:       jsonout.OrNull(gist.Description),
+		Edits:        jsonout.OrNull(step.Verdict),
 		NewBest:      step.NewBest,
 		Migrant:      step.Migrant,
 		Stub:         step.Stub(),
 		Inferred:     step.Inferred,
 		Context:      []shownOutput{},
-		BorrowedFrom: orNull(gist.Borrowed.From.ID),
+		BorrowedFrom: jsonout.OrNull(gist.Borrowed.From.ID),
 	}
 	if step.Parent != nil {
 		out.ParentID = &step.Parent.ID
@@ -115,13 +117,13 @@ func stepJSON(step report.StoryStep) stepOutput {
 		out.OtherParents = append(out.OtherParents, other.ID)
 	}
 	for _, shown := range step.Context {
-		out.Context = append(out.Context, shownOutput{orNull(shown.ID), shown.Role, shown.Inferred})
+		out.Context = append(out.Context, shownOutput{jsonout.OrNull(shown.ID), shown.Role, shown.Inferred})
 	}
 	if gist.Compared {
-		out.LinesAdded, out.LinesRemoved = optional(gist.Added), optional(gist.Removed)
+		out.LinesAdded, out.LinesRemoved = jsonout.Optional(gist.Added), jsonout.Optional(gist.Removed)
 	}
 	if step.CodeFrom != lineage.NotRecorded {
-		out.CodeSource = orNull(step.CodeFrom.String())
+		out.CodeSource = jsonout.OrNull(step.CodeFrom.String())
 	}
 	return out
 }

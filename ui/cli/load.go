@@ -155,7 +155,7 @@ func (a *app) startsOf(runs []*model.Run) (map[*model.Run]*lineage.Start, error)
 	starts := map[*model.Run]*lineage.Start{}
 	var failures []error
 	for _, run := range runs {
-		if run.Shape() != model.LineageShape {
+		if run.Lineage == nil {
 			continue
 		}
 		start, err := a.startOf(run, false)

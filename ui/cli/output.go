@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/muesli/termenv"
 
-	"evoscope/model/jsontree"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -58,55 +56,12 @@ func (a *app) printText(content string) {
 	fmt.Fprint(a.out, content)
 }
 
-// number is a float that is null in JSON unless it is finite.
-type number float64
-
-func (n number) MarshalJSON() ([]byte, error) { return jsontree.Float(float64(n)).MarshalJSON() }
-
-// optional is a count that is null in JSON if it is negative, for unknown.
-type optional int
-
-func (n optional) MarshalJSON() ([]byte, error) {
-	if n < 0 {
-		return []byte("null"), nil
-	}
-	return json.Marshal(int(n))
-}
-
-// orNull returns nil for "", which JSON writes as null.
-func orNull(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
-}
-
 func printJSON[T any](a *app, value T) error {
-	encoded, err := encodeJSON(value, "  ")
+	encoded, err := jsonout.Encode(value, "  ")
 	if err == nil {
 		_, err = a.out.WriteString(encoded)
 	}
 	return err
-}
-
-// encodeJSON returns JSON that is safe on a terminal, with a newline.
-func encodeJSON[T any](value T, indent string) (string, error) {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return "", err
-	}
-	var safe strings.Builder
-	for _, r := range buf.String() {
-		if jsontree.MustEscape(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String(), nil
 }
 
 // progressBar is drawn on standard error if that is a terminal and the work takes a while.

@@ -11,6 +11,7 @@ import (
 
 	"evoscope/model/format"
 	"evoscope/model/report"
+	"evoscope/ui/internal/parts"
 	"evoscope/ui/internal/writeup"
 )
 
@@ -18,7 +19,7 @@ var reportFormats = []writeup.Format{writeup.HTML, writeup.Markdown}
 
 func (a *app) reportCommand() *cobra.Command {
 	var to exportRequest
-	var options writeup.Options
+	options := writeup.Options{Fill: parts.WriteUp}
 	cmd := &cobra.Command{
 		Use:   "report PATH...",
 		Short: "Write a page about some runs, to send to a colleague",

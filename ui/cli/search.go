@@ -10,6 +10,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/model/pattern"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -20,13 +21,13 @@ type searchOutput struct {
 }
 
 type hitOutput struct {
-	ID        string   `json:"id"`
-	Iteration optional `json:"iteration"`
-	Score     number   `json:"score"`
-	Part      string   `json:"part"`
-	Line      int      `json:"line"`
-	Text      string   `json:"text"`
-	Matches   int      `json:"matches"`
+	ID        string           `json:"id"`
+	Iteration jsonout.Optional `json:"iteration"`
+	Score     jsonout.Number   `json:"score"`
+	Part      string           `json:"part"`
+	Line      int              `json:"line"`
+	Text      string           `json:"text"`
+	Matches   int              `json:"matches"`
 }
 
 func (a *app) searchCommand() *cobra.Command {
@@ -78,7 +79,7 @@ func (a *app) search(ctx context.Context, run *model.Run, query *pattern.Pattern
 		}
 		for _, hit := range result.Hits {
 			if found = true; asJSON {
-				out.Hits = append(out.Hits, hitOutput{result.ID(), optional(result.Step()), number(result.Score()), hit.Part, hit.Line, hit.Excerpt, hit.Count})
+				out.Hits = append(out.Hits, hitOutput{result.ID(), jsonout.Optional(result.Step()), jsonout.Number(result.Score()), hit.Part, hit.Line, hit.Excerpt, hit.Count})
 				continue
 			}
 			bar.clear()

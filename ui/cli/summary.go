@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"evoscope/model"
 	"evoscope/model/report"
+	"evoscope/ui/internal/parts"
+	"evoscope/ui/internal/summary"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -37,8 +38,8 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 		return err
 	}
 	a.warn(l.allWarnings())
-	summary := report.Summarise(l.Workspace, a.selection, a.limits, time.Now())
-	for _, run := range summary.Runs {
+	all := report.Summarise(l.Workspace, a.selection, a.limits, time.Now())
+	for _, run := range all.Runs {
 		if !a.allTexts || run.Evolution == nil {
 			continue
 		}
@@ -47,16 +48,16 @@ func (a *app) summary(ctx context.Context, paths []string, asJSON bool) error {
 		}
 	}
 	if asJSON {
-		return printJSON(a, summaryJSON(summary))
+		return printJSON(a, summaryJSON(all))
 	}
-	ranked := a.printRanking(summary)
-	for i, run := range summary.Runs {
+	ranked := a.printRanking(all)
+	for i, run := range all.Runs {
 		if i > 0 || ranked {
 			a.print(nil)
 		}
-		a.printReport(run, len(summary.Runs))
+		a.printReport(run, len(all.Runs))
 	}
-	a.printSkipped(summary.Skipped)
+	a.printSkipped(all.Skipped)
 	return nil
 }
 
@@ -69,24 +70,8 @@ func (a *app) printReport(r report.Report, runs int) {
 	if why := words.WhyQuiet(r); why != "" {
 		lines = append(lines, text.New(theme.Muted, string(r.Status)+": "+why))
 	}
-	switch r.Shape {
-	case model.LineageShape:
-		lines = append(lines, evolutionSummary(r, a.ascii)...)
-	case model.CurvesShape:
-		lines = append(lines, logSummary(r.Log, runs, a.ascii)...)
-	case model.RoundsShape:
-		lines = append(lines, studySummary(r.Study)...)
-	}
+	lines = append(lines, parts.Summary(r, summary.Options{ASCII: a.ascii, Brief: runs > 1})...)
 	for _, line := range lines {
 		a.print(append(text.New(theme.Plain, "  "), line...))
-	}
-}
-
-// facts is a list of labelled lines.
-type facts [][]text.Line
-
-func (f *facts) add(label string, style theme.Style, value string) {
-	if value != "" {
-		*f = append(*f, []text.Line{text.New(theme.Muted, label), text.New(style, value)})
 	}
 }

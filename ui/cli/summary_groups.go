@@ -7,6 +7,8 @@ import (
 	"evoscope/model"
 	"evoscope/model/format"
 	"evoscope/model/report"
+	"evoscope/ui/internal/jsonout"
+	"evoscope/ui/internal/summary"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -60,22 +62,17 @@ type sweepOutput struct {
 }
 
 type rankedOnOutput struct {
-	goalOutput
+	summary.GoalOutput
 	Rank       string `json:"rank"`
 	Comparable bool   `json:"comparable"`
 }
 
-type goalOutput struct {
-	Metric string `json:"metric"`
-	Better string `json:"better"`
-}
-
 type groupOutput struct {
-	Label    string `json:"label"`
-	Runs     int    `json:"runs"`
-	Value    number `json:"value"`
-	Spread   number `json:"spread"`
-	Diverged bool   `json:"diverged"`
+	Label    string         `json:"label"`
+	Runs     int            `json:"runs"`
+	Value    jsonout.Number `json:"value"`
+	Spread   jsonout.Number `json:"spread"`
+	Diverged bool           `json:"diverged"`
 }
 
 type skippedOutput struct {
@@ -83,16 +80,16 @@ type skippedOutput struct {
 	Reason string `json:"reason"`
 }
 
-func sweepJSON(summary report.Summary) sweepOutput {
+func sweepJSON(all report.Summary) sweepOutput {
 	const mostSkipped = 100
-	out := sweepOutput{Groups: []groupOutput{}, Skipped: []skippedOutput{}, SkippedCount: len(summary.Skipped)}
-	if ranking := summary.Ranking; ranking.Metric != "" {
-		out.RankedOn = &rankedOnOutput{goalOutput{ranking.Metric, ranking.Better()}, ranking.By.String(), ranking.Unlike == ""}
+	out := sweepOutput{Groups: []groupOutput{}, Skipped: []skippedOutput{}, SkippedCount: len(all.Skipped)}
+	if ranking := all.Ranking; ranking.Metric != "" {
+		out.RankedOn = &rankedOnOutput{summary.GoalOutput{Metric: ranking.Metric, Better: ranking.Better()}, ranking.By.String(), ranking.Unlike == ""}
 	}
-	for _, g := range summary.Ranking.Groups {
-		out.Groups = append(out.Groups, groupOutput{g.Label, g.Runs, number(g.Value), number(g.Spread), g.Caveat != ""})
+	for _, g := range all.Ranking.Groups {
+		out.Groups = append(out.Groups, groupOutput{g.Label, g.Runs, jsonout.Number(g.Value), jsonout.Number(g.Spread), g.Caveat != ""})
 	}
-	for _, file := range summary.Skipped[:min(len(summary.Skipped), mostSkipped)] {
+	for _, file := range all.Skipped[:min(len(all.Skipped), mostSkipped)] {
 		out.Skipped = append(out.Skipped, skippedOutput(file))
 	}
 	return out

@@ -13,6 +13,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/compare"
 	"evoscope/model/report"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -226,7 +227,7 @@ func (w *watcher) tell(event report.Event, now time.Time) error {
 	if event.Resolved {
 		out.Text = "no longer: " + event.Text
 	}
-	line, err := encodeJSON(out, "")
+	line, err := jsonout.Encode(out, "")
 	if err != nil {
 		return err
 	}

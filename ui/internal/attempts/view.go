@@ -74,7 +74,7 @@ type linesKey struct {
 }
 
 // New returns the view of an AlphaApollo run.
-func New(env *kit.Env, run *model.Run) *View {
+func New(env *kit.Env, run *model.Run) kit.View {
 	v := &View{env: env, run: run, study: run.Study, following: run.State(env.Now()) == model.Live}
 	v.memories.Keep = 4
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)

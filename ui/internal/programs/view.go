@@ -63,7 +63,7 @@ type stamp struct {
 func (v *View) stamp() stamp { return stamp{v.lineage.Version(), v.start} }
 
 // New returns the view of a run that has a lineage.
-func New(env *kit.Env, run *model.Run) *View {
+func New(env *kit.Env, run *model.Run) kit.View {
 	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, lineage.Gist]{Keep: 2048, Leisurely: true}}
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }

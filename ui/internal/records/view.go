@@ -25,7 +25,7 @@ type View struct {
 }
 
 // New returns the view of a metric log.
-func New(env *kit.Env, run *model.Run) *View {
+func New(env *kit.Env, run *model.Run) kit.View {
 	v := &View{env: env, run: run, pages: kit.Loader[pageKey, page]{Keep: 8}}
 	charts := plots.NewPane(env, func() plots.Source {
 		return plots.Source{

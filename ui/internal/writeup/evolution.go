@@ -31,6 +31,13 @@ type evolution struct {
 	cut    int
 }
 
+// Lineage adds the score, the story of the best program, and what it cost.
+func Lineage(d Draft) {
+	start, _ := d.writer.Selection.StartOf(d.run) // as in the summary
+	e := evolution{writer: d.writer, run: d.run, start: start, report: d.Report, textRoom: d.textRoom}
+	e.fill(d.chapter)
+}
+
 func (e *evolution) fill(c *page.Chapter) {
 	facts := e.report.Evolution
 	if facts.StartName != "" {

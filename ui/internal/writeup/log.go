@@ -13,6 +13,9 @@ import (
 	"evoscope/ui/internal/theme"
 )
 
+// Log adds the curves.
+func Log(d Draft) { d.writer.fillLog(d.chapter, d.run, d.Report) }
+
 func (w *writer) fillLog(c *page.Chapter, run *model.Run, r report.Report) {
 	log := r.Log
 	extent := format.Plural(log.Steps, "step") + " logged"

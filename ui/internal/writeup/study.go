@@ -16,6 +16,9 @@ import (
 	"evoscope/ui/internal/words"
 )
 
+// Study adds how the attempts fared.
+func Study(d Draft) { d.writer.fillStudy(d.chapter, d.run, d.Report) }
+
 func (w *writer) fillStudy(c *page.Chapter, run *model.Run, r report.Report) {
 	study := r.Study
 	size := words.Problems(study.Tally) + " · " + format.Plural(study.Attempts, "attempt")

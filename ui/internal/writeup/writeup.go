@@ -41,6 +41,19 @@ type Options struct {
 	// Version is evoscope's, and Now the time at which the summary was made.
 	Version string
 	Now     time.Time
+	// Fill has each part of a run add to its chapter.
+	Fill func(Draft)
+}
+
+// Draft is one run's chapter while it is written.
+type Draft struct {
+	Report report.Report
+
+	writer  *writer
+	chapter *page.Chapter
+	run     *model.Run
+	// textRoom is the bytes of code, diffs and prompts that it may hold.
+	textRoom int
 }
 
 // allowance says how much of each thing a report may hold.
@@ -139,16 +152,7 @@ func (w *writer) chapter(run *model.Run, r report.Report, textRoom int) page.Cha
 	for _, alert := range r.Alerts {
 		c.Alerts = append(c.Alerts, page.Alert{Severity: alert.Severity.String(), Text: alert.Text})
 	}
-	switch r.Shape {
-	case model.LineageShape:
-		start, _ := w.Selection.StartOf(run) // as in the summary
-		e := evolution{writer: w, run: run, start: start, report: r, textRoom: textRoom}
-		e.fill(&c)
-	case model.CurvesShape:
-		w.fillLog(&c, run, r)
-	case model.RoundsShape:
-		w.fillStudy(&c, run, r)
-	}
+	w.Fill(Draft{Report: r, writer: w, chapter: &c, run: run, textRoom: textRoom})
 	return c
 }
 

@@ -1,4 +1,4 @@
-package cli
+package summary
 
 import (
 	"fmt"
@@ -7,12 +7,15 @@ import (
 	"evoscope/model/format"
 	"evoscope/model/report"
 	"evoscope/model/rounds"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
 )
 
-func studySummary(study *report.Study) []text.Line {
+// Study says how the attempts fared, by branch and by round.
+func Study(r report.Report, _ Options) []text.Line {
+	study := r.Study
 	var f facts
 	f.add("size", theme.Plain, words.Problems(study.Tally)+", "+format.Plural(study.Attempts, "attempt"))
 	if study.Submitted > 0 {
@@ -57,12 +60,12 @@ type submittedOutput struct {
 }
 
 type branchOutput struct {
-	ID       *string       `json:"id"`
-	Model    *string       `json:"model"`
-	Attempts int           `json:"attempts"`
-	Crashes  int           `json:"crashes"`
-	Accuracy number        `json:"accuracy"`
-	Rounds   []roundOutput `json:"rounds"`
+	ID       *string        `json:"id"`
+	Model    *string        `json:"model"`
+	Attempts int            `json:"attempts"`
+	Crashes  int            `json:"crashes"`
+	Accuracy jsonout.Number `json:"accuracy"`
+	Rounds   []roundOutput  `json:"rounds"`
 }
 
 type studyOutput struct {
@@ -82,7 +85,9 @@ type roundOutput struct {
 	Correct  int `json:"correct"`
 }
 
-func studyJSON(study *report.Study) *studyOutput {
+// StudyJSON returns the fields of a study.
+func StudyJSON(r report.Report) jsonout.Fields {
+	study := r.Study
 	out := &studyOutput{
 		Branches: []branchOutput{},
 		Problems: study.Problems,
@@ -97,15 +102,15 @@ func studyJSON(study *report.Study) *studyOutput {
 	}
 	for _, branch := range study.Branches {
 		out.Branches = append(out.Branches, branchOutput{
-			ID:       orNull(branch.ID),
-			Model:    orNull(branch.Model),
+			ID:       jsonout.OrNull(branch.ID),
+			Model:    jsonout.OrNull(branch.Model),
 			Attempts: branch.Attempts,
 			Crashes:  branch.Crashes,
-			Accuracy: number(branch.LastRound().Accuracy()),
+			Accuracy: jsonout.Number(branch.LastRound().Accuracy()),
 			Rounds:   roundsJSON(branch.Rounds),
 		})
 	}
-	return out
+	return jsonout.Fields{out}
 }
 
 func roundsJSON(all []rounds.Round) []roundOutput {

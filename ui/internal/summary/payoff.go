@@ -1,10 +1,11 @@
-package cli
+package summary
 
 import (
 	"math"
 
 	"evoscope/model/lineage"
 	"evoscope/model/report"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -27,13 +28,6 @@ func addPayoff(f *facts, payoff report.Payoff) {
 	f.addTable("yield", lines)
 }
 
-func (f *facts) addTable(label string, lines []text.Line) {
-	for _, line := range lines {
-		*f = append(*f, []text.Line{text.New(theme.Muted, label), line})
-		label = ""
-	}
-}
-
 type payoffOutput struct {
 	Cost  costOutput    `json:"cost"`
 	Yield yieldsOutput  `json:"yield"`
@@ -42,10 +36,10 @@ type payoffOutput struct {
 }
 
 type costOutput struct {
-	Dollars         number   `json:"dollars"`
-	InputTokens     optional `json:"input_tokens"`
-	OutputTokens    optional `json:"output_tokens"`
-	TokensEstimated bool     `json:"tokens_estimated"`
+	Dollars         jsonout.Number   `json:"dollars"`
+	InputTokens     jsonout.Optional `json:"input_tokens"`
+	OutputTokens    jsonout.Optional `json:"output_tokens"`
+	TokensEstimated bool             `json:"tokens_estimated"`
 }
 
 type yieldsOutput struct {
@@ -55,23 +49,23 @@ type yieldsOutput struct {
 }
 
 type yieldOutput struct {
-	Name       string   `json:"name"`
-	Iterations int      `json:"iterations"`
-	Programs   int      `json:"programs"`
-	Improved   int      `json:"improved"`
-	NewBests   int      `json:"new_bests"`
-	Failed     int      `json:"failed"`
-	Rejected   int      `json:"rejected"`
-	Seconds    number   `json:"seconds"`
-	Tokens     optional `json:"tokens"`
-	Dollars    number   `json:"dollars"`
+	Name       string           `json:"name"`
+	Iterations int              `json:"iterations"`
+	Programs   int              `json:"programs"`
+	Improved   int              `json:"improved"`
+	NewBests   int              `json:"new_bests"`
+	Failed     int              `json:"failed"`
+	Rejected   int              `json:"rejected"`
+	Seconds    jsonout.Number   `json:"seconds"`
+	Tokens     jsonout.Optional `json:"tokens"`
+	Dollars    jsonout.Number   `json:"dollars"`
 }
 
 type movedOutput struct {
-	Metric string `json:"metric"`
-	Seed   number `json:"seed"`
-	Best   number `json:"best"`
-	InMean number `json:"in_mean"`
+	Metric string         `json:"metric"`
+	Seed   jsonout.Number `json:"seed"`
+	Best   jsonout.Number `json:"best"`
+	InMean jsonout.Number `json:"in_mean"`
 }
 
 type textsOutput struct {
@@ -87,7 +81,7 @@ type textsOutput struct {
 func payoffJSON(payoff report.Payoff) payoffOutput {
 	cost, survey := payoff.Cost, payoff.Survey
 	out := payoffOutput{
-		Cost:  costOutput{number(cost.Dollars), optional(cost.InputTokens), optional(cost.OutputTokens), cost.Estimated},
+		Cost:  costOutput{jsonout.Number(cost.Dollars), jsonout.Optional(cost.InputTokens), jsonout.Optional(cost.OutputTokens), cost.Estimated},
 		Yield: yieldsOutput{yieldJSON(payoff.Yields.Model), yieldJSON(payoff.Yields.Island), yieldJSON(payoff.Yields.Patch)},
 		Moved: []movedOutput{},
 		Texts: textsOutput{
@@ -101,10 +95,10 @@ func payoffJSON(payoff report.Payoff) payoffOutput {
 		},
 	}
 	for _, moved := range payoff.ToBest.Metrics {
-		entry := movedOutput{moved.Metric, number(moved.From), number(moved.To), number(moved.InMean)}
+		entry := movedOutput{moved.Metric, jsonout.Number(moved.From), jsonout.Number(moved.To), jsonout.Number(moved.InMean)}
 		if !payoff.ToBest.FromSeed {
-			entry.Seed = number(math.NaN())
-			entry.InMean = number(math.NaN())
+			entry.Seed = jsonout.Number(math.NaN())
+			entry.InMean = jsonout.Number(math.NaN())
 		}
 		out.Moved = append(out.Moved, entry)
 	}
@@ -122,15 +116,15 @@ func yieldJSON(yields []report.Yield) []yieldOutput {
 			NewBests:   y.NewBests,
 			Failed:     y.Failed,
 			Rejected:   y.Rejected,
-			Seconds:    number(math.NaN()),
+			Seconds:    jsonout.Number(math.NaN()),
 			Tokens:     lineage.Unknown,
-			Dollars:    number(y.Dollars),
+			Dollars:    jsonout.Number(y.Dollars),
 		}
 		if y.Timed > 0 {
-			entry.Seconds = number(y.Seconds)
+			entry.Seconds = jsonout.Number(y.Seconds)
 		}
 		if y.Tokens > 0 {
-			entry.Tokens = optional(y.Tokens)
+			entry.Tokens = jsonout.Optional(y.Tokens)
 		}
 		out = append(out, entry)
 	}

@@ -1,4 +1,4 @@
-package cli
+package summary
 
 import (
 	"cmp"
@@ -14,7 +14,8 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-func evolutionSummary(r report.Report, ascii bool) []text.Line {
+// Lineage says how far a lineage has come, what is best, and what became of its iterations.
+func Lineage(r report.Report, options Options) []text.Line {
 	e := r.Evolution
 	var f facts
 	f.add("showing", theme.Plain, e.StartName)
@@ -26,7 +27,7 @@ func evolutionSummary(r report.Report, ascii bool) []text.Line {
 		f.add("", theme.Muted, "it was resumed, so iteration numbers may repeat")
 	}
 	f.add("score", theme.Plain, e.Score.String())
-	addBest(&f, e, ascii)
+	addBest(&f, e, options.ASCII)
 	for _, fact := range words.Course(r) {
 		f.add(fact.Label, theme.Plain, fact.Value)
 	}

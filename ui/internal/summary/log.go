@@ -1,4 +1,4 @@
-package cli
+package summary
 
 import (
 	"fmt"
@@ -9,19 +9,22 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/format"
 	"evoscope/model/report"
+	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
 
-func logSummary(log *report.Log, runs int, ascii bool) []text.Line {
+// Log lists the curves that matter most.
+func Log(r report.Report, options Options) []text.Line {
+	log := r.Log
 	most := 16
-	if runs > 1 {
+	if options.Brief {
 		most = 4
 	}
 	rows := [][]text.Line{text.Cells(theme.Muted, "metric", "last", "min", "max", "count", "")}
 	for _, panel := range log.Curves[:min(len(log.Curves), most)] {
-		rows = append(rows, curveRow(panel, ascii))
+		rows = append(rows, curveRow(panel, options.ASCII))
 	}
 	lines := []text.Line{text.New(theme.Plain, aboutSteps(log))}
 	if resume := log.Resume(); resume != "" {
@@ -71,34 +74,36 @@ type logOutput struct {
 	Steps     int                     `json:"steps"`
 	Writes    int                     `json:"writes"`
 	StepKey   *string                 `json:"step_key"`
-	LastStep  number                  `json:"last_step"`
+	LastStep  jsonout.Number          `json:"last_step"`
 	Abandoned int                     `json:"abandoned"`
-	Headline  *goalOutput             `json:"headline"`
+	Headline  *GoalOutput             `json:"headline"`
 	Metrics   map[string]metricOutput `json:"metrics"`
 }
 
 type metricOutput struct {
-	Count     int    `json:"count"`
-	Last      number `json:"last"`
-	Min       number `json:"min"`
-	Max       number `json:"max"`
-	NonFinite int    `json:"non_finite"`
+	Count     int            `json:"count"`
+	Last      jsonout.Number `json:"last"`
+	Min       jsonout.Number `json:"min"`
+	Max       jsonout.Number `json:"max"`
+	NonFinite int            `json:"non_finite"`
 }
 
-func logJSON(log *report.Log) *logOutput {
-	out := &logOutput{Steps: log.Steps, Writes: log.Writes, StepKey: orNull(log.StepKey), Metrics: map[string]metricOutput{}}
-	out.LastStep = number(log.LastStep)
+// LogJSON returns the fields of a log.
+func LogJSON(r report.Report) jsonout.Fields {
+	log := r.Log
+	out := &logOutput{Steps: log.Steps, Writes: log.Writes, StepKey: jsonout.OrNull(log.StepKey), Metrics: map[string]metricOutput{}}
+	out.LastStep = jsonout.Number(log.LastStep)
 	out.Abandoned = log.Abandoned
 	if log.Headline != nil {
-		out.Headline = &goalOutput{log.Goal.Metric, log.Goal.Better()}
+		out.Headline = &GoalOutput{log.Goal.Metric, log.Goal.Better()}
 	}
-	none := number(math.NaN())
+	none := jsonout.Number(math.NaN())
 	for _, metric := range log.Metrics {
 		if s := metric.Series.Stats(); s.Count > 0 {
-			out.Metrics[metric.Name] = metricOutput{s.Count, number(s.Last.Value), number(s.Min.Value), number(s.Max.Value), metric.Series.Len() - s.Count}
+			out.Metrics[metric.Name] = metricOutput{s.Count, jsonout.Number(s.Last.Value), jsonout.Number(s.Min.Value), jsonout.Number(s.Max.Value), metric.Series.Len() - s.Count}
 		} else if metric.Series.Len() > 0 {
 			out.Metrics[metric.Name] = metricOutput{0, none, none, none, metric.Series.Len()}
 		}
 	}
-	return out
+	return jsonout.Fields{out}
 }

@@ -1,0 +1,72 @@
+// Package jsonout writes the JSON of the commands, in which what is not known is null.
+package jsonout
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"evoscope/model/jsontree"
+)
+
+// Number is a float that is null in JSON unless it is finite.
+type Number float64
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) { return jsontree.Float(float64(n)).MarshalJSON() }
+
+// Optional is a count that is null in JSON if it is negative, for unknown.
+type Optional int
+
+// MarshalJSON implements json.Marshaler.
+func (n Optional) MarshalJSON() ([]byte, error) {
+	if n < 0 {
+		return []byte("null"), nil
+	}
+	return json.Marshal(int(n))
+}
+
+// OrNull returns nil for "", which JSON writes as null.
+func OrNull(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+// Encode returns JSON that is safe on a terminal, with a newline.
+func Encode[T any](value T, indent string) (string, error) {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
+	var safe strings.Builder
+	for _, r := range buf.String() {
+		if jsontree.MustEscape(r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String(), nil
+}
+
+// Fields are structs that are written together as one object. No two may have a field of the same name.
+type Fields []any
+
+// MarshalJSON implements json.Marshaler.
+func (f Fields) MarshalJSON() ([]byte, error) {
+	members := make([]string, len(f))
+	for i, fields := range f {
+		object, err := Encode(fields, "")
+		if err != nil {
+			return nil, err
+		}
+		members[i] = object[len("{") : len(object)-len("}\n")]
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
