@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"evoscope/ingest/internal/saved"
-	"evoscope/model/diff"
+	"evoscope/model/edits"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
@@ -18,13 +18,13 @@ const (
 
 func rules() lineage.Rules {
 	rules := lineage.DefaultRules()
-	edits, replay := rules.Edits, rules.Replay
+	parse, replay := rules.Edits, rules.Replay
 	// OpenEvolve's rules know the same template by a shorter name.
 	renamed := func(e lineage.Exchange) lineage.Exchange {
 		e.Template = strings.TrimSuffix(e.Template, "_message")
 		return e
 	}
-	rules.Edits = func(e lineage.Exchange) []diff.Edit { return edits(renamed(e)) }
+	rules.Edits = func(e lineage.Exchange) []edits.Block { return parse(renamed(e)) }
 	rules.Replay = func(e lineage.Exchange, parent, language string) string { return replay(renamed(e), parent, language) }
 	rules.Quoted = quotedCode
 	rules.MayBeCopy = nil // every copy says so
@@ -53,7 +53,7 @@ func quotedCode(prompt string) (code, language string, found bool) {
 	if fence < 0 {
 		return "", "", false
 	}
-	return diff.PromptCode("# Current Program" + rest[fence:])
+	return edits.PromptCode("# Current Program" + rest[fence:])
 }
 
 // The fields that only SkyDiscover's programs have. All but the first are in their metadata.

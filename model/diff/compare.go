@@ -12,9 +12,9 @@ const (
 	pieceWork = 1 << 18
 )
 
-// compare marks the items of a and b that are outside a longest common
+// Compare marks the items of a and b that are outside a longest common
 // subsequence or, if approximate, outside a long one.
-func compare(a, b []string) (removed, added []bool, approximate bool) {
+func Compare(a, b []string) (removed, added []bool, approximate bool) {
 	return compareWithin(a, b, exactWork)
 }
 

@@ -1,12 +1,14 @@
-// Package diff compares versions of a program, and recovers a program and the
-// reason for it from the prompt and the response that produced it.
+// Package diff compares versions of a text by lines and by words, and follows lines through many versions.
 //
 // The comparison is written here because go-udiff is either loose or unbounded:
 // its default showed 100 changed lines as 512, and its exact algorithm took
 // 563 MB on a 3,000-line rewrite.
 package diff
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Op says what happened to a line.
 type Op uint8
@@ -47,20 +49,10 @@ func Split(text string) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-// splitAfter is Split with each line's "\n" kept, so that a last line without
-// one differs from the same line with one.
-func splitAfter(text string) []string {
-	lines := strings.SplitAfter(text, "\n")
-	if last := len(lines) - 1; lines[last] == "" {
-		return lines[:last]
-	}
-	return lines
-}
-
 // Lines compares two texts line by line. A last line that differs only in its
 // final newline counts as changed.
 func Lines(before, after string) Diff {
-	a, b := splitAfter(before), splitAfter(after)
+	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	removed, added, approximate := compareLines(a, b)
 	d := Diff{Removed: count(removed), Added: count(added), Approximate: approximate}
 	d.Lines = make([]Line, 0, len(a)+d.Added)
@@ -84,9 +76,9 @@ func Lines(before, after string) Diff {
 	return d
 }
 
-// compareLines is compare with ambiguous blocks moved to where they read best.
+// compareLines is Compare with ambiguous blocks moved to where they read best.
 func compareLines(a, b []string) (removed, added []bool, approximate bool) {
-	removed, added, approximate = compare(a, b)
+	removed, added, approximate = Compare(a, b)
 	slide(a, removed, added)
 	slide(b, added, removed)
 	return removed, added, approximate

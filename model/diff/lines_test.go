@@ -95,8 +95,8 @@ func checkedLines(t *testing.T, before, after string) Diff {
 
 func checkMinimal(t *testing.T, before, after string) {
 	t.Helper()
-	d, a := checkedLines(t, before, after), splitAfter(before)
-	if want := len(a) - lcsLength(a, splitAfter(after)); d.Removed != want || d.Approximate {
+	d, a := checkedLines(t, before, after), slices.Collect(strings.Lines(before))
+	if want := len(a) - lcsLength(a, slices.Collect(strings.Lines(after))); d.Removed != want || d.Approximate {
 		t.Fatalf("removed %d, want %d (approximate: %v) for %q and %q", d.Removed, want, d.Approximate, before, after)
 	}
 }

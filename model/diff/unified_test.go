@@ -30,10 +30,10 @@ func TestUnified(t *testing.T) {
 // patched applies a patch strictly: every position, count and old line must be right.
 func patched(t *testing.T, before, patch string) string {
 	t.Helper()
-	old, at := splitAfter(before), 0
+	old, at := slices.Collect(strings.Lines(before)), 0
 	var out []string
 	for _, hunk := range strings.Split(strings.ReplaceAll(patch, "\n@@ -", "\n\x00"), "\x00")[1:] {
-		lines := splitAfter(hunk)
+		lines := slices.Collect(strings.Lines(hunk))
 		var from, to []string
 		for i, line := range lines[1:] {
 			if i+2 < len(lines) && lines[i+2][0] == '\\' {

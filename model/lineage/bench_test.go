@@ -118,7 +118,7 @@ func BenchmarkViews(b *testing.B) {
 		g.SetCheckpoint(c.Path, c)
 	}
 	g.Settle()
-	s, deep := g.Current(), grown("deep", 50_000)
+	s := g.Current()
 	filter, _ := g.ParseFilter("score>0.8 island=2 a>0.5")
 	for _, view := range []struct {
 		name string
@@ -132,7 +132,6 @@ func BenchmarkViews(b *testing.B) {
 		{"Scatter", func() { s.Scatter(Ranking{Metric: combinedScore}, Ranking{Metric: "a"}) }},
 		{"ScatterAllOnTheFront", func() { s.Scatter(Ranking{Metric: "a"}, Ranking{"a", true}) }},
 		{"BestSoFar", func() { s.BestSoFar(2) }},
-		{"Story", func() { deep.Story(deep.All.Programs[49_998]) }},
 		{"Checkpoints", func() { s.Checkpoints() }},
 		{"Filter", func() {
 			for _, p := range s.Programs {

@@ -5,34 +5,36 @@ import (
 	"fmt"
 
 	"evoscope/model/diff"
+	"evoscope/model/edits"
 )
 
 // Change is one step of a lineage, with all its text.
 type Change struct {
+	// Run and Program are nil for a proposal that gave no program, and Parent is nil for a root.
+	Run             *Run
+	Program, Parent *Program
 	Texts
 	Code, ParentCode Code
 	// Edits are the response's SEARCH/REPLACE blocks.
-	Edits []diff.Edit
+	Edits []edits.Block
 	// Applied tells which of them matched. It is nil if that cannot be known:
 	// the parent's code is missing, or replaying them does not give the child's.
 	Applied []bool
 
-	run             *Run
-	program         *Program
 	producerDecides bool // there is no rule by which to tell what became of a response
 }
 
 // Change loads the step that made a program. Any goroutine may call it.
 func (r *Run) Change(p *Program) Change {
-	c := Change{Texts: r.Texts(p), run: r, program: p}
-	if parent := r.trailOf(p).parent; parent != nil {
-		c.ParentCode = r.Code(parent)
+	c := Change{Texts: r.Texts(p), Run: r, Program: p, Parent: r.ParentOf(p)}
+	if c.Parent != nil {
+		c.ParentCode = r.Code(c.Parent)
 	}
 	c.Code = r.Code(p)
 	c.Edits = r.rules.Edits(c.Exchange)
 	c.producerDecides = r.rules.Replay == nil
 	if len(c.Edits) > 0 && c.Comparable() {
-		if replayed, applied := diff.Apply(c.ParentCode.Text, c.Edits); replayed == c.Code.Text {
+		if replayed, applied := edits.Apply(c.ParentCode.Text, c.Edits); replayed == c.Code.Text {
 			c.Applied = applied
 			c.applyToSideText()
 		}
@@ -45,7 +47,7 @@ func (c *Change) applyToSideText() {
 	if c.SideText == "" {
 		return
 	}
-	_, applied := diff.Apply(c.SideText, c.Edits)
+	_, applied := edits.Apply(c.SideText, c.Edits)
 	for i := range applied {
 		c.Applied[i] = c.Applied[i] || applied[i]
 	}
@@ -64,6 +66,20 @@ func (c *Change) AppliedCount() (count int) {
 		}
 	}
 	return count
+}
+
+// Misses explains each edit that did not match. It is nil if all did, or if that is not known.
+func (c *Change) Misses() []edits.Miss {
+	if c.AppliedCount() == len(c.Applied) {
+		return nil
+	}
+	misses := edits.Misses(c.ParentCode.Text, c.Edits)
+	for i, applied := range c.Applied {
+		if applied {
+			misses[i] = edits.Miss{} // it may have matched beside the code
+		}
+	}
+	return misses
 }
 
 // Verdict says what became of the response's edits, such as "1 of 2 edits applied".

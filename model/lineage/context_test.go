@@ -30,45 +30,12 @@ func TestProgramsInAPromptAreIdentified(t *testing.T) {
 		showing("Program D1 (Score: 4.0000)", "import math\n# ... (truncated)") + // the mean of its metrics
 		showing("Program D2 (Score: 3.0000)", "import os\n# ... (truncated)") +
 		showing("Inspiration 1 (Score: nan, Type: Migrant)", "help = '''\n```\nusage\n```\n'''"))
-	change := r.Change(r.Program("child"))
+	child := r.Program("child")
 	var got []string
-	for _, shown := range change.Context() {
-		got = append(got, fmt.Sprintf("%s:%s:%d", shown.Role, shown.ID, strings.Count(shown.Code, "\n")+1))
-		equal(t, "inferred", shown.Inferred, true)
+	for _, excerpt := range r.rules.Excerpts(r.Texts(child).Prompt) {
+		got = append(got, fmt.Sprintf("%s:%s:%d", excerpt.Role, r.Identify(excerpt, child).ID, strings.Count(excerpt.Code, "\n")+1))
 	}
 	equal(t, "context", strings.Join(got, " "), "top:clever:4 diverse:heir:1 diverse::1 inspiration::5")
-}
-
-func TestBlameFollowsABorrowing(t *testing.T) {
-	r := borrowers(showing("Program 1 (Score: 3.0000)", "import math\n"+cleverCode))
-	child := r.Program("child")
-	change := r.Change(child)
-	borrowed := change.Gist().Borrowed
-	equal(t, "borrowed", fmt.Sprint(borrowed.From.ID, " ", borrowed.Lines, borrowed.NewLines), "heir 2 3")
-
-	blamed, _ := r.Blame(t.Context(), child.Ancestry())
-	lenders, _ := r.Lenders(t.Context(), change.Code.Text, blamed)
-	var got []string
-	for _, lender := range lenders {
-		got = append(got, lender.ID)
-	}
-	equal(t, "lenders", strings.Join(got, ","), ",clever,clever,,")
-}
-
-func TestOneSharedLineIsNoBorrowing(t *testing.T) {
-	r := borrowers(showing("Program 1 (Score: 1.0000)", plainCode))
-	change := r.Change(r.Program("child"))
-	other := Shown{Excerpt: Excerpt{Code: "cache = build_cache()"}, Ref: r.Program("clever").ref()}
-	equal(t, "borrowed", change.Borrowed(append(change.Context(), other)), Borrowing{})
-}
-
-func TestADipAndItsRecoveryHaveOneShare(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=10", "b<a t:1 m:s=-90", "c<b t:2 m:s=13", "d<c t:3 m:s=20", "e<d t:4 m:s=14")
-	steps, _ := r.Story(r.Program("e"))
-	for i, want := range []float64{nan, nan, 0.75, 0.25, nan} {
-		near(t, "share of "+steps[i].ID, steps[i].Share, want)
-	}
-	near(t, "the recovery's gain", steps[2].Net, 3)
 }
 
 func TestFilterByModel(t *testing.T) {

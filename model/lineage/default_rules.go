@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"evoscope/model/diff"
+	"evoscope/model/edits"
 	"evoscope/model/jsontree"
 )
 
@@ -19,7 +19,7 @@ func DefaultRules() Rules {
 		Judge:      judgeMetrics,
 		Edits:      Exchange.Edits,
 		Replay:     Exchange.replay,
-		Quoted:     diff.PromptCode,
+		Quoted:     edits.PromptCode,
 		Excerpts:   excerptsIn,
 		MayBeCopy:  lacksAnIteration,
 		OriginalOf: originalInID,
@@ -83,21 +83,21 @@ func isTrue(m Metric) bool {
 }
 
 // Edits returns the response's SEARCH/REPLACE blocks; a full rewrite has none.
-func (e Exchange) Edits() []diff.Edit {
+func (e Exchange) Edits() []edits.Block {
 	if e.Template == "full_rewrite_user" {
 		return nil
 	}
-	return diff.Edits(e.Response)
+	return edits.Parse(e.Response)
 }
 
 // replay returns the code that OpenEvolve makes of the response and the parent's
 // code. language is the tag of the prompt's fences, or "".
 func (e Exchange) replay(parent, language string) string {
-	if edits := e.Edits(); len(edits) > 0 {
-		code, _ := diff.Apply(parent, edits)
+	if blocks := e.Edits(); len(blocks) > 0 {
+		code, _ := edits.Apply(parent, blocks)
 		return code
 	}
-	return diff.Rewrite(e.Response, cmp.Or(language, "python"))
+	return edits.Rewrite(e.Response, cmp.Or(language, "python"))
 }
 
 // replayBuffers hold code that is made only for its digest.
@@ -106,12 +106,12 @@ var replayBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // ReplayDigest is the digest of what replay returns, without leaving that
 // as garbage: a trace needs one for every record as it is read.
 func (e Exchange) ReplayDigest(parent, language string) Digest {
-	edits := e.Edits()
-	if len(edits) == 0 {
+	blocks := e.Edits()
+	if len(blocks) == 0 {
 		return DigestOf(e.replay(parent, language))
 	}
-	last := edits[len(edits)-1]
-	code, _ := diff.Apply(parent, edits[:len(edits)-1])
+	last := blocks[len(blocks)-1]
+	code, _ := edits.Apply(parent, blocks[:len(blocks)-1])
 	at := last.Index(code)
 	if at < 0 {
 		return DigestOf(code)

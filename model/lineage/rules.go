@@ -1,6 +1,6 @@
 package lineage
 
-import "evoscope/model/diff"
+import "evoscope/model/edits"
 
 // Rules are a producer's habits: how to work out what its records do not state.
 // A rule that is left out does not apply, so with the zero Rules only facts count.
@@ -12,8 +12,8 @@ type Rules struct {
 	// that the user chose as the score, which is a measurement whatever it is called.
 	Judge func(metrics Metrics, named string) Judgement
 
-	// Edits finds the blocks of a response. They apply as in diff.Apply.
-	Edits func(Exchange) []diff.Edit
+	// Edits finds the blocks of a response. They apply as in edits.Apply.
+	Edits func(Exchange) []edits.Block
 	// Replay makes a child's code of its parent's and the response.
 	Replay func(e Exchange, parent, language string) string
 	// Quoted finds the parent's code in a prompt, and the tag of its fence.
@@ -48,7 +48,7 @@ func (r Rules) filled() Rules {
 		r.Judge = func(Metrics, string) Judgement { return Judgement{} }
 	}
 	if r.Edits == nil {
-		r.Edits = func(Exchange) []diff.Edit { return nil }
+		r.Edits = func(Exchange) []edits.Block { return nil }
 	}
 	if r.Quoted == nil {
 		r.Quoted = func(string) (string, string, bool) { return "", "", false }

@@ -1,6 +1,8 @@
 package lineage
 
 import (
+	"strings"
+
 	"evoscope/model/pattern"
 )
 
@@ -35,19 +37,13 @@ func (r *Run) Search(p *Program, query *pattern.Pattern, in pattern.Parts) (hits
 
 // ArtifactText returns all the artifacts as one text, each under its name.
 func (t *Texts) ArtifactText() string {
-	var text []byte
-	for i, a := range t.Artifacts {
-		if i > 0 {
-			text = append(text, '\n')
-		}
+	var parts []string
+	for _, a := range t.Artifacts {
 		body := a.Text
 		if a.Note != "" {
 			body += "(" + a.Note + ")"
 		}
-		text = append(text, "# "+a.Name+"\n"+body...)
-		if text[len(text)-1] != '\n' {
-			text = append(text, '\n')
-		}
+		parts = append(parts, strings.TrimSuffix("# "+a.Name+"\n"+body, "\n")+"\n")
 	}
-	return string(text)
+	return strings.Join(parts, "\n")
 }

@@ -85,9 +85,8 @@ func TestCodeAndVerdicts(t *testing.T) {
 		equal(t, c.id, change.Code, Code{Text: c.text, From: c.from})
 		equal(t, c.id, change.Verdict(), c.verdict)
 	}
-	lost, c := r.Change(r.Program("lost")), r.Change(r.Program("c"))
+	lost := r.Change(r.Program("lost"))
 	equal(t, "a lost record says so", lost.Code.Err != nil && lost.Err != nil, true)
-	equal(t, "gist", c.Gist(), Gist{Description: "one → 1 new", Source: FromDiff, Answered: true, Added: 2, Removed: 1, Compared: true})
 	equal(t, "a migrant's changes", r.Texts(r.Program("copy")).Changes, "")
 }
 

@@ -122,15 +122,6 @@ func TestFrontAgainstBruteForce(t *testing.T) {
 	}
 }
 
-func TestStoryBridgesACrash(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=1", "b<a t:1 m:s=4", "c<b t:2 m:error=0", "d<c t:3 m:s=3")
-	steps, total := r.Story(r.Program("d"))
-	near(t, "total", total, 2)
-	for i, want := range []float64{nan, 1, nan, nan} {
-		near(t, "share", steps[i].Share, want)
-	}
-}
-
 func TestNestedMetrics(t *testing.T) {
 	inner := jsontree.Value{Kind: jsontree.Object, Key: "b", Items: []jsontree.Value{jsontree.Float(2).Named("c/d")}}
 	ms := Metrics{{Field: &Field{Name: "a", Other: &jsontree.Value{Kind: jsontree.Object, Items: []jsontree.Value{inner}}}}}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"evoscope/model/explain"
 	"evoscope/model/lineage"
 )
 
@@ -145,13 +146,13 @@ func examine(run *lineage.Run, p surveyed) finding {
 			found.edits.Spacing++
 		}
 	}
-	context := change.Context()
+	context := explain.ContextOf(&change)
 	for _, shown := range context {
 		if shown.Program != nil && !slices.Contains(found.shown, shown.Program) {
 			found.shown = append(found.shown, shown.Program)
 		}
 	}
-	found.lender = change.Borrowed(context).From.Program
+	found.lender = explain.BorrowingOf(&change, context).From.Program
 	return found
 }
 

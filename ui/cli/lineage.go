@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"evoscope/model"
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
@@ -60,7 +61,7 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, optio
 	if note := report.ScoreOf(target.Start).Doubt(); note != "" {
 		a.say(note)
 	}
-	story, err := report.StoryOf(ctx, target)
+	story, err := explain.StoryOf(ctx, target)
 	if err != nil {
 		return err
 	}
@@ -86,9 +87,9 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, optio
 	return nil
 }
 
-func (a *app) printSteps(target *lineage.Program, story report.Story) {
-	start, root := target.Start, story.Steps[0]
-	title := fmt.Sprintf("%s to %s: %s %s in %s", root.Label(), target.Label(), start.ScoreMetric(), format.Gain(story.Total), format.Plural(len(story.Steps)-1, "step"))
+func (a *app) printSteps(target *lineage.Program, story explain.Story) {
+	start, root := target.Start, story.Told[0]
+	title := fmt.Sprintf("%s to %s: %s %s in %s", root.Label(), target.Label(), start.ScoreMetric(), format.Gain(story.Total), format.Plural(len(story.Told)-1, "step"))
 	a.print(text.New(theme.Bold, title).Then(", ", optionalLine(model.StartName(start))))
 	if suspicion := report.SuspicionOf(start); suspicion.Evidence != "" && target == start.CurrentBest() {
 		a.print(words.Alert(suspicion.Alert()))
@@ -99,19 +100,19 @@ func (a *app) printSteps(target *lineage.Program, story report.Story) {
 	for _, line := range text.Columns("lllrrrr", stepRows(story)) {
 		a.print(line.Clip(a.width(1 << 16)))
 	}
-	if slices.ContainsFunc(story.Steps, func(s report.StoryStep) bool { return s.Gist.Source != "" }) {
+	if slices.ContainsFunc(story.Told, func(s explain.ToldStep) bool { return s.Gist.Source != "" }) {
 		a.print(text.New(theme.Muted, "Reasons: "+words.ReasonLegend+"."))
 	}
-	if slices.ContainsFunc(story.Steps, func(s report.StoryStep) bool { return s.Outcome == lineage.NotCompared && !math.IsNaN(s.Progress) }) {
+	if slices.ContainsFunc(story.Told, func(s explain.ToldStep) bool { return s.Outcome == lineage.NotCompared && !math.IsNaN(s.Progress) }) {
 		a.print(text.New(theme.Muted, "Where a parent has no score, the gain is over the last ancestor that has one."))
 	}
 }
 
 // stepRows has a column of models only if one is known.
-func stepRows(story report.Story) [][]text.Line {
+func stepRows(story explain.Story) [][]text.Line {
 	const modelColumn = 7
 	rows := [][]text.Line{text.Cells(theme.Muted, "", "step", "id", "score", "gain", "share", "lines", "model", "reason")}
-	for _, step := range story.Steps {
+	for _, step := range story.Told {
 		row := append([]text.Line{{words.Mark(step.Program)}}, text.Cells(theme.Plain, step.Label(), step.ShortID(), format.Score(step.Score))...)
 		if step.Migrant || step.Parent == nil {
 			row = append(row, nil, nil, nil, nil, words.Remark(step.Program))
@@ -121,7 +122,7 @@ func stepRows(story report.Story) [][]text.Line {
 		}
 		rows = append(rows, row)
 	}
-	if !slices.ContainsFunc(story.Steps, func(s report.StoryStep) bool { return s.Model != "" }) {
+	if !slices.ContainsFunc(story.Told, func(s explain.ToldStep) bool { return s.Model != "" }) {
 		for i, row := range rows {
 			rows[i] = slices.Delete(row, modelColumn, modelColumn+1)
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"evoscope/model/explain"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
 	"evoscope/ui/internal/jsonout"
@@ -67,10 +68,10 @@ type inspiredOutput struct {
 	Borrowed bool   `json:"borrowed"`
 }
 
-func storyJSON(path string, target *lineage.Program, story report.Story) storyOutput {
+func storyJSON(path string, target *lineage.Program, story explain.Story) storyOutput {
 	start := target.Start
 	out := storyOutput{Run: path, Start: summary.StartNumber(start.Number), ScoreMetric: start.ScoreMetric(), TotalGain: jsonout.Number(story.Total), NewBests: []newBestOutput{}}
-	for _, step := range story.Steps {
+	for _, step := range story.Told {
 		out.Steps = append(out.Steps, stepJSON(step))
 	}
 	for _, p := range start.Leaders {
@@ -82,7 +83,7 @@ func storyJSON(path string, target *lineage.Program, story report.Story) storyOu
 	return out
 }
 
-func stepJSON(step report.StoryStep) stepOutput {
+func stepJSON(step explain.ToldStep) stepOutput {
 	gist := step.Gist
 	out := stepOutput{
 		ID:           step.ID,

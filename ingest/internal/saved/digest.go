@@ -6,7 +6,7 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
-	"evoscope/model/diff"
+	"evoscope/model/edits"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
@@ -83,8 +83,8 @@ func (d *Digester) quotedCode(prompt []byte) (code, language string, ok bool) {
 		return d.quoted(decode(&d.parent, prompt))
 	}
 	last := lastHeading(prompt)
-	if code, language, ok = diff.PromptCode(decode(&d.parent, prompt[last:])); !ok && last > 0 {
-		return diff.PromptCode(decode(&d.parent, prompt))
+	if code, language, ok = edits.PromptCode(decode(&d.parent, prompt[last:])); !ok && last > 0 {
+		return edits.PromptCode(decode(&d.parent, prompt))
 	}
 	return code, language, ok
 }

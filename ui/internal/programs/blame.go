@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/series"
@@ -37,7 +38,8 @@ func (v *View) descent(p *lineage.Program) lineOfDescent {
 			if !p.Transition() || p.Iteration == lineage.Unknown {
 				o.label = shortLabel(p)
 			}
-			if d.origins = append(d.origins, o); series.Finite(p.Gain) {
+			d.origins = append(d.origins, o)
+			if series.Finite(p.Gain) {
 				d.gains += p.Gain
 			}
 		}
@@ -64,7 +66,7 @@ func (b builder) blame(origins []origin) func(context.Context) *doc.Document {
 			o.label = cmp.Or(o.label, "#"+strconv.Itoa(o.iteration))
 			byProgram[o.program] = o
 		}
-		lenders, err := b.run.Lenders(ctx, change.Code.Text, blamed)
+		lenders, err := explain.Lenders(ctx, b.run, change.Code.Text, blamed)
 		if err == nil {
 			annotate(d, authorsOf(blamed, lenders, byProgram))
 		}
@@ -85,7 +87,7 @@ type author struct {
 }
 
 // authorsOf names for each line the ancestor that added it or, if that one borrowed it, the program that wrote it.
-func authorsOf(blamed []lineage.Blamed, lenders []lineage.Lender, origins map[*lineage.Program]origin) []author {
+func authorsOf(blamed []lineage.Blamed, lenders []lineage.Ref, origins map[*lineage.Program]origin) []author {
 	authors := make([]author, len(blamed))
 	for i, by := range blamed {
 		o := origins[by.Program]

@@ -31,7 +31,7 @@ func (v *View) rankGains() ranked {
 	}
 	var gains []gain
 	var among string
-	if steps := v.storyOf(best).steps; steps[0].Seed() {
+	if steps := v.storyOf(best).Steps; steps[0].Seed() {
 		among = onTheWay
 		for _, step := range steps {
 			gains = append(gains, gain{step.Program, step.Net})

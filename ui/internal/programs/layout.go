@@ -33,9 +33,11 @@ func layOut(rows []row, shape *lineage.Shape, roots []*lineage.Program, isOpen f
 					chain(child, depth+1, false)
 				}
 			}
-			if open = heir != nil; open {
-				p, rows = heir, append(rows, row{Program: heir, depth: depth})
+			if heir == nil {
+				return
 			}
+			rows = append(rows, row{Program: heir, depth: depth})
+			p = heir
 		}
 	}
 	for _, root := range roots {
@@ -55,7 +57,8 @@ func divideRoots(start *lineage.Start) (leading, lost []*lineage.Program) {
 		}
 	}
 	if len(lost) > 0 && lost[0] == shape.Roots[0] {
-		leading, lost = append(leading, lost[0]), lost[1:]
+		leading = append(leading, lost[0])
+		lost = lost[1:]
 	}
 	merits := make(map[*lineage.Program]float64, len(lost))
 	for _, root := range lost {

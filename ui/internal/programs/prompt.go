@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
@@ -27,10 +28,10 @@ func (b builder) prompt(change *lineage.Change) *doc.Document {
 	if change.Prompt == "" {
 		return d
 	}
-	context := change.Context()
-	borrowed := change.Borrowed(context)
+	context := explain.ContextOf(change)
+	borrowed := explain.BorrowingOf(change, context)
 	d.Notes = words.Borrowing(borrowed)
-	slices.SortStableFunc(context, func(a, b lineage.Shown) int { return a.End - b.End })
+	slices.SortStableFunc(context, func(a, b explain.Shown) int { return a.End - b.End })
 	for len(context) > 0 && context[0].End == 0 { // recorded, but not found in the text
 		d.AddRow(doc.Row{Cell: doc.Cell{Line: shownHeading(context[0], borrowed)}, Target: context[0].ID})
 		context = context[1:]
@@ -57,7 +58,7 @@ func addTrimmed(d *doc.Document, markdown string) {
 	}
 }
 
-func (b builder) addShown(d *doc.Document, shown lineage.Shown) {
+func (b builder) addShown(d *doc.Document, shown explain.Shown) {
 	d.AddCode(shown.Code, b.language(shown.Code))
 	if shown.Cut {
 		d.Add(text.New(theme.Muted, "the prompt shows only this much"))
@@ -65,7 +66,7 @@ func (b builder) addShown(d *doc.Document, shown lineage.Shown) {
 }
 
 // shownHeading says which program a prompt showed, and how that is known.
-func shownHeading(shown lineage.Shown, borrowed lineage.Borrowing) text.Line {
+func shownHeading(shown explain.Shown, borrowed explain.Borrowing) text.Line {
 	heading := text.New(theme.Muted, "not identified")
 	if shown.Program != nil {
 		heading = text.New(theme.Accent|theme.Bold, "→ "+shown.Label)
@@ -80,6 +81,6 @@ func shownHeading(shown lineage.Shown, borrowed lineage.Borrowing) text.Line {
 	return heading
 }
 
-func borrowedLines(borrowed lineage.Borrowing) string {
+func borrowedLines(borrowed explain.Borrowing) string {
 	return fmt.Sprintf("has %s of the %s new lines", format.Count(borrowed.Lines), format.Count(borrowed.NewLines))
 }

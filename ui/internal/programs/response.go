@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"evoscope/model/diff"
+	"evoscope/model/edits"
+	"evoscope/model/explain"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/text"
@@ -18,7 +19,7 @@ func (b builder) response(change *lineage.Change) *doc.Document {
 		return doc.Nothing(b.own.Missing("response", change.Err))
 	}
 	d := &doc.Document{Plain: change.Response, File: "response.md", Prose: true}
-	addGist(d, change.Gist())
+	addGist(d, explain.GistOf(change))
 	addIntent(d, change.Exchange)
 	if change.Response == "" {
 		d.AddText(theme.Muted, b.own.Missing("response", change.Err))
@@ -41,7 +42,7 @@ func (b builder) response(change *lineage.Change) *doc.Document {
 }
 
 // addGist adds what the diff shows, to read the response against.
-func addGist(d *doc.Document, gist lineage.Gist) {
+func addGist(d *doc.Document, gist explain.Gist) {
 	if gist.Description != "" {
 		d.Add(text.New(theme.Muted, words.Described(gist).String()))
 	}
@@ -70,7 +71,7 @@ func addProse(d *doc.Document, part string, besideEdit bool) {
 	}
 }
 
-func (b builder) addEdit(d *doc.Document, change *lineage.Change, edit diff.Edit) {
+func (b builder) addEdit(d *doc.Document, change *lineage.Change, edit edits.Block) {
 	if edit.Search == edit.Replace {
 		d.Add(text.New(theme.Warn, "It replaces the text with itself:"))
 	}
@@ -78,7 +79,7 @@ func (b builder) addEdit(d *doc.Document, change *lineage.Change, edit diff.Edit
 }
 
 // addMiss says why an edit matched nothing, and compares what it sought with the nearest lines.
-func (b builder) addMiss(d *doc.Document, edit diff.Edit, miss diff.Miss) {
+func (b builder) addMiss(d *doc.Document, edit edits.Block, miss edits.Miss) {
 	d.Add(text.New(theme.Warn, "Why: "+miss.Why+"."))
 	if miss.Nearest == "" {
 		return

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"evoscope/keymap"
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -15,11 +15,8 @@ import (
 
 // story is the path to one program.
 type story struct {
-	steps []lineage.Step
-	path  []*lineage.Program
-	total float64
-	// sharesHelp is false if the steps' shares are better left unsaid.
-	sharesHelp bool
+	explain.Path
+	programs []*lineage.Program
 }
 
 type storyKey struct {
@@ -28,14 +25,8 @@ type storyKey struct {
 }
 
 func (v *View) storyOf(target *lineage.Program) story {
-	return v.told.Get(storyKey{v.stamp(), target}, func() (s story) {
-		s.steps, s.total = v.lineage.Story(target)
-		s.sharesHelp = report.SharesHelp(s.steps, s.total)
-		s.path = make([]*lineage.Program, len(s.steps))
-		for i, step := range s.steps {
-			s.path[i] = step.Program
-		}
-		return s
+	return v.told.Get(storyKey{v.stamp(), target}, func() story {
+		return story{Path: explain.PathTo(target), programs: target.Ancestry()}
 	})
 }
 
@@ -44,7 +35,7 @@ type storyPane struct {
 	*View
 	programList
 	target     *lineage.Program
-	steps      []lineage.Step
+	steps      []explain.Step
 	sharesHelp bool
 }
 
@@ -56,7 +47,7 @@ func (s *storyPane) refresh() (total float64) {
 		s.sync(nil)
 		return 0
 	case s.tracking == chosen && s.selected != best && s.target != nil && s.lineage.Program(s.target.ID) == s.target &&
-		slices.Contains(s.storyOf(s.target).path, s.selected):
+		slices.Contains(s.storyOf(s.target).programs, s.selected):
 		// The user is still walking this path.
 	case best != nil && s.start.Shape().Best(s.selected) == best:
 		s.target = best
@@ -64,10 +55,10 @@ func (s *storyPane) refresh() (total float64) {
 		s.target = s.selected
 	}
 	told := s.storyOf(s.target)
-	s.steps, s.programs = told.steps, told.path
-	s.sharesHelp = told.sharesHelp
+	s.steps, s.programs = told.Steps, told.programs
+	s.sharesHelp = told.SharesHelp
 	s.sync(s.selected)
-	return told.total
+	return told.Total
 }
 
 func (s *storyPane) Do(action keymap.Action) bool {
@@ -128,7 +119,7 @@ func beneathStep(reason text.Line, width, count int) []text.Line {
 }
 
 // linesThen puts the lines changed before the reason, where the row above has no room for them.
-func (s *storyPane) linesThen(step lineage.Step, width int, reason text.Line) text.Line {
+func (s *storyPane) linesThen(step explain.Step, width int, reason text.Line) text.Line {
 	if width >= roomForLines {
 		return reason
 	}
@@ -137,7 +128,7 @@ func (s *storyPane) linesThen(step lineage.Step, width int, reason text.Line) te
 
 const roomForLines = 52
 
-func (s *storyPane) line(step lineage.Step, c columns, width int) text.Line {
+func (s *storyPane) line(step explain.Step, c columns, width int) text.Line {
 	var gain text.Line
 	if !step.Migrant {
 		gain = words.Gain(step.Progress)

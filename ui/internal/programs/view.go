@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"evoscope/model"
+	"evoscope/model/explain"
 	"evoscope/model/lineage"
 	"evoscope/model/pattern"
 	"evoscope/model/report"
@@ -46,7 +47,7 @@ type View struct {
 	population                     *kit.Screen
 	inspector                      *doc.Inspector[pageKey]
 	hits                           *hits.Pane
-	gists                          kit.Loader[lineage.Stamp, lineage.Gist]
+	gists                          kit.Loader[lineage.Stamp, explain.Gist]
 	descended                      kit.Memo[storyKey, lineOfDescent]
 	told                           kit.Memo[storyKey, story]
 	ranked                         kit.Memo[stamp, ranked]
@@ -64,7 +65,7 @@ func (v *View) stamp() stamp { return stamp{v.lineage.Version(), v.start} }
 
 // New returns the view of a run that has a lineage.
 func New(env *kit.Env, run *model.Run) kit.View {
-	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, lineage.Gist]{Keep: 2048, Leisurely: true}}
+	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, explain.Gist]{Keep: 2048, Leisurely: true}}
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }
 	v.hits = hits.New(env, hits.Owner{
@@ -231,13 +232,13 @@ func (v *View) showHit(s model.Subject, part string, query *pattern.Pattern) {
 }
 
 // gist returns a step in a line once it has been read from disk.
-func (v *View) gist(p *lineage.Program) lineage.Gist {
+func (v *View) gist(p *lineage.Program) explain.Gist {
 	if p.Parent == nil || p.Migrant {
-		return lineage.Gist{}
+		return explain.Gist{}
 	}
-	gist, _ := v.gists.Get(v.env.Tasks, p.Stamp(), func(context.Context) lineage.Gist {
+	gist, _ := v.gists.Get(v.env.Tasks, p.Stamp(), func(context.Context) explain.Gist {
 		change := v.lineage.Change(p)
-		return change.Gist()
+		return explain.GistOf(&change)
 	})
 	return gist
 }

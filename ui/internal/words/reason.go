@@ -1,6 +1,7 @@
 package words
 
 import (
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
@@ -16,7 +17,7 @@ const ReasonLegend = `"…" is the model's own words, ± is read from the diff`
 
 // Reason explains a step in a line: the parents of a merge, and then the remark on the
 // program, or else whom it borrowed from and what it changed. It has at least one span.
-func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
+func Reason(p *lineage.Program, gist explain.Gist) text.Line {
 	remark := Remark(p)
 	if remark != nil && p.Outcome == lineage.Improved && p.Twin == nil && gist.Source != "" {
 		return Parents(p).Then(" ", remark).Then(": ", why(p, gist))
@@ -28,7 +29,7 @@ func Reason(p *lineage.Program, gist lineage.Gist) text.Line {
 }
 
 // Borrowing names the program that a step took most of its new lines from, or is nothing.
-func Borrowing(borrowed lineage.Borrowing) text.Line {
+func Borrowing(borrowed explain.Borrowing) text.Line {
 	if borrowed.From.Program == nil {
 		return nil
 	}
@@ -36,7 +37,7 @@ func Borrowing(borrowed lineage.Borrowing) text.Line {
 }
 
 // Quoted returns the model's own reason, or nothing.
-func Quoted(gist lineage.Gist) text.Line {
+func Quoted(gist explain.Gist) text.Line {
 	switch {
 	case gist.Reason == "":
 		return nil
@@ -47,14 +48,14 @@ func Quoted(gist lineage.Gist) text.Line {
 }
 
 // Described returns what the diff shows, or nothing.
-func Described(gist lineage.Gist) text.Line {
+func Described(gist explain.Gist) text.Line {
 	if gist.Description == "" {
 		return nil
 	}
 	return text.New(theme.Plain, "± "+gist.Description)
 }
 
-func why(p *lineage.Program, gist lineage.Gist) text.Line {
+func why(p *lineage.Program, gist explain.Gist) text.Line {
 	switch {
 	case gist.Reason != "":
 		return Quoted(gist)
@@ -69,7 +70,7 @@ func why(p *lineage.Program, gist lineage.Gist) text.Line {
 }
 
 // Share returns a step's part in the gain of its path, or says that it is in a dip. A step with no part gets nothing.
-func Share(step lineage.Step, sharesHelp bool) text.Line {
+func Share(step explain.Step, sharesHelp bool) text.Line {
 	switch {
 	case step.Migrant:
 		return nil

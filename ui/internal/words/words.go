@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
@@ -110,7 +111,7 @@ func Remark(p *lineage.Program) text.Line {
 }
 
 // Lines returns how many lines a step added and removed, or nothing if that is not known.
-func Lines(gist lineage.Gist) text.Line {
+func Lines(gist explain.Gist) text.Line {
 	if !gist.Compared {
 		return nil
 	}

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
-	"evoscope/model/report"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -16,9 +16,7 @@ import (
 
 // path is the way from a root to the best.
 type path struct {
-	steps      []lineage.Step
-	total      float64
-	sharesHelp bool
+	explain.Path
 	// shown has the indexes of the steps that there is room for, the most telling first.
 	shown []int
 }
@@ -27,8 +25,8 @@ func (p path) inOrder() []int { return slices.Sorted(slices.Values(p.shown)) }
 
 // pathTo keeps both ends of a long path, and the steps that added most to its gain.
 func (e *evolution) pathTo(best *lineage.Program) path {
-	steps, total := e.run.Lineage.Story(best)
-	p := path{steps: steps, total: total, sharesHelp: report.SharesHelp(steps, total)}
+	p := path{Path: explain.PathTo(best)}
+	steps := p.Steps
 	for i := range steps {
 		p.shown = append(p.shown, i)
 	}
@@ -57,18 +55,18 @@ func (e *evolution) story(p path) []page.Block {
 		if e.ctx.Err() != nil {
 			return nil
 		}
-		step := p.steps[i]
+		step := p.Steps[i]
 		if step.Migrant || step.Parent == nil {
 			entries[i] = new(uneditedStep(step))
 			continue
 		}
 		changes[i] = new(e.run.Lineage.Change(step.Program))
 		e.maskChange(changes[i])
-		entries[i] = new(e.editedStep(step, changes[i], p.sharesHelp))
+		entries[i] = new(e.editedStep(step, changes[i], p.SharesHelp))
 		edited = append(edited, i)
 	}
 	for done, i := range edited {
-		entries[i].Blocks = e.diff(p.steps[i].Program, changes[i], min(len(edited)-done, stepParts))
+		entries[i].Blocks = e.diff(p.Steps[i].Program, changes[i], min(len(edited)-done, stepParts))
 	}
 	if e.Prompts { // after the diffs, which have the earlier claim on the room
 		for _, i := range edited {
@@ -88,31 +86,31 @@ func (e *evolution) story(p path) []page.Block {
 }
 
 func aboutPath(p path) page.Note {
-	root, steps := p.steps[0], len(p.steps)-1
-	about := format.Gain(p.total) + " in " + format.Plural(steps, "step") + ". "
+	root, steps := p.Steps[0], len(p.Steps)-1
+	about := format.Gain(p.Total) + " in " + format.Plural(steps, "step") + ". "
 	switch {
 	case steps == 0 && root.Seed():
 		return "The best program is the seed itself."
 	case steps == 0:
 		return "The best program's ancestry is lost."
-	case math.IsNaN(p.total):
+	case math.IsNaN(p.Total):
 		about = format.Plural(steps, "step") + ". "
 	}
 	if !root.Seed() {
 		about += "The ancestry before these steps is lost. "
 	}
-	if p.sharesHelp {
+	if p.SharesHelp {
 		about += "A percentage is a step's share of that gain. "
 	}
 	return page.Note(about + "Reasons: " + words.ReasonLegend + ".")
 }
 
-func stepTitle(step lineage.Step) text.Line {
+func stepTitle(step explain.Step) text.Line {
 	return text.New(theme.Bold, step.Label()).Add(theme.Plain, "  "+format.Score(step.Score))
 }
 
 // uneditedStep is a root or a copy.
-func uneditedStep(step lineage.Step) page.Step {
+func uneditedStep(step explain.Step) page.Step {
 	entry := page.Step{Mark: words.Mark(step.Program), Title: stepTitle(step), Text: words.Remark(step.Program)}
 	if step.Seed() {
 		entry.Text = text.New(theme.Muted, "the starting program")
@@ -120,7 +118,7 @@ func uneditedStep(step lineage.Step) page.Step {
 	return entry
 }
 
-func (e *evolution) editedStep(step lineage.Step, change *lineage.Change, sharesHelp bool) page.Step {
+func (e *evolution) editedStep(step explain.Step, change *lineage.Change, sharesHelp bool) page.Step {
 	entry := page.Step{Mark: words.Mark(step.Program), Title: stepTitle(step)}
 	entry.Title = entry.Title.Then("  ", words.Gain(step.Progress))
 	if share := words.Share(step, sharesHelp); share != nil {
@@ -130,7 +128,7 @@ func (e *evolution) editedStep(step lineage.Step, change *lineage.Change, shares
 		entry.Share = min(step.Share, 1)
 	}
 	if _, known := e.gists[step.Program]; !known {
-		e.gists[step.Program] = change.Gist()
+		e.gists[step.Program] = explain.GistOf(change)
 	}
 	entry.Text = words.Reason(step.Program, e.gists[step.Program])
 	entry.Detail = stepDetail(step.Program, change)

@@ -16,7 +16,7 @@ import (
 
 // tree shows what else was tried from each program on the path: as a picture, and as a list.
 func (e *evolution) tree(p path) []page.Block {
-	if len(p.steps) == 1 && len(p.steps[0].Children) == 0 {
+	if len(p.Steps) == 1 && len(p.Steps[0].Children) == 0 {
 		return nil
 	}
 	list := page.Fold{Summary: "The path, and the most promising other children of each step", Blocks: []page.Block{e.treeListing(p)}}
@@ -41,21 +41,21 @@ func (e *evolution) treeChart(p path) []page.Block {
 			grow(to, grandchild, left-1)
 		}
 	}
-	for depth, step := range p.steps {
+	for depth, step := range p.Steps {
 		at := charts.Point{X: float64(depth), Y: step.Score}
 		trunk.Points = append(trunk.Points, at)
 		for _, child := range p.sideChildren(depth) {
 			grow(at, child, reach)
 		}
 	}
-	chart := page.Chart{Title: e.report.Evolution.Score.Name(), XName: "steps from " + p.steps[0].Label(), Sketch: true}
+	chart := page.Chart{Title: e.report.Evolution.Score.Name(), XName: "steps from " + p.Steps[0].Label(), Sketch: true}
 	chart.Plot.WholeX = true
 	if len(others.Points) <= mostBranches {
 		chart.Plot.Layers = []charts.Layer{branches}
 	}
 	addLayer(&chart, "other children and grandchildren, unless they failed", others)
 	addLayer(&chart, "path to the best", trunk)
-	if len(p.shown) == len(p.steps) {
+	if len(p.shown) == len(p.Steps) {
 		trunk.Shape = charts.Marks
 		chart.Plot.Layers = append(chart.Plot.Layers, trunk)
 	}
@@ -67,8 +67,8 @@ func (e *evolution) treeChart(p path) []page.Block {
 
 // sideChildren returns the children of a step that are not on the path.
 func (p path) sideChildren(index int) []*lineage.Program {
-	return slices.DeleteFunc(slices.Clone(p.steps[index].Children), func(child *lineage.Program) bool {
-		return index+1 < len(p.steps) && child == p.steps[index+1].Program
+	return slices.DeleteFunc(slices.Clone(p.Steps[index].Children), func(child *lineage.Program) bool {
+		return index+1 < len(p.Steps) && child == p.Steps[index+1].Program
 	})
 }
 
@@ -85,7 +85,7 @@ func (e *evolution) treeListing(p path) page.Listing {
 			aside("┆", format.Plural(i-next, "step")+" left out")
 		}
 		next = i + 1
-		rows = append(rows, treeRow("", p.steps[i].Program, theme.Bold))
+		rows = append(rows, treeRow("", p.Steps[i].Program, theme.Bold))
 		children := p.sideChildren(i)
 		slices.SortStableFunc(children, func(a, b *lineage.Program) int { return e.byPromise(shape.Best(a), shape.Best(b)) })
 		for _, child := range children[:min(len(children), mostChildren)] {

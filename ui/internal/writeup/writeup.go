@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
@@ -77,7 +78,7 @@ func Write(ctx context.Context, workspace *model.Workspace, summary report.Summa
 	}
 	room := allowance{text: largest * 6 / 10, chapters: 8, steps: 40, rows: 40, charts: 12}
 	ranks := summary.Ranking.Compares()
-	gists := map[*lineage.Program]lineage.Gist{}
+	gists := map[*lineage.Program]explain.Gist{}
 	for {
 		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks, gists: gists}
 		content, err := w.render()
@@ -99,7 +100,7 @@ type writer struct {
 	// ranks is true if the summary's ranking is worth showing.
 	ranks bool
 	// gists are kept from one attempt to the next, since they take most of its time.
-	gists map[*lineage.Program]lineage.Gist
+	gists map[*lineage.Program]explain.Gist
 
 	// about names the run of the chapter being written, if there are several.
 	about   string

@@ -1,8 +1,12 @@
-package diff
+package edits
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+
+	"evoscope/model/diff"
 )
 
 // Miss says why an edit matched nothing.
@@ -18,25 +22,25 @@ type Miss struct {
 }
 
 // Misses replays edits as Apply does, and explains each that matches nothing. The others get the zero Miss.
-func Misses(code string, edits []Edit) []Miss {
-	misses := make([]Miss, len(edits))
+func Misses(code string, blocks []Block) []Miss {
+	misses := make([]Miss, len(blocks))
 	current := code
-	for i, edit := range edits {
-		next, applied := Apply(current, edits[i:i+1])
+	for i, block := range blocks {
+		next, applied := Apply(current, blocks[i:i+1])
 		switch {
 		case applied[0]:
 			current = next
-		case edit.Index(code) >= 0:
+		case block.Index(code) >= 0:
 			misses[i] = Miss{Why: "an earlier edit had changed these lines"}
 		default:
-			misses[i] = nearest(current, edit.Search)
+			misses[i] = nearest(current, block.Search)
 		}
 	}
 	return misses
 }
 
 func nearest(code, search string) Miss {
-	lines, wanted := Split(code), Split(search)
+	lines, wanted := diff.Split(code), diff.Split(search)
 	if strings.TrimSpace(search) == "" {
 		return Miss{Why: "it searches for nothing"}
 	}
@@ -54,7 +58,7 @@ func nearest(code, search string) Miss {
 		return Miss{Why: "the parent has nothing like it"}
 	}
 	near := strings.Join(lines[from:min(from+len(wanted), len(lines))], "\n")
-	d := Lines(search+"\n", near+"\n")
+	d := diff.Lines(search+"\n", near+"\n")
 	why := fmt.Sprintf("it differs in %d of %d lines", max(d.Removed, 1), len(wanted))
 	if len(wanted) == 1 {
 		why = "the line differs"
@@ -104,7 +108,7 @@ func spacingDifference(a, b string) string {
 }
 
 func mapLines(text string, change func(string) string) string {
-	lines := Split(text)
+	lines := diff.Split(text)
 	for i, line := range lines {
 		lines[i] = change(line)
 	}
@@ -117,7 +121,8 @@ func likeliestStart(lines, wanted []string) (from int, found bool) {
 	const shortest, commonest = 4, 50
 	places := map[string][]int{}
 	for i, line := range lines {
-		if line = withoutSpace(line); len(line) >= shortest && len(places[line]) < commonest {
+		line = withoutSpace(line)
+		if len(line) >= shortest && len(places[line]) < commonest {
 			places[line] = append(places[line], i)
 		}
 	}
@@ -134,13 +139,29 @@ func likeliestStart(lines, wanted []string) (from int, found bool) {
 	if found {
 		return from, true
 	}
-	sought := codeTokens(wanted[0])
+	return likeliestLine(lines, wanted[0])
+}
+
+var wordOrSign = regexp.MustCompile(`[\pL\d_.]+|\S`)
+
+// likeliestLine returns the line that has most of the words of another, if that is more than half.
+func likeliestLine(lines []string, wanted string) (index int, found bool) {
+	sought := wordOrSign.FindAllString(wanted, -1)
 	most := len(sought) / 2
 	for i, line := range lines {
-		if shared := len(sought) - len(without(sought, codeTokens(line))); shared > most {
+		words := wordOrSign.FindAllString(line, -1)
+		shared := 0
+		for _, word := range sought {
+			if slices.Contains(words, word) {
+				shared++
+			}
+		}
+		if shared > most {
 			most = shared
-			from, found = i, true
+			index, found = i, true
 		}
 	}
-	return from, found
+	return index, found
 }
+
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

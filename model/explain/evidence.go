@@ -1,9 +1,13 @@
-package diff
+package explain
 
 import (
+	"maps"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"evoscope/model/diff"
+	"evoscope/model/edits"
 )
 
 // term finds numbers, and the words in prose and in names such as max_restarts or maxRestarts.
@@ -44,15 +48,15 @@ type evidence struct {
 func newEvidence(before, after string) *evidence {
 	e := &evidence{before: before, after: after, added: map[string]bool{}, removed: map[string]bool{}}
 	var come, gone, same strings.Builder
-	for _, line := range Lines(before, after).Lines {
+	for _, line := range diff.Lines(before, after).Lines {
 		switch line.Op {
-		case Added:
+		case diff.Added:
 			e.added[strings.TrimSpace(line.Text)] = true
 			come.WriteString(line.Text + "\n")
-		case Removed:
+		case diff.Removed:
 			e.removed[strings.TrimSpace(line.Text)] = true
 			gone.WriteString(line.Text + "\n")
-		case Same:
+		case diff.Same:
 			same.WriteString(line.Text + "\n")
 		}
 	}
@@ -70,26 +74,22 @@ func newEvidence(before, after string) *evidence {
 }
 
 func union(a, b map[string]bool) map[string]bool {
-	both := make(map[string]bool, len(a)+len(b))
-	for _, set := range []map[string]bool{a, b} {
-		for item := range set {
-			both[item] = true
-		}
-	}
+	both := maps.Clone(a)
+	maps.Copy(both, b)
 	return both
 }
 
 // shows reports whether an edit took effect: whether most of the lines that it would change did.
 // This holds whatever the producer's rules for matching are.
-func (e *evidence) shows(edit Edit) bool {
+func (e *evidence) shows(edit edits.Block) bool {
 	all, seen := 0, 0
-	for _, line := range Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
+	for _, line := range diff.Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
 		text := strings.TrimSpace(line.Text)
-		if line.Op == Same || text == "" {
+		if line.Op == diff.Same || text == "" {
 			continue
 		}
 		all++
-		if line.Op == Added && e.added[text] || line.Op == Removed && e.removed[text] {
+		if line.Op == diff.Added && e.added[text] || line.Op == diff.Removed && e.removed[text] {
 			seen++
 		}
 	}

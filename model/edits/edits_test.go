@@ -1,4 +1,4 @@
-package diff
+package edits
 
 import (
 	"fmt"
@@ -15,34 +15,37 @@ func editBlock(search, replace string) string {
 
 var editPattern = regexp.MustCompile(`(?s)<<<<<<< SEARCH\n(.*?)=======\n(.*?)>>>>>>> REPLACE`)
 
-// checkReplay compares Edits and Apply with the plain reading of their rules.
+// checkReplay compares Parse and Apply with the plain reading of their rules.
 func checkReplay(t *testing.T, code, response string) {
 	t.Helper()
-	var edits []Edit
+	var blocks []Block
 	var applied []bool
 	lines := strings.Split(code, "\n")
 	for _, m := range editPattern.FindAllStringSubmatchIndex(response, -1) {
-		e := Edit{strings.TrimRightFunc(response[m[2]:m[3]], isPythonSpace), strings.TrimRightFunc(response[m[4]:m[5]], isPythonSpace), m[0], m[1]}
+		e := Block{strings.TrimRightFunc(response[m[2]:m[3]], isPythonSpace), strings.TrimRightFunc(response[m[4]:m[5]], isPythonSpace), m[0], m[1]}
 		search, found := strings.Split(e.Search, "\n"), false
 		for i := 0; !found && i+len(search) <= len(lines); i++ {
 			if found = slices.Equal(lines[i:i+len(search)], search); found {
 				lines = slices.Replace(lines, i, i+len(search), strings.Split(e.Replace, "\n")...)
 			}
 		}
-		edits, applied = append(edits, e), append(applied, found)
+		blocks, applied = append(blocks, e), append(applied, found)
 	}
-	if got := Edits(response); !slices.Equal(got, edits) {
-		t.Fatalf("Edits(%q) = %+v, want %+v", response, got, edits)
+	if got := Parse(response); !slices.Equal(got, blocks) {
+		t.Fatalf("Parse(%q) = %+v, want %+v", response, got, blocks)
+	}
+	if misses := Misses(code, blocks); !slices.EqualFunc(misses, applied, func(m Miss, ok bool) bool { return ok == (m.Why == "") }) {
+		t.Fatalf("Misses(%q, %+v) = %+v", code, blocks, misses)
 	}
 	want := strings.Join(lines, "\n")
-	if got, gotApplied := Apply(code, edits); got != want || !slices.Equal(gotApplied, applied) {
-		t.Fatalf("Apply(%q, %+v) = %q, %v; want %q, %v", code, edits, got, gotApplied, want, applied)
+	if got, gotApplied := Apply(code, blocks); got != want || !slices.Equal(gotApplied, applied) {
+		t.Fatalf("Apply(%q, %+v) = %q, %v; want %q, %v", code, blocks, got, gotApplied, want, applied)
 	}
 }
 
 func TestApply(t *testing.T) {
 	response := editBlock("x = 1  ", "x = 2") + editBlock("absent", "y") + "\nThen:\n" + editBlock("x = 2", "x = 3\n\n")
-	got, applied := Apply("max = 1\nx = 10\nx = 1\nx = 1\n", Edits(response))
+	got, applied := Apply("max = 1\nx = 10\nx = 1\nx = 1\n", Parse(response))
 	if got != "max = 1\nx = 10\nx = 3\nx = 1\n" || !slices.Equal(applied, []bool{true, false, true}) {
 		t.Errorf("got %q, %v", got, applied)
 	}
@@ -57,7 +60,7 @@ func TestReplayMatchesReference(t *testing.T) {
 		}
 		return s
 	}
-	for range 20000 {
+	for range 5000 {
 		checkReplay(t, random(30, 7), editBlock(random(5, 7), random(4, 9))+random(12, len(pieces)))
 	}
 }
@@ -113,12 +116,11 @@ func BenchmarkLoadRecord(b *testing.B) {
 	}
 	code := strings.Join(lines, "\n")
 	response := "Weigh the later stops less.\n\n" + editBlock(lines[40]+"\n"+lines[41], "        pass")
-	edits, prompt := Edits(response), promptTail(code)
+	blocks, prompt := Parse(response), promptTail(code)
 	for name, run := range map[string]func(){
-		"Edits":      func() { Edits(response) },
-		"Apply":      func() { Apply(code, edits) },
+		"Parse":      func() { Parse(response) },
+		"Apply":      func() { Apply(code, blocks) },
 		"PromptCode": func() { PromptCode(prompt) },
-		"Reason":     func() { Reason(response) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -1,4 +1,4 @@
-package diff
+package explain
 
 import (
 	"regexp"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"evoscope/model/edits"
 )
 
 // preamble is what may stand before the point of a sentence.
@@ -28,22 +30,22 @@ var aims = []string{"improv", "fitness", "better", "optim", "maximi", "minimi", 
 // asides mark a sentence about the prompt's wishes or about housekeeping, which another should beat if it can.
 var asides = []string{"divers", "feature space", "best program", "performer", "import "}
 
-// CheckedReason returns the sentence of a response that the change from before to after bears out best,
-// in the form of Reason. Words that belong to an edit that took no effect are never taken. It is ""
+// reasonIn returns the sentence of a response that the change from before to after bears out best,
+// as one line without Markdown. Words that belong to an edit that took no effect are never taken. It is ""
 // if no sentence can be tied to the change.
-func CheckedReason(response, before, after string) string {
+func reasonIn(response, before, after string) string {
 	response = withoutThinking(strings.ReplaceAll(response, "\r\n", "\n"))
-	edits := Edits(response)
-	passages := passagesOf(response, edits)
-	if before == after || len(edits) == 0 && len(passages[0]) == 0 {
+	blocks := edits.Parse(response)
+	passages := passagesOf(response, blocks)
+	if before == after || len(blocks) == 0 && len(passages[0]) == 0 {
 		return ""
 	}
 	e := newEvidence(before, after)
-	var effective []Edit
+	var effective []edits.Block
 	var skippedText strings.Builder
-	took := make([]bool, len(edits))
+	took := make([]bool, len(blocks))
 	largest, mostGrowth := 0, -1
-	for i, edit := range edits {
+	for i, edit := range blocks {
 		took[i] = e.shows(edit)
 		if took[i] {
 			effective = append(effective, edit)
@@ -54,7 +56,7 @@ func CheckedReason(response, before, after string) string {
 			largest, mostGrowth = i, growth
 		}
 	}
-	if len(edits) > 0 && len(effective) == 0 {
+	if len(blocks) > 0 && len(effective) == 0 {
 		return ""
 	}
 	skipped := termsOf(skippedText.String())
@@ -62,7 +64,7 @@ func CheckedReason(response, before, after string) string {
 	for i, passage := range passages {
 		from, to := ownersOf(i, passages, took)
 		owners := took[from:to]
-		if len(edits) > 0 && !slices.Contains(owners, true) {
+		if len(blocks) > 0 && !slices.Contains(owners, true) {
 			continue
 		}
 		// A few words beside an edit that applied are its caption, and need no further proof.
@@ -102,7 +104,7 @@ func (e *evidence) isFit(caption []string) bool {
 func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	// Beyond plenty, a longer sentence is no better, and the earlier one is more often the main point.
 	const plenty, fewestWords = 8, 3
-	point := oneLine([]string{withoutPreamble(sentence)})
+	point := oneLine(withoutPreamble(sentence))
 	lower := fold(sentence)
 	isFragment := strings.Count(point, " ")+1 < fewestWords && utf8.RuneCountInString(point) == len(point)
 	if isFragment || containsAny(lower, musings) && !leadsWithChange(fold(point)) {
@@ -136,10 +138,10 @@ func withoutPreamble(sentence string) string {
 }
 
 // passagesOf returns the informative sentences before each edit, and those after the last.
-func passagesOf(response string, edits []Edit) [][]string {
-	passages := make([][]string, len(edits)+1)
+func passagesOf(response string, blocks []edits.Block) [][]string {
+	passages := make([][]string, len(blocks)+1)
 	for i := range passages {
-		for _, paragraph := range paragraphsBeside(response, edits, i) {
+		for _, paragraph := range paragraphsBeside(response, blocks, i) {
 			for _, sentence := range sentences(paragraph) {
 				if informative(sentence) {
 					passages[i] = append(passages[i], sentence)
@@ -151,25 +153,25 @@ func passagesOf(response string, edits []Edit) [][]string {
 }
 
 // paragraphsBeside returns the prose between an edit and the one before it.
-func paragraphsBeside(response string, edits []Edit, index int) []string {
-	if len(edits) == 0 {
+func paragraphsBeside(response string, blocks []edits.Block, index int) []string {
+	if len(blocks) == 0 {
 		return paragraphs(response, nil)
 	}
 	from, to := 0, len(response)
 	if index > 0 {
-		from = edits[index-1].End
+		from = blocks[index-1].End
 	}
-	if index < len(edits) {
-		to = edits[index].Start
+	if index < len(blocks) {
+		to = blocks[index].Start
 	}
 	fences := 0
 	at := 0
-	for _, edit := range edits[:index] {
+	for _, edit := range blocks[:index] {
 		fences += strings.Count(response[at:edit.Start], fence)
 		at = edit.End
 	}
 	// An edit may stand inside a fence. The empty edit says that code is marked.
-	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []Edit{{}})
+	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []edits.Block{{}})
 }
 
 // ownersOf returns the range of the edits that a passage may speak of. Models put their words before
@@ -203,10 +205,10 @@ func ownersOf(index int, passages [][]string, took []bool) (from, to int) {
 
 // soleComment returns the comment with which the edits introduce their change, if that is one change.
 // Of several, any one would tell only a part.
-func (e *evidence) soleComment(edits []Edit) string {
-	comments := slices.DeleteFunc(addedComments(edits), func(comment string) bool { return !informative(comment) })
-	if len(edits) != 1 || len(comments) != 1 || e.contradicts(comments[0], nil) || strings.Count(comments[0], " ") < 2 {
+func (e *evidence) soleComment(blocks []edits.Block) string {
+	comments := slices.DeleteFunc(addedComments(blocks), func(comment string) bool { return !informative(comment) })
+	if len(blocks) != 1 || len(comments) != 1 || e.contradicts(comments[0], nil) || strings.Count(comments[0], " ") < 2 {
 		return ""
 	}
-	return oneLine(fitting(sentences(comments[0])))
+	return oneLine(comments[0])
 }

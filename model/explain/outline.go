@@ -1,4 +1,4 @@
-package diff
+package explain
 
 import (
 	"regexp"
@@ -34,8 +34,6 @@ type statementLine struct {
 	indent int
 	// scope names the function or class that the line is in, such as "search()", or is "".
 	scope string
-	// opens is true if the line is the first of its scope.
-	opens bool
 }
 
 // outline returns the lines of a program that are code. It knows no language: a definition
@@ -55,7 +53,6 @@ func outline(code string) []statementLine {
 		}
 		if name := definedName(text); name != "" {
 			line.scope = name
-			line.opens = true
 			open = append(open, line)
 		} else if len(open) > 0 {
 			line.scope = open[len(open)-1].scope

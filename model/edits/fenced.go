@@ -1,4 +1,4 @@
-package diff
+package edits
 
 import "strings"
 
@@ -61,7 +61,8 @@ func PromptCode(prompt string) (code, language string, ok bool) {
 		i := indexRare(body[at:], "\n"+fence, len("\n"))
 		if i < 0 && first < 0 {
 			return "", "", false
-		} else if i < 0 {
+		}
+		if i < 0 {
 			return strings.TrimPrefix(body[:first], "\n"), strings.TrimSpace(language), true
 		}
 		end := at + i
@@ -83,7 +84,8 @@ func indexRare(s, needle string, skip int) int {
 		if i < 0 {
 			break
 		}
-		if at += i; s[at:at+skip] == needle[:skip] {
+		at += i
+		if s[at:at+skip] == needle[:skip] {
 			return at
 		}
 	}

@@ -1,4 +1,6 @@
-package lineage
+// Package explain says why a step of a lineage gained: the model's reason where the diff bears it out, what
+// the diff shows, which programs the prompt held and which of them lent code, and the story from a root to a program.
+package explain
 
 import (
 	"cmp"
@@ -6,6 +8,8 @@ import (
 	"strings"
 
 	"evoscope/model/diff"
+	"evoscope/model/edits"
+	"evoscope/model/lineage"
 )
 
 // ReasonSource says whose words explain a step.
@@ -45,8 +49,8 @@ func (g Gist) Why() string {
 	return g.Reason
 }
 
-// Gist sums up a change.
-func (c *Change) Gist() Gist {
+// GistOf sums up a change. Any goroutine may call it.
+func GistOf(c *lineage.Change) Gist {
 	g := Gist{Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
 	if g.Compared {
 		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
@@ -54,11 +58,12 @@ func (c *Change) Gist() Gist {
 		if c.ParentCode.Text == c.Code.Text {
 			return g
 		}
-		g.Description = strings.Clone(diff.Describe(c.ParentCode.Text, c.Code.Text))
-		g.Borrowed = c.Borrowed(c.Context())
+		g.Description = strings.Clone(describe(c.ParentCode.Text, c.Code.Text))
+		g.Borrowed = BorrowingOf(c, ContextOf(c))
 	}
-	if g.Description != diff.OnlyComments && !c.isRoot() {
-		g.Reason, g.Source = c.reason()
+	isRoot := c.Program != nil && c.Parent == nil // it has no step to explain, whatever its title
+	if g.Description != onlyComments && !isRoot {
+		g.Reason, g.Source = reasonOf(c)
 	}
 	g.Unchecked = g.Reason != "" && !g.Compared
 	if g.Reason == "" && g.Description != "" {
@@ -67,25 +72,22 @@ func (c *Change) Gist() Gist {
 	return g
 }
 
-// isRoot reports whether there is no step to explain, whatever title the producer gave the program.
-func (c *Change) isRoot() bool { return c.run != nil && c.run.trailOf(c.program).parent == nil }
-
-// reason returns the model's words, in a string that does not keep the record in memory.
-func (c *Change) reason() (string, ReasonSource) {
-	before, after := c.sides()
-	if title := c.titleLine(before, after); title != "" {
+// reasonOf returns the model's words, in a string that does not keep the record in memory.
+func reasonOf(c *lineage.Change) (string, ReasonSource) {
+	before, after := sides(c)
+	if title := titleLine(c, before, after); title != "" {
 		return strings.Clone(title), FromTitle
 	}
-	if reason := diff.CheckedReason(c.Response, before, after); reason != "" {
+	if reason := reasonIn(c.Response, before, after); reason != "" {
 		return strings.Clone(reason), FromResponse
 	}
 	return "", ""
 }
 
 // titleLine joins the name that the model gave its edit and the best sentence of its description.
-func (c *Change) titleLine(before, after string) string {
+func titleLine(c *lineage.Change, before, after string) string {
 	title := strings.ReplaceAll(firstLine(c.Title), "_", " ")
-	sentence := diff.CheckedReason(c.Description, before, after)
+	sentence := reasonIn(c.Description, before, after)
 	if title == "" || sentence == "" {
 		return cmp.Or(title, sentence)
 	}
@@ -93,12 +95,12 @@ func (c *Change) titleLine(before, after string) string {
 }
 
 // sides returns the code before and after or, where that is not known, what the response meant to change.
-func (c *Change) sides() (before, after string) {
+func sides(c *lineage.Change) (before, after string) {
 	if c.Comparable() {
 		return c.ParentCode.Text, c.Code.Text
 	}
 	if len(c.Edits) == 0 {
-		return c.ParentCode.Text, cmp.Or(c.Code.Text, diff.Rewrite(c.Response, ""))
+		return c.ParentCode.Text, cmp.Or(c.Code.Text, edits.Rewrite(c.Response, ""))
 	}
 	var searched, replaced strings.Builder
 	for _, edit := range c.Edits {
@@ -108,16 +110,7 @@ func (c *Change) sides() (before, after string) {
 	return searched.String(), replaced.String()
 }
 
-// Misses explains each edit that did not match. It is nil if all did, or if that is not known.
-func (c *Change) Misses() []diff.Miss {
-	if c.AppliedCount() == len(c.Applied) {
-		return nil
-	}
-	misses := diff.Misses(c.ParentCode.Text, c.Edits)
-	for i, applied := range c.Applied {
-		if applied {
-			misses[i] = diff.Miss{} // it may have matched beside the code
-		}
-	}
-	return misses
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
 }

@@ -1,9 +1,14 @@
-package diff
+package explain
 
 import (
 	"regexp"
 	"strings"
+
+	"evoscope/model/diff"
+	"evoscope/model/edits"
 )
+
+const fence = "```"
 
 var (
 	listMarker = regexp.MustCompile(`^(?:[-*+•>]|\d{1,2}[.)])\s+`)
@@ -33,10 +38,10 @@ func withoutThinking(response string) string {
 }
 
 // paragraphs returns the paragraphs and list items outside code and edit blocks.
-func paragraphs(response string, edits []Edit) []string {
+func paragraphs(response string, blocks []edits.Block) []string {
 	var outside strings.Builder
 	at := 0
-	for _, edit := range edits {
+	for _, edit := range blocks {
 		outside.WriteString(response[at:edit.Start] + "\n\n")
 		at = edit.End
 	}
@@ -44,7 +49,7 @@ func paragraphs(response string, edits []Edit) []string {
 	outside.WriteString(unfinished)
 
 	// With nothing to mark the code, it runs from its first statement to the end.
-	unmarked := len(edits) == 0 && !strings.Contains(response, fence)
+	unmarked := len(blocks) == 0 && !strings.Contains(response, fence)
 	var p paragrapher
 	fenced := false
 	for line := range strings.Lines(outside.String()) {
@@ -58,7 +63,8 @@ func paragraphs(response string, edits []Edit) []string {
 			fenced = fenced != (strings.Count(line, fence)%2 == 1)
 		case fenced:
 		case statement.MatchString(line):
-			if p.end(); unmarked {
+			p.end()
+			if unmarked {
 				return p.done
 			}
 		case furniture.MatchString(line):
@@ -72,12 +78,12 @@ func paragraphs(response string, edits []Edit) []string {
 }
 
 // addedComments returns the comments and docstrings that edits introduce.
-func addedComments(edits []Edit) []string {
+func addedComments(blocks []edits.Block) []string {
 	var p paragrapher
-	for _, edit := range edits {
+	for _, edit := range blocks {
 		inDocstring := false
-		for _, line := range Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
-			if line.Op == Removed {
+		for _, line := range diff.Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
+			if line.Op == diff.Removed {
 				continue
 			}
 			text := strings.TrimSpace(line.Text)
@@ -88,13 +94,14 @@ func addedComments(edits []Edit) []string {
 			}
 			inDocstring = inDocstring != (quotes%2 == 1)
 			comment = strings.Trim(comment, " \t-=#*/")
-			if line.Op == Same || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
+			if line.Op == diff.Same || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
 				comment = ""
 			}
 			if !whole {
 				p.end()
 			}
-			if p.add(comment); !whole {
+			p.add(comment)
+			if !whole {
 				p.end()
 			}
 		}

@@ -1,8 +1,6 @@
 package lineage
 
 import (
-	"math"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -11,6 +9,7 @@ import (
 type Ref struct {
 	Program   *Program
 	ID, Label string
+	Gain      float64
 }
 
 // ref needs the run's lock, or its owner.
@@ -22,87 +21,42 @@ func (p *Program) ref() Ref {
 	for named.Migrant && named.Parent != nil {
 		named = named.Parent
 	}
-	return Ref{Program: p, ID: p.ID, Label: named.Label()}
+	return Ref{Program: p, ID: p.ID, Label: named.Label(), Gain: p.Gain}
 }
 
-// Shown is another program that a child's prompt held.
-type Shown struct {
-	Excerpt
-	// Ref is zero if the program could not be identified.
-	Ref
-	// Inferred is true if the producer did not record the id.
-	Inferred bool
-}
-
-// Context returns the programs in the prompt, other than the one to be changed: those that the producer
-// recorded, or else those found in its text. Any goroutine may call it.
-func (c *Change) Context() []Shown {
-	if c.run == nil {
-		return nil
-	}
-	if recorded := c.run.linked(c.program); len(recorded) > 0 {
-		return c.locate(recorded)
-	}
-	var context []Shown
-	for _, excerpt := range c.run.rules.Excerpts(c.Prompt) {
-		context = append(context, Shown{Excerpt: excerpt, Ref: c.run.identify(excerpt, c.program), Inferred: true})
-	}
-	return context
-}
-
-// linked returns the programs that a program's links name.
-func (r *Run) linked(p *Program) []Shown {
+// RefOf names a program. Any goroutine may call it.
+func (r *Run) RefOf(p *Program) Ref {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	var context []Shown
-	for _, link := range p.Detail().Links {
-		shown := Shown{Excerpt: Excerpt{Role: link.Role, Score: math.NaN()}, Ref: Ref{ID: link.ID}, Inferred: link.Inferred}
+	return p.ref()
+}
+
+// ParentOf returns a program's parent, or nil. Any goroutine may call it.
+func (r *Run) ParentOf(p *Program) *Program {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return p.Parent
+}
+
+// Linked returns a program's links, and whom each names. One that is not in the run has only its id.
+// Any goroutine may call it.
+func (r *Run) Linked(p *Program) (links []Link, named []Ref) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	links = p.Detail().Links
+	for _, link := range links {
+		ref := Ref{ID: link.ID}
 		if other := r.programs[link.ID]; other != nil && other.Start != nil {
-			shown.Ref = other.ref()
+			ref = other.ref()
 		}
-		context = append(context, shown)
+		named = append(named, ref)
 	}
-	return context
+	return links, named
 }
 
-// locate adds to recorded links the programs' code, and where the prompt has that in a fence of its own.
-func (c *Change) locate(context []Shown) []Shown {
-	for i := range context {
-		shown := &context[i]
-		if shown.Program == nil {
-			continue
-		}
-		shown.Code = c.run.Code(shown.Program).Text
-		if shown.Code != c.ParentCode.Text {
-			shown.Start, shown.End = fencedRange(c.Prompt, shown.Code, context[:i])
-		}
-	}
-	return context
-}
-
-// fencedRange finds the first fenced block that is some code, and is not taken.
-func fencedRange(prompt, code string, taken []Shown) (start, end int) {
-	code = strings.TrimSpace(code)
-	for at := 0; code != ""; {
-		i := strings.Index(prompt[at:], code)
-		if i < 0 {
-			break
-		}
-		before := strings.TrimRight(prompt[:at+i], " \n")
-		at += i + len(code)
-		after, closed := strings.CutPrefix(strings.TrimLeft(prompt[at:], " \n"), "```")
-		start = strings.LastIndexByte(before, '\n') + 1
-		isTaken := slices.ContainsFunc(taken, func(s Shown) bool { return s.End > 0 && s.Start == start })
-		if closed && strings.HasPrefix(before[start:], "```") && !isTaken {
-			return start, len(prompt) - len(after)
-		}
-	}
-	return 0, 0
-}
-
-// identify finds the program that an excerpt in a child's prompt shows. Of several
-// with the same code it takes the parent, or else the first.
-func (r *Run) identify(excerpt Excerpt, child *Program) Ref {
+// Identify finds the program that an excerpt in a child's prompt shows. Of several
+// with the same code it takes the parent, or else the first. Any goroutine may call it.
+func (r *Run) Identify(excerpt Excerpt, child *Program) Ref {
 	if !excerpt.Cut {
 		if exact := r.withCode(DigestOf(excerpt.Code), child); exact.Program != nil {
 			return exact

@@ -1,16 +1,17 @@
-package lineage
+package explain
 
 import (
 	"context"
 	"strings"
 
 	"evoscope/model/diff"
+	"evoscope/model/lineage"
 )
 
 // Borrowing says that most of a child's new lines stand in another program of its prompt.
 // The zero value says that none does.
 type Borrowing struct {
-	From Ref
+	From lineage.Ref
 	// Lines is how many of the child's NewLines the other has.
 	Lines, NewLines int
 }
@@ -32,8 +33,8 @@ func linesOf(code string) lineSet {
 	return lines
 }
 
-// Borrowed finds the program of a context from which the child took most of the lines that its parent lacks.
-func (c *Change) Borrowed(context []Shown) Borrowing {
+// BorrowingOf finds the program of a context from which the child took most of the lines that its parent lacks.
+func BorrowingOf(c *lineage.Change, context []Shown) Borrowing {
 	if len(context) == 0 || !c.Comparable() {
 		return Borrowing{}
 	}
@@ -59,18 +60,11 @@ func (c *Change) Borrowed(context []Shown) Borrowing {
 	return most
 }
 
-// Lender is the program that first wrote a line which an ancestor borrowed.
-type Lender struct {
-	Ref
-	// Gain is that of the step that wrote it.
-	Gain float64
-}
-
 // Lenders follows the borrowed lines of a program to where they were written. blamed is what Blame gave
-// for its code. The other lines get the zero Lender. Any goroutine may call it.
-func (r *Run) Lenders(ctx context.Context, code string, blamed []Blamed) ([]Lender, error) {
-	t := tracer{run: r, lines: map[*Program]lineSet{}, sources: map[*Program]*Program{}}
-	lenders := make([]Lender, len(blamed))
+// for its code. The other lines get the zero Ref. Any goroutine may call it.
+func Lenders(ctx context.Context, r *lineage.Run, code string, blamed []lineage.Blamed) ([]lineage.Ref, error) {
+	t := tracer{run: r, lines: map[*lineage.Program]lineSet{}, sources: map[*lineage.Program]*lineage.Program{}}
+	lenders := make([]lineage.Ref, len(blamed))
 	for i, line := range diff.Split(code) {
 		if err := ctx.Err(); err != nil || i == len(blamed) {
 			return lenders, err
@@ -78,7 +72,7 @@ func (r *Run) Lenders(ctx context.Context, code string, blamed []Blamed) ([]Lend
 		line = strings.TrimSpace(line)
 		borrower := blamed[i].Program
 		if source := t.sourceOf(borrower); source != nil && t.linesOf(source)[line] {
-			lenders[i] = r.lender(t.firstToHave(line, source))
+			lenders[i] = r.RefOf(t.firstToHave(line, source))
 		} else if i > 0 && blamed[i-1] == blamed[i] && len(linesOf(line)) == 0 {
 			lenders[i] = lenders[i-1] // a blank line or a brace goes with the line above
 		}
@@ -86,20 +80,14 @@ func (r *Run) Lenders(ctx context.Context, code string, blamed []Blamed) ([]Lend
 	return lenders, nil
 }
 
-func (r *Run) lender(p *Program) Lender {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return Lender{Ref: p.ref(), Gain: p.Gain}
-}
-
 // tracer remembers what it has read while it follows lines back.
 type tracer struct {
-	run     *Run
-	lines   map[*Program]lineSet
-	sources map[*Program]*Program
+	run     *lineage.Run
+	lines   map[*lineage.Program]lineSet
+	sources map[*lineage.Program]*lineage.Program
 }
 
-func (t *tracer) linesOf(p *Program) lineSet {
+func (t *tracer) linesOf(p *lineage.Program) lineSet {
 	if t.lines[p] == nil {
 		t.lines[p] = linesOf(t.run.Code(p).Text)
 	}
@@ -107,21 +95,21 @@ func (t *tracer) linesOf(p *Program) lineSet {
 }
 
 // sourceOf returns the program that another borrowed from, or nil.
-func (t *tracer) sourceOf(p *Program) *Program {
+func (t *tracer) sourceOf(p *lineage.Program) *lineage.Program {
 	source, known := t.sources[p]
 	if !known {
 		change := t.run.Change(p)
-		source = change.Borrowed(change.Context()).From.Program
+		source = BorrowingOf(&change, ContextOf(&change)).From.Program
 		t.sources[p] = source
 	}
 	return source
 }
 
 // firstToHave goes back from a program that has a line, through parents and borrowings.
-func (t *tracer) firstToHave(line string, p *Program) *Program {
+func (t *tracer) firstToHave(line string, p *lineage.Program) *lineage.Program {
 	const furthest = 500 // bounds the reading, and ends a circle of recorded links
 	for range furthest {
-		if parent := t.run.trailOf(p).parent; parent != nil && t.linesOf(parent)[line] {
+		if parent := t.run.ParentOf(p); parent != nil && t.linesOf(parent)[line] {
 			p = parent
 		} else if source := t.sourceOf(p); source != nil && t.linesOf(source)[line] {
 			p = source

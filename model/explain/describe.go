@@ -1,4 +1,4 @@
-package diff
+package explain
 
 import (
 	"cmp"
@@ -8,14 +8,16 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"evoscope/model/diff"
 )
 
-// OnlyComments describes a change that leaves every statement as it was.
-const OnlyComments = "only comments and spacing changed"
+// onlyComments describes a change that leaves every statement as it was.
+const onlyComments = "only comments and spacing changed"
 
-// Describe says in a line what changed between two versions of a program, such as
+// describe says in a line what changed between two versions of a program, such as
 // "search(): restarts 8 → 12; adds polish()". It is "" if they are equal.
-func Describe(before, after string) string {
+func describe(before, after string) string {
 	switch {
 	case before == after:
 		return ""
@@ -44,7 +46,7 @@ func Describe(before, after string) string {
 	case !slices.Equal(old.names, updated.names):
 		return "reorders definitions"
 	}
-	return OnlyComments
+	return onlyComments
 }
 
 // part is one clause of a description. Its weight is about the number of lines that it tells of.
@@ -179,19 +181,17 @@ func changedLines(before, after []statementLine) (gone, come []string) {
 	if strings.Join(a, "") == strings.Join(b, "") {
 		return nil, nil
 	}
-	removed, added, _ := compare(a, b)
+	removed, added, _ := diff.Compare(a, b)
 	return marked(before, removed), marked(after, added)
 }
 
 func squeezed(lines []statementLine) []string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
-		texts[i] = withoutSpace(line.text)
+		texts[i] = strings.Join(strings.Fields(line.text), "")
 	}
 	return texts
 }
-
-func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
 func marked(lines []statementLine, marks []bool) []string {
 	var texts []string

@@ -1,4 +1,6 @@
-package diff
+// Package edits recovers a program from a model's response: its SEARCH/REPLACE blocks, why
+// one matched nothing, and the fenced code of a rewrite or a prompt.
+package edits
 
 import (
 	"strings"
@@ -11,26 +13,26 @@ const (
 	replaceMarker = ">>>>>>> REPLACE"
 )
 
-// Edit is one SEARCH/REPLACE block of a model's response.
-type Edit struct {
+// Block is one SEARCH/REPLACE block of a model's response.
+type Block struct {
 	// Search and Replace are the two halves, without trailing white space.
 	Search, Replace string
 	// Start and End are the byte range of the whole block in the response.
 	Start, End int
 }
 
-// Edits returns the SEARCH/REPLACE blocks of a response exactly as OpenEvolve
+// Parse returns the SEARCH/REPLACE blocks of a response exactly as OpenEvolve
 // finds them: in particular, a marker need not start its line.
-func Edits(response string) []Edit {
-	var edits []Edit
+func Parse(response string) []Block {
+	var blocks []Block
 	for rest := response; ; {
 		_, body, _ := strings.Cut(rest, searchMarker)
 		search, tail, _ := strings.Cut(body, dividerMarker)
 		replace, tail, ok := strings.Cut(tail, replaceMarker)
 		if !ok {
-			return edits
+			return blocks
 		}
-		edits = append(edits, Edit{
+		blocks = append(blocks, Block{
 			Search:  strings.TrimRightFunc(search, isPythonSpace),
 			Replace: strings.TrimRightFunc(replace, isPythonSpace),
 			Start:   len(response) - len(body) - len(searchMarker),
@@ -47,11 +49,11 @@ func isPythonSpace(r rune) bool { return unicode.IsSpace(r) || 0x1c <= r && r <=
 // Apply replays edits in order as OpenEvolve does. Each replaces the first run
 // of whole lines equal to its search half, and one that matches nothing is
 // skipped. applied says which edits matched.
-func Apply(code string, edits []Edit) (result string, applied []bool) {
-	applied = make([]bool, len(edits))
-	for i, edit := range edits {
-		if at := indexLines(code, edit.Search); at >= 0 {
-			code = code[:at] + edit.Replace + code[at+len(edit.Search):]
+func Apply(code string, blocks []Block) (result string, applied []bool) {
+	applied = make([]bool, len(blocks))
+	for i, block := range blocks {
+		if at := indexLines(code, block.Search); at >= 0 {
+			code = code[:at] + block.Replace + code[at+len(block.Search):]
 			applied[i] = true
 		}
 	}
@@ -59,7 +61,7 @@ func Apply(code string, edits []Edit) (result string, applied []bool) {
 }
 
 // Index returns where in some code the edit applies, or -1.
-func (e Edit) Index(code string) int { return indexLines(code, e.Search) }
+func (b Block) Index(code string) int { return indexLines(code, b.Search) }
 
 // indexLines returns the offset of the first run of whole lines equal to lines,
 // or -1. As in Python's split, an empty line follows a final newline.

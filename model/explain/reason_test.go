@@ -1,10 +1,16 @@
-package diff
+package explain
 
 import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"evoscope/model/edits"
 )
+
+func editBlock(search, replace string) string {
+	return "<<<<<<< SEARCH\n" + search + "\n=======\n" + replace + "\n>>>>>>> REPLACE"
+}
 
 const scheduler = `LIMIT = 8
 
@@ -15,7 +21,7 @@ def plan(jobs):
     return order
 `
 
-func TestCheckedReason(t *testing.T) {
+func TestReason(t *testing.T) {
 	missed := "\n\n" + editBlock("absent()", "anneal(jobs)") + "\n\n"
 	raise := "\n\n" + editBlock("LIMIT = 8", "LIMIT = 12") + "\n\n"
 	sorting := "\n\n" + editBlock("    order = list(jobs)", "    order = sorted(jobs, key=deadline)") + "\n\n"
@@ -37,8 +43,8 @@ func TestCheckedReason(t *testing.T) {
 		{"a fenced edit", "```python" + raise + "```\n" + more, more},
 		{"a comment", editBlock("LIMIT = 8", "# leave room for bursts\nLIMIT = 12"), "leave room for bursts"},
 	} {
-		after, _ := Apply(scheduler, Edits(c.response))
-		if got := CheckedReason(c.response, scheduler, after); got != c.want {
+		after, _ := edits.Apply(scheduler, edits.Parse(c.response))
+		if got := reasonIn(c.response, scheduler, after); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -52,7 +58,7 @@ func TestARewriteIsCreditedOnlyWithWhatItDid(t *testing.T) {
 		"I'll use a genetic algorithm with crossover." + code:           "",
 		"I'll use a genetic algorithm with crossover." + code + sorting: sorting,
 	} {
-		if got := CheckedReason(response, scheduler, after); got != want {
+		if got := reasonIn(response, scheduler, after); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -69,50 +75,28 @@ func TestDescribe(t *testing.T) {
 		{scheduler, "    return", "    shuffle(order)\n    return", "plan(): adds shuffle(order)"},
 		{scheduler, "def plan", "def rank(job):\n    return job.due\n\ndef plan", "adds rank()"},
 		{scheduler, "    return order", "        return order", "plan(): indentation changed"},
-		{scheduler, "jobs):\n", "jobs):  # greedy\n    \"\"\"Plan\n    jobs.\"\"\"\n\n", OnlyComments},
-		{scheduler, "job, tries", "job,\n              tries", OnlyComments},
+		{scheduler, "jobs):\n", "jobs):  # greedy\n    \"\"\"Plan\n    jobs.\"\"\"\n\n", onlyComments},
+		{scheduler, "job, tries", "job,\n              tries", onlyComments},
 		{c, "n * 2", "n * 3", "cost(): 2 → 3"},
 		{c, "= 4", "= 5", "steps 4 → 5"},
 		{prompt, "Do not guess at all.", "Check the units of the result.", `adds "Check the units of the result."; drops 1`},
 	} {
-		if got := Describe(c.before, strings.Replace(c.before, c.old, c.updated, 1)); got != c.want {
+		if got := describe(c.before, strings.Replace(c.before, c.old, c.updated, 1)); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.old, c.updated, got, c.want)
 		}
-	}
-}
-
-func TestMisses(t *testing.T) {
-	for search, want := range map[string]Miss{
-		"LIMIT = 8":                        {},
-		"order = list(jobs)":               {"only the indentation differs", true, "    order = list(jobs)", 4},
-		"LIMIT=8":                          {"only the spacing differs", true, "LIMIT = 8", 1},
-		"LIMIT = 8\ndef plan(jobs):":       {"only blank lines or spacing differ", true, "LIMIT = 8\n\ndef plan(jobs):", 1},
-		"tries=3":                          {"it is only part of a line, and whole lines must match", false, "        place(job, tries=3)", 6},
-		"LIMIT = 9":                        {"the line differs", false, "LIMIT = 8", 1},
-		"def plan(jobs):\n    order = [0]": {"it differs in 1 of 2 lines", false, "def plan(jobs):\n    order = list(jobs)", 3},
-		"import heapq":                     {Why: "the parent has nothing like it"},
-	} {
-		if got := Misses(scheduler, []Edit{{Search: search, Replace: "x"}})[0]; got != want {
-			t.Errorf("%q: got %+v, want %+v", search, got, want)
-		}
-	}
-	twice := Edit{Search: "LIMIT = 8", Replace: "LIMIT = 9"}
-	if got := Misses(scheduler, []Edit{twice, twice})[1].Why; !strings.Contains(got, "earlier edit") {
-		t.Errorf("an edit made twice: %q", got)
 	}
 }
 
 func FuzzExplanations(f *testing.F) {
 	f.Add("Raise it.\n"+editBlock("LIMIT = 8", "LIMIT = 9")+"\nDone.\n"+editBlock("x[", "'"), scheduler, "LIMIT = 9\nfn a() {\n b[\"k\"]: int = -1 /* c\n}")
 	f.Fuzz(func(t *testing.T, response, before, after string) {
-		Misses(before, Edits(response))
-		description := Describe(before, after)
+		description := describe(before, after)
 		if strings.Contains(description, "\n") || (description == "") != (before == after) {
-			t.Fatalf("Describe(%q, %q) = %q", before, after, description)
+			t.Fatalf("describe(%q, %q) = %q", before, after, description)
 		}
-		reason := CheckedReason(response, before, after)
+		reason := reasonIn(response, before, after)
 		if utf8.RuneCountInString(reason) > maxReasonRunes || strings.ContainsAny(reason, "\r\n") {
-			t.Fatalf("CheckedReason(%q) = %q", response, reason)
+			t.Fatalf("reasonIn(%q) = %q", response, reason)
 		}
 	})
 }
