@@ -7,31 +7,17 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
 )
-
-// What says what a row stands for.
-type What string
-
-// The kinds of row.
-const (
-	Records      What = "records"
-	Programs     What = "programs"
-	Transitions  What = "transitions"
-	Trajectories What = "trajectories"
-	Chat         What = "chat"
-	Pairs        What = "pairs"
-)
-
-// Fits reports whether a run has rows of this kind.
-func (w What) Fits(run *model.Run) bool { return (w == Records) == (run.Log != nil) }
 
 // Format is an encoding of rows. Its name is also its file extension.
 type Format string
@@ -78,6 +64,10 @@ type Options struct {
 	Format Format
 	Layout Layout
 	Filter Filter
+	// Selection is what the user chose for every command, such as the start and the ranking.
+	Selection model.Selection
+	// Where is the --where expression, for a kind that reads it itself.
+	Where string
 	// FailureReward, if set, is the reward of a failed evaluation.
 	FailureReward *float64
 	// IncludeRoots adds to a chat the responses that have no parent.
@@ -122,13 +112,17 @@ type job struct {
 // Write writes the rows of some runs, with a run column if there are several. The
 // same runs give the same bytes. The runs must not change until it returns.
 func Write(ctx context.Context, w io.Writer, sources []Source, o Options) (Report, error) {
+	runs := make([]*model.Run, len(sources))
+	for i, s := range sources {
+		runs[i] = s.Run
+	}
+	kind, found := o.What.KindFor(runs)
+	if !found {
+		return Report{}, fmt.Errorf("these runs have no %s", o.What)
+	}
 	j := &job{Options: o, sources: sources, unbuffered: w}
 	out := bufio.NewWriterSize(w, 256<<10)
-	write := j.writeTrees
-	if o.What == Records {
-		write = j.writeRecords
-	}
-	err := write(ctx, out)
+	err := kind.write(j, ctx, out)
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -159,6 +153,28 @@ func (j *job) begin(out io.Writer, columns []column) (err error) {
 		err = fmt.Errorf("%q is not a format", j.Format)
 	}
 	return err
+}
+
+// writeTable writes the rows of each run in turn. One that comes with an error could not be loaded back.
+func (j *job) writeTable(ctx context.Context, out io.Writer, columns []column, rowsOf func(Source) iter.Seq2[[]value, error]) error {
+	if err := j.begin(out, columns); err != nil {
+		return err
+	}
+	for _, s := range j.sources {
+		run := j.runCells(s.Run)
+		for cells, err := range rowsOf(s) {
+			if err == nil {
+				err = j.write(row{cells: slices.Concat(run, cells)})
+			} else {
+				j.report.LeftOut[Unreadable]++
+				err = j.unreadable(err)
+			}
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // runCells returns what each row of a run begins with. Paths tell runs apart, where names repeat.

@@ -30,6 +30,8 @@ type Report struct {
 	NonFinite int
 	// Renamed lists the metrics whose column has another name, because theirs was taken.
 	Renamed []Renamed
+	// Notes are whatever else a kind of row has to tell, a line each.
+	Notes []string
 
 	// NullRewards counts the distinct steps that were written without a reward, by cause.
 	NullRewards struct{ Failed, NoScore, NoParentScore, NoParent int }

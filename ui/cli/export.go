@@ -15,7 +15,6 @@ import (
 )
 
 var (
-	exportKinds    = []export.What{export.Records, export.Programs, export.Transitions, export.Trajectories, export.Chat, export.Pairs}
 	exportFormats  = []export.Format{export.JSONL, export.CSV, export.Parquet, export.HDF5}
 	exportLayouts  = []export.Layout{export.RLlib, export.D4RL}
 	exportPairings = []export.Pairing{export.ByPrompt, export.ByParent}
@@ -28,7 +27,9 @@ type exportRequest struct {
 	output                 string
 	force, skipBad         bool
 	minGain, failureReward float64
-	program, pathTo, where string
+	program, pathTo        string
+	// given reports whether a flag was set.
+	given func(flag string) bool
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -38,13 +39,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write runs as JSONL, CSV, Parquet or HDF5, for analysis or training",
 		Long: `Write runs as JSONL, CSV, Parquet or HDF5. WHAT says what a row is:
 
-  records        a step of a metric log, with its writes merged
-  programs       a program or attempt, with its code and metrics
-  transitions    a parent and its child, with the prompt, response and reward
-  trajectories   a path from a root to a leaf, with its transitions
-  chat           a transition that has a prompt, as messages
-  pairs          a better and a worse response to one prompt, for DPO
-
+` + exportKindsHelp() + `
 Filters choose programs, and all that are given must hold. A trajectory ends at
 each chosen program that has no chosen descendant, and keeps every step on the way.`,
 		Example: `  evoscope export transitions out --new-best -o gains.jsonl
@@ -56,13 +51,15 @@ each chosen program that has no chosen descendant, and keeps every step on the w
 		Args: needs(2, -1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				return exportNames(exportKinds), cobra.ShellCompDirectiveNoFileComp
+				return exportNames(exportWhats()), cobra.ShellCompDirectiveNoFileComp
 			}
 			return nil, cobra.ShellCompDirectiveDefault
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r.What, r.paths = export.What(args[0]), args[1:]
-			if err := r.settle(cmd.Flags().Changed); err != nil {
+			r.given = cmd.Flags().Changed
+			r.Selection = a.selection
+			if err := r.settle(); err != nil {
 				return err
 			}
 			err := a.export(cmd.Context(), r)
@@ -86,7 +83,7 @@ each chosen program that has no chosen descendant, and keeps every step on the w
 	flags.BoolVar(&r.Filter.BestPath, "best-path", false, "only the best program of each start, and its ancestors")
 	flags.StringVar(&r.program, "program", "", "only this `PROGRAM`")
 	flags.StringVar(&r.pathTo, "path-to", "", "only this `PROGRAM` and its ancestors")
-	flags.StringVar(&r.where, "where", "", "only programs for which `EXPR` holds, such as 'score>0.8 island=2';\nfor AlphaApollo: "+strings.Join(attemptWords(), ", "))
+	flags.StringVar(&r.Where, "where", "", "only programs for which `EXPR` holds, such as 'score>0.8 island=2';\nfor AlphaApollo: "+strings.Join(attemptWords(), ", "))
 	complete(cmd, "format", exportNames(exportFormats)...)
 	complete(cmd, "layout", exportNames(exportLayouts)...)
 	complete(cmd, "pair-by", exportNames(exportPairings)...)
@@ -116,7 +113,7 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 	if err != nil {
 		return err
 	}
-	sources, err := a.exportSources(l, r)
+	kind, sources, err := a.exportSources(l, r)
 	if err != nil {
 		return err
 	}
@@ -162,7 +159,7 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 	if report.Rows == 0 && report.LeftOut[export.NoPrompt] > 0 {
 		a.adviseOnPrompts(sources)
 	}
-	a.reportExport(r, report, lost)
+	a.reportExport(r, kind, report, lost)
 	return nil
 }
 

@@ -10,52 +10,31 @@ import (
 	"evoscope/model/export"
 )
 
-// exportFlagUses gives the kinds of row for each flag that does not suit all.
-var exportFlagUses = []struct {
-	flag  string
-	kinds []export.What
-}{
-	{"layout", []export.What{export.Transitions}},
-	{"include-roots", []export.What{export.Chat}},
-	{"pair-by", []export.What{export.Pairs}},
-	{"failure-reward", []export.What{export.Transitions, export.Trajectories, export.Chat, export.Pairs}},
-}
-
 // settle fills in the defaults and refuses what makes no sense, before anything is read.
-func (r *exportRequest) settle(given func(flag string) bool) error {
-	if err := exportChoice("WHAT", r.What, exportKinds); err != nil {
+func (r *exportRequest) settle() error {
+	if err := exportChoice("WHAT", r.What, exportWhats()); err != nil {
 		return err
 	}
 	for _, flag := range [][2]string{{"output", r.output}, {"program", r.program}, {"path-to", r.pathTo}} {
-		if given(flag[0]) && flag[1] == "" {
+		if r.given(flag[0]) && flag[1] == "" {
 			return usagef("--%s cannot be empty", flag[0])
 		}
 	}
-	for _, use := range exportFlagUses {
-		if given(use.flag) && !slices.Contains(use.kinds, r.What) {
-			return usagef("--%s is for %s, not %s", use.flag, strings.Join(exportNames(use.kinds), ", "), r.What)
-		}
-	}
-	return cmp.Or(r.settleFilters(given), r.settleRewards(given), r.settleFormat(given))
+	return cmp.Or(r.checkFlags(exportKindsOf(r.What)...), r.settleFilters(), r.settleRewards(), r.settleFormat())
 }
 
-func (r *exportRequest) settleFilters(given func(flag string) bool) error {
-	for _, flag := range []string{"min-gain", "new-best", "best-path", "program", "path-to", "where"} {
-		if given(flag) && r.What == export.Records {
-			return usagef("--%s chooses programs, and records have none", flag)
-		}
-	}
+func (r *exportRequest) settleFilters() error {
 	if r.program != "" && r.pathTo != "" {
 		return usagef("give --program or --path-to, not both")
 	}
-	if given("min-gain") {
+	if r.given("min-gain") {
 		r.Filter.MinGain = &r.minGain
 	}
 	return exportFinite("--min-gain", r.minGain)
 }
 
-func (r *exportRequest) settleRewards(given func(flag string) bool) error {
-	if given("failure-reward") {
+func (r *exportRequest) settleRewards() error {
+	if r.given("failure-reward") {
 		r.FailureReward = &r.failureReward
 	}
 	return cmp.Or(exportFinite("--failure-reward", r.failureReward), exportChoice("--pair-by", r.PairBy, exportPairings))
@@ -68,8 +47,8 @@ func exportFinite(flag string, number float64) error {
 	return nil
 }
 
-func (r *exportRequest) settleFormat(given func(flag string) bool) error {
-	if !given("format") {
+func (r *exportRequest) settleFormat() error {
+	if !r.given("format") {
 		switch extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(r.output), ".")); {
 		case slices.Contains([]string{"gz", "zst", "bz2", "xz", "zip"}, extension):
 			return usagef("export does not write .%s files; pipe its output into a compressor", extension)
@@ -81,7 +60,7 @@ func (r *exportRequest) settleFormat(given func(flag string) bool) error {
 			r.Format = export.JSONL
 		}
 	}
-	if given("layout") {
+	if r.given("layout") {
 		if err := exportChoice("--layout", r.Layout, exportLayouts); err != nil {
 			return err
 		}

@@ -13,16 +13,6 @@ import (
 // mostExportNotes bounds each list of messages about an export.
 const mostExportNotes = 20
 
-func exportNoun(what export.What) string {
-	switch what {
-	case export.Chat:
-		return "chat"
-	case export.Trajectories:
-		return "trajectory"
-	}
-	return strings.TrimSuffix(string(what), "s")
-}
-
 // exportCount is format.Plural for nouns that may end in y.
 func exportCount(n int, noun string) string {
 	if stem, found := strings.CutSuffix(noun, "y"); found && n != 1 {
@@ -50,7 +40,7 @@ func exportLeftOut(reason export.Reason, n int) string {
 }
 
 // reportExport ends with the line that accounts for every step, program or attempt.
-func (a *app) reportExport(r exportRequest, report export.Report, lost exportLosses) {
+func (a *app) reportExport(r exportRequest, kind export.Kind, report export.Report, lost exportLosses) {
 	for _, metric := range report.Renamed[:min(len(report.Renamed), mostExportNotes)] {
 		keys := ""
 		for _, key := range metric.Keys {
@@ -69,10 +59,10 @@ func (a *app) reportExport(r exportRequest, report export.Report, lost exportLos
 	} else if n > 1 {
 		a.say(format.Count(n) + " steps have no response on record")
 	}
-	for _, note := range slices.Concat(r.rewardNotes(report), r.pairNotes(report)) {
+	for _, note := range slices.Concat(report.Notes, r.rewardNotes(report), r.pairNotes(report)) {
 		a.say(note)
 	}
-	line := "wrote " + exportCount(report.Rows, exportNoun(r.What))
+	line := "wrote " + exportCount(report.Rows, kind.Noun)
 	switch {
 	case r.What == export.Trajectories:
 		line += fmt.Sprintf(" (%s, %s distinct)", exportCount(report.Steps, "step"), format.Count(report.Distinct))

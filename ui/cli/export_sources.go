@@ -30,34 +30,30 @@ func attemptCondition(run *model.Run, term string) (func(*rounds.Attempt) bool, 
 }
 
 // exportSources chooses the runs that the paths stand for and that fit, and what to take of each.
-func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) {
+func (a *app) exportSources(l loaded, r exportRequest) (export.Kind, []export.Source, error) {
 	var runs []*model.Run
 	named := l.session.Named(l.Workspace)
 	for _, run := range slices.Concat(named...) {
-		if r.What.Fits(run) && !slices.Contains(runs, run) {
+		if !slices.Contains(runs, run) {
 			runs = append(runs, run)
 		}
 	}
-	paths := strings.Join(r.paths, ", ")
-	switch {
-	case len(runs) == 0 && r.What == export.Records:
-		return nil, usagef("export records needs a metric log; name one, or try 'evoscope export programs'. Found in %s:%s", paths, exportRunList(l.Runs))
-	case len(runs) == 0:
-		return nil, usagef("export %s needs a run with programs or attempts; name one, or try 'evoscope export records'. Found in %s:%s",
-			r.What, paths, exportRunList(l.Runs))
-	case len(runs) > 1 && r.program+r.pathTo != "":
-		return nil, usagef("--program and --path-to need one run; name one of these:%s", exportRunList(runs))
+	kind, found := r.What.KindFor(runs)
+	if !found {
+		return kind, nil, r.nothingFits(l.Runs)
+	}
+	if err := r.checkFlags(kind); err != nil {
+		return kind, nil, err
+	}
+	runs = slices.DeleteFunc(runs, func(run *model.Run) bool { return !kind.Fits(run) })
+	if len(runs) > 1 && r.program+r.pathTo != "" {
+		return kind, nil, usagef("--program and --path-to need one run; name one of these:%s", exportRunList(runs))
 	}
 	sources := make([]export.Source, len(runs))
 	for i, run := range runs {
-		var err error
-		if sources[i].Run = run; run.Lineage != nil {
-			err = a.narrowPrograms(&sources[i], r)
-		} else if run.Study != nil {
-			err = narrowAttempts(&sources[i], r)
-		}
-		if err != nil {
-			return nil, err
+		sources[i].Run = run
+		if err := a.narrow(&sources[i], kind, r); err != nil {
+			return kind, nil, err
 		}
 	}
 	for i, found := range named {
@@ -66,7 +62,20 @@ func (a *app) exportSources(l loaded, r exportRequest) ([]export.Source, error) 
 		}
 	}
 	a.nameOthers(l, runs)
-	return sources, nil
+	return kind, sources, nil
+}
+
+// narrow applies the start and the filters, for a kind whose rows are programs or attempts.
+func (a *app) narrow(s *export.Source, kind export.Kind, r exportRequest) error {
+	switch {
+	case !slices.Contains(kind.Flags, "program"):
+		return nil
+	case s.Run.Lineage != nil:
+		return a.narrowPrograms(s, r)
+	case s.Run.Study != nil:
+		return narrowAttempts(s, r)
+	}
+	return nil
 }
 
 func exportRunList(runs []*model.Run) string {
@@ -81,7 +90,7 @@ func (a *app) narrowPrograms(s *export.Source, r exportRequest) (err error) {
 	if s.Start, err = a.startOf(s.Run, true); err != nil {
 		return err
 	}
-	where, err := s.Run.Lineage.ParseFilter(r.where)
+	where, err := s.Run.Lineage.ParseFilter(r.Where)
 	if err != nil {
 		return usagef("--where, in %s: %w", s.Run.Path, err)
 	}
@@ -104,7 +113,7 @@ func (a *app) narrowPrograms(s *export.Source, r exportRequest) (err error) {
 }
 
 func narrowAttempts(s *export.Source, r exportRequest) error {
-	for term := range strings.FieldsSeq(r.where) {
+	for term := range strings.FieldsSeq(r.Where) {
 		condition, err := attemptCondition(s.Run, term)
 		if err != nil {
 			return err
