@@ -2,7 +2,6 @@ package programs
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"evoscope/charts"
@@ -10,6 +9,7 @@ import (
 	"evoscope/model/lineage"
 	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
+	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 )
@@ -33,7 +33,7 @@ type chartKey struct {
 
 func (c *chartPane) whole() charts.Range {
 	last := 1
-	for _, start := range c.starts() {
+	for _, start := range plots.StartsShown(c.start) {
 		if curve := start.BestSoFar(lineage.Unknown); len(curve) > 0 {
 			last = max(last, int(curve[len(curve)-1].Step))
 		}
@@ -41,78 +41,22 @@ func (c *chartPane) whole() charts.Range {
 	return charts.Range{Max: float64(last)}
 }
 
-// starts returns those shown; each gets a line of its own.
-func (c *chartPane) starts() []*lineage.Start {
-	if c.start.Number == 0 {
-		return slices.DeleteFunc(slices.Clone(c.lineage.Starts), func(s *lineage.Start) bool { return !s.Bred() })
-	}
-	return []*lineage.Start{c.start}
-}
-
-// placeOf returns where a program is drawn. Failures have a row of their own, or their zeros would flatten the rest.
-func placeOf(p *lineage.Program) charts.Point {
-	if p.Failed() {
-		return charts.Point{X: float64(p.Place()), Y: math.Inf(-1)}
-	}
-	return charts.Point{X: float64(p.Place()), Y: p.Score}
-}
-
-// programLayers returns the programs that a resume left behind, those that the filter hides, those that pass it, and the failures.
-func (c *chartPane) programLayers(cells int) []charts.Layer {
-	const cellsPerMark = 4
-	hidden := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
-	abandoned := hidden
-	abandoned.Unfitted = true // the run does not go on from these, so they do not set the scale
-	passing := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Plain), Glyph: 'o', Backdrop: true}
-	failures := charts.Layer{Shape: charts.Floor, Ink: kit.Ink(theme.Bad), Glyph: '✗'}
-	passing.Points = make([]charts.Point, 0, len(c.start.Programs))
-	for _, p := range c.start.Programs {
-		switch {
-		case p.Migrant, p.Stub() && !p.Seed(): // neither was made at an iteration that is known
-		case p.Failed():
-			failures.Points = append(failures.Points, placeOf(p))
-		case p.Abandoned:
-			abandoned.Points = append(abandoned.Points, placeOf(p))
-		case c.filter.passes(p):
-			passing.Points = append(passing.Points, placeOf(p))
-		default:
-			hidden.Points = append(hidden.Points, placeOf(p))
-		}
-	}
-	if c.filter.text != "" {
-		passing.Ink = kit.Ink(theme.Accent)
-	}
-	if len(passing.Points) <= cells/cellsPerMark {
-		passing.Shape, passing.Glyph = charts.Marks, '•'
-	}
-	c.failures = len(failures.Points) > 0
-	return []charts.Layer{abandoned, hidden, passing, failures}
-}
-
-// resumes returns the iterations at which the start shown was taken up again.
-func (c *chartPane) resumes() (points []charts.Point) {
-	for _, iteration := range c.start.Resumes() {
-		points = append(points, charts.Point{X: float64(iteration)})
-	}
-	return points
-}
-
 func (c *chartPane) plot(width, height int) *charts.Picture {
-	resumes := charts.Layer{Shape: charts.Rules, Points: c.resumes(), Ink: kit.Ink(theme.Warn), Backdrop: true}
+	const cellsPerMark = 4
+	s := plots.ScoresOf(c.start, func(p *lineage.Program) bool { return !c.filter.passes(p) })
+	s.Abandoned.Unfitted = true // the run does not go on from these, so they do not set the scale
+	if c.filter.text == "" {
+		s.Programs.Ink = kit.Ink(theme.Plain)
+	}
+	if len(s.Programs.Points) <= width*height/cellsPerMark {
+		s.Programs.Shape = charts.Marks
+		s.Programs.Glyph = '•'
+	}
+	c.failures = len(s.Failures.Points) > 0
 	plot := charts.Plot{
 		Width: width, Height: height, X: c.axes.View(c.whole()), Y: c.axes.Y, WholeX: true, ASCII: c.env.Theme.ASCII,
 		LogX: c.axes.LogX, LogY: c.axes.Log, ClipOutliers: c.axes.Clips,
-		Layers: append([]charts.Layer{resumes}, c.programLayers(width*height)...),
-	}
-	for i, start := range c.starts() {
-		line := charts.Layer{Shape: charts.Steps, Ink: kit.Ink(theme.Best), Glyph: '*'}
-		if c.start.Number == 0 {
-			line.Ink = kit.Ink(theme.Series(i))
-		}
-		for _, p := range start.BestSoFar(lineage.Unknown) {
-			line.Points = append(line.Points, charts.Point{X: p.Step, Y: p.Value})
-		}
-		plot.Layers = append(plot.Layers, line)
+		Layers: append([]charts.Layer{s.Resumes, s.Abandoned, s.Apart, s.Programs, s.Failures}, s.BestSoFar...),
 	}
 	return plot.Draw()
 }
@@ -132,14 +76,14 @@ func (c *chartPane) Draw(width, height int, _ bool) kit.Frame {
 		c.axes.Reveal(at, c.whole())
 	}
 	c.picture = c.drawn.Get(chartKey{c.stamp(), c.axes, c.filter.text, width, height}, func() *charts.Picture { return c.plot(width, height) })
-	frame.Body = kit.Chart(c.picture.WithCursor(at, placeOf(c.selected).Y, 0))
+	frame.Body = kit.Chart(c.picture.WithCursor(at, plots.PlaceOf(c.selected).Y, 0))
 	if c.picture.Hidden > 0 {
 		frame.Foot = text.New(theme.Warn, "scores <= 0 hidden")
 	}
 	if c.failures {
 		frame.Foot = frame.Foot.Then("  ", text.New(theme.Bad, "✗ ").Add(theme.Muted, "failed"))
 	}
-	if len(c.resumes()) > 0 {
+	if len(c.start.Resumes()) > 0 {
 		frame.Foot = frame.Foot.Then("  ", text.New(theme.Warn, "┊ ").Add(theme.Muted, "resumed"))
 	}
 	return frame
@@ -179,7 +123,7 @@ func (c *chartPane) Click(x, y int) {
 		if p.Migrant {
 			return charts.Point{X: math.NaN()}
 		}
-		return placeOf(p)
+		return plots.PlaceOf(p)
 	}))
 }
 

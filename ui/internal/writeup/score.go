@@ -8,10 +8,9 @@ import (
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/page"
+	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/theme"
 )
-
-func pointOf(p *lineage.Program) charts.Point { return charts.Point{X: float64(p.Place()), Y: p.Score} }
 
 // addLayer puts a layer on top of a chart, and in its legend, unless it is empty.
 func addLayer(chart *page.Chart, label string, layer charts.Layer) {
@@ -21,68 +20,37 @@ func addLayer(chart *page.Chart, label string, layer charts.Layer) {
 	}
 }
 
-// scoreChart plots every program under the best so far. Failures have a row of their own, or their zeros would flatten the rest.
+// scoreChart plots every program under the best so far.
 func (e *evolution) scoreChart() []page.Block {
 	const mostMarks, mostBestMarks = 300, 60
-	programs := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Accent), Glyph: 'o', Backdrop: true}
-	abandoned := charts.Layer{Shape: charts.Dots, Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true}
-	failures := charts.Layer{Shape: charts.Floor, Ink: kit.Ink(theme.Bad), Glyph: 'x'}
-	newBests := charts.Layer{Shape: charts.Marks, Ink: kit.Ink(theme.Best), Glyph: '#'}
-	resumes := charts.Layer{Shape: charts.Rules, Ink: kit.Ink(theme.Warn), Glyph: ':', Backdrop: true}
-	for _, p := range e.start.Programs {
-		switch {
-		case p.Migrant, p.Stub() && !p.Seed(): // neither was made at an iteration that is known
-		case p.Failed():
-			failures.Points = append(failures.Points, pointOf(p))
-		case p.Abandoned:
-			abandoned.Points = append(abandoned.Points, pointOf(p))
-		case p.NewBest:
-			newBests.Points = append(newBests.Points, pointOf(p))
-		default:
-			programs.Points = append(programs.Points, pointOf(p))
-		}
-	}
-	if len(e.start.Programs) <= mostMarks {
-		programs.Shape = charts.Marks
-		abandoned.Shape = charts.Marks
-	}
+	s := plots.ScoresOf(e.start, func(p *lineage.Program) bool { return p.NewBest })
+	newBests := charts.Layer{Shape: charts.Marks, Ink: kit.Ink(theme.Best), Glyph: '#', Points: s.Apart.Points}
 	if len(newBests.Points) > mostBestMarks { // they would hide the line
 		newBests.Shape = charts.Dots
 	}
-	for _, iteration := range e.start.Resumes() {
-		resumes.Points = append(resumes.Points, charts.Point{X: float64(iteration)})
+	if len(e.start.Programs) <= mostMarks {
+		s.Programs.Shape = charts.Marks
+		s.Abandoned.Shape = charts.Marks
 	}
+	s.Failures.Glyph = 'x'
+	s.Resumes.Glyph = ':'
 
 	chart := page.Chart{Title: e.report.Evolution.Score.Name(), XName: "iteration", Plot: charts.Plot{WholeX: true}}
-	addLayer(&chart, "resumed", resumes)
-	addLayer(&chart, "left behind by a resume", abandoned)
-	addLayer(&chart, "program", programs)
-	addLayer(&chart, "failed evaluation", failures)
-	leading := e.addBestSoFar(&chart)
+	addLayer(&chart, "resumed", s.Resumes)
+	addLayer(&chart, "left behind by a resume", s.Abandoned)
+	addLayer(&chart, "program", s.Programs)
+	addLayer(&chart, "failed evaluation", s.Failures)
+	var leading []charts.Point
+	for i, line := range s.BestSoFar {
+		label := "best so far"
+		if e.start.Number == 0 {
+			label += " in start " + format.Count(s.Starts[i].Number)
+		}
+		addLayer(&chart, label, line)
+		leading = append(leading, line.Points...)
+	}
 	addLayer(&chart, "new best", newBests)
 	return withoutOutliers(chart, leading)
-}
-
-// addBestSoFar adds a line for each start shown, and returns their points.
-func (e *evolution) addBestSoFar(chart *page.Chart) (all []charts.Point) {
-	starts := []*lineage.Start{e.start}
-	if e.start.Number == 0 {
-		starts = e.run.Lineage.Starts
-	}
-	for i, start := range starts {
-		label := "best so far"
-		line := charts.Layer{Shape: charts.Steps, Ink: kit.Ink(theme.Best), Glyph: '*'}
-		if len(starts) > 1 {
-			label += " in start " + format.Count(start.Number)
-			line.Ink = kit.Ink(theme.Series(i))
-		}
-		for _, p := range start.BestSoFar(lineage.Unknown) {
-			line.Points = append(line.Points, charts.Point{X: p.Step, Y: p.Value})
-		}
-		addLayer(chart, label, line)
-		all = append(all, line.Points...)
-	}
-	return all
 }
 
 // withoutOutliers keeps a few scores, such as penalties, from flattening a chart, and says so. The points given always fit.
