@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
 
 func simulatedGEPA(t *testing.T, without ...string) string {
 	dir := t.TempDir()
-	simulate(t, sim.GEPA, dir, 3, 30)
+	simulate(t, simtest.GEPA, dir, 3, 30)
 	for _, name := range without {
 		must(t, os.RemoveAll(filepath.Join(dir, name)))
 	}
@@ -151,7 +152,7 @@ func TestGEPASeveralProposalsInAnIteration(t *testing.T) {
 
 func TestGEPAIsFollowed(t *testing.T) {
 	dir := t.TempDir()
-	experiment, err := sim.GEPA(dir, sim.Options{Seed: 3})
+	experiment, err := simtest.GEPA(dir, sim.Options{Seed: 3})
 	must(t, err)
 	f := followWith(t, Options{Poll: never}, realEvents, dir)
 	for range 12 {

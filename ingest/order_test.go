@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/model"
 )
 
@@ -80,9 +81,9 @@ func TestOrderAndChunkingDoNotMatter(t *testing.T) {
 		return dir
 	}
 	for name, from := range map[string]string{
-		"skydiscover": simulated(sim.SkyDiscover),
-		"gepa":        simulated(sim.GEPA),
-		"shinka":      simulated(sim.Shinka),
+		"skydiscover": simulated(simtest.SkyDiscover),
+		"gepa":        simulated(simtest.GEPA),
+		"shinka":      simulated(simtest.Shinka),
 		"openevolve":  "../testdata/openevolve", "sweep": "../testdata/sweep", "alphaapollo": "../testdata/alphaapollo",
 		"two launches": launches, "simulated sweep": sweep, "simulated study": study,
 	} {

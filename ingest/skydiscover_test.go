@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/model/lineage"
 )
 
 func simulatedSkyDiscover(t *testing.T, without ...string) string {
 	dir := t.TempDir()
-	simulate(t, sim.SkyDiscover, dir, 3, 25)
+	simulate(t, simtest.SkyDiscover, dir, 3, 25)
 	for _, pattern := range without {
 		paths, err := filepath.Glob(filepath.Join(dir, pattern))
 		must(t, err)
@@ -55,7 +56,7 @@ func TestSkyDiscoverSourcesAreJoined(t *testing.T) {
 
 func TestSkyDiscoverCheckpoints(t *testing.T) {
 	dir := t.TempDir()
-	simulate(t, sim.SkyDiscover, dir, 3, 6)
+	simulate(t, simtest.SkyDiscover, dir, 3, 6)
 	statistics, _ := filepath.Glob(filepath.Join(dir, "*.jsonl")) // the pattern is well formed
 	must(t, os.Remove(statistics[0]))
 	s := onlyStart(t, load(t, dir))
@@ -133,7 +134,7 @@ func TestSkyDiscoverDepthAndMerges(t *testing.T) {
 
 func TestSkyDiscoverIsFollowed(t *testing.T) {
 	dir := t.TempDir()
-	experiment, err := sim.SkyDiscover(dir, sim.Options{Seed: 3, Steps: 12})
+	experiment, err := simtest.SkyDiscover(dir, sim.Options{Seed: 3, Steps: 12})
 	must(t, err)
 	f := followWith(t, Options{Poll: never}, realEvents, dir)
 	for !experiment.Done() {

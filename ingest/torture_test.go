@@ -17,6 +17,7 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/model"
 )
 
@@ -52,9 +53,9 @@ func newTorture(t *testing.T, seed uint64, system eventSystem) *torture {
 	packTrace(t, filepath.Join(staging, "packed"))
 	simulate(t, sim.Sweep, filepath.Join(staging, "sweep"), seed, 20)
 	simulate(t, sim.AlphaApollo, filepath.Join(staging, "study"), seed, 2)
-	simulate(t, sim.Shinka, filepath.Join(staging, "shinka"), seed, 12)
-	simulate(t, sim.GEPA, filepath.Join(staging, "prompts"), seed, 15)
-	simulate(t, sim.SkyDiscover, filepath.Join(staging, "sky"), seed, 12)
+	simulate(t, simtest.Shinka, filepath.Join(staging, "shinka"), seed, 12)
+	simulate(t, simtest.GEPA, filepath.Join(staging, "prompts"), seed, 15)
+	simulate(t, simtest.SkyDiscover, filepath.Join(staging, "sky"), seed, 12)
 	tt := &torture{
 		rng: rand.New(rand.NewPCG(seed, 1)), dir: filepath.Join(base, "runs"), attic: filepath.Join(base, "attic"),
 		content: map[string]string{}, faults: map[string]int{},

@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 )
 
 // shinkaRun simulates a run whose last iteration, the seventh, gives no program.
 func shinkaRun(t *testing.T) (dir string) {
 	dir = t.TempDir()
 	now := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
-	run, err := sim.Shinka(dir, sim.Options{Seed: 1, Steps: 7, Now: func() time.Time {
+	run, err := simtest.Shinka(dir, sim.Options{Seed: 1, Steps: 7, Now: func() time.Time {
 		now = now.Add(time.Minute)
 		return now
 	}})

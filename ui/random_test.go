@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/keymap"
 )
 
@@ -140,7 +141,7 @@ func TestRandomInputWhileRunsAreWrittenAndRemoved(t *testing.T) {
 	const moves = 400
 	keys := allKeys()
 	for name, begin := range map[string]func(string, sim.Options) (sim.Experiment, error){
-		"evolution": sim.OpenEvolve, "shinka": sim.Shinka, "skydiscover": sim.SkyDiscover, "gepa": sim.GEPA,
+		"evolution": sim.OpenEvolve, "shinka": simtest.Shinka, "skydiscover": simtest.SkyDiscover, "gepa": simtest.GEPA,
 		"sweep": sim.Sweep, "alphaapollo": sim.AlphaApollo,
 	} {
 		for seed := range *seeds {

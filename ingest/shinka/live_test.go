@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -106,7 +107,7 @@ func TestAgainstAWriterThatNeverRests(t *testing.T) {
 func TestFollowsASimulatedRunFromAnEmptyFolder(t *testing.T) {
 	dir := t.TempDir()
 	await := follow(t, dir, 10*time.Millisecond)
-	run, err := sim.Shinka(filepath.Join(dir, "run"), sim.Options{Seed: 1, Steps: 21})
+	run, err := simtest.Shinka(filepath.Join(dir, "run"), sim.Options{Seed: 1, Steps: 21})
 	must(t, err)
 	for !run.Done() {
 		must(t, run.Step())
@@ -120,7 +121,7 @@ func TestFollowsASimulatedRunFromAnEmptyFolder(t *testing.T) {
 
 func largeRun(b *testing.B) (dir string, facts sim.Facts) {
 	dir = b.TempDir()
-	facts, err := sim.Workload("shinka", dir, 10_000)
+	facts, err := simtest.ShinkaWorkload(dir, 10_000)
 	must(b, err)
 	long := time.Now().Add(-time.Hour)
 	must(b, os.Chtimes(filepath.Join(dir, "programs.sqlite"), long, long))

@@ -8,6 +8,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -59,15 +62,15 @@ func (p pipeline) folder() string {
 }
 
 func (p pipeline) write(pass, index int, crashLast bool) error {
-	rng := newRand(p.seed, uint64(pass+1)<<32|uint64(index))
+	rng := common.NewRand(p.seed, uint64(pass+1)<<32|uint64(index))
 	s := &solving{question: newQuestion(p.seed, index), rng: rng, openers: rng.Perm(len(openers)), padding: p.padding}
-	var results list
+	var results py.List
 	var best attempt
 	var bestBranch string
 	var totalRate, elapsed float64
 	for i, b := range p.branches {
 		if crashLast && i == len(p.branches)-1 {
-			results = append(results, object{"branch_id", b.id, "success", false, "success_rate", 0.0, "final_answer", nil,
+			results = append(results, py.Object{"branch_id", b.id, "success", false, "success_rate", 0.0, "final_answer", nil,
 				"final_answer_correct", nil, "verifier_judgment", nil, "elapsed", 0.0, "error", overloadedError})
 			continue
 		}
@@ -80,35 +83,35 @@ func (p pipeline) write(pass, index int, crashLast bool) error {
 		}
 		rate, seconds := won/float64(p.rounds), float64(p.rounds)*(6+9*rng.Float64())
 		totalRate, elapsed = totalRate+rate, elapsed+seconds
-		results = append(results, object{"branch_id", b.id, "success", true, "success_rate", rate, "final_answer", strconv.Itoa(last.value),
+		results = append(results, py.Object{"branch_id", b.id, "success", true, "success_rate", rate, "final_answer", strconv.Itoa(last.value),
 			"final_answer_correct", last.correct, "verifier_judgment", judgment(last.accepted), "elapsed", seconds, "error", nil})
 		if i == 0 || last.accepted && !best.accepted {
 			best, bestBranch = last, b.id
 		}
 	}
 	name := fmt.Sprintf("problem%d_steps%d_policy_envs1_verifier_envs%d_output.json", index, maxSteps, verifierCount)
-	return writeFile(filepath.Join(p.folder(), fmt.Sprintf("test_%d", pass), name), dumpsIndented(object{
+	return common.WriteFile(filepath.Join(p.folder(), fmt.Sprintf("test_%d", pass), name), py.DumpsIndented(py.Object{
 		"problem_index", index, "question", s.text, "ground_truth", strconv.Itoa(s.right.value), "gt_traj", s.right.text,
 		"data_source", dataset, "full_config", p.config(), "k_branches", len(p.branches),
 		"best_branch_id", bestBranch, "best_answer", strconv.Itoa(best.value), "best_answer_correct", best.correct,
 		"branch_results", results, "step_outputs", s.steps,
-		"summary", object{"aggregated_success_rate", totalRate / float64(len(p.branches)), "elapsed", elapsed},
+		"summary", py.Object{"aggregated_success_rate", totalRate / float64(len(p.branches)), "elapsed", elapsed},
 	}))
 }
 
-func (p pipeline) config() object {
-	model := func(name string, temperature float64) object {
-		return object{"model_name", name, "base_url", "http://models.invalid/v1", "api_key", simulatedToken, "temperature", temperature, "max_tokens", 4096}
+func (p pipeline) config() py.Object {
+	model := func(name string, temperature float64) py.Object {
+		return py.Object{"model_name", name, "base_url", "http://models.invalid/v1", "api_key", simulatedToken, "temperature", temperature, "max_tokens", 4096}
 	}
-	var settings list
+	var settings py.List
 	for _, b := range p.branches {
-		settings = append(settings, object{"branch_id", b.id, "policy_model_cfg", model(b.model, b.temperature)})
+		settings = append(settings, py.Object{"branch_id", b.id, "policy_model_cfg", model(b.model, b.temperature)})
 	}
-	env := object{"max_steps", maxSteps, "history_length", maxSteps, "memory_type", "simple", "enable_python_code", true}
-	return object{
-		"run", object{"tag", "demo", "dataset_name", dataset, "policy_env_num", 1, "verifier_env_num", verifierCount},
-		"env", object{"name", "informal_math_evolving", "config", object{"informal_math_evolving", object{
-			"evolving_round", p.rounds, "enable_verify", true, "nd_memory", object{"scored_history_length", memoryLength},
+	env := py.Object{"max_steps", maxSteps, "history_length", maxSteps, "memory_type", "simple", "enable_python_code", true}
+	return py.Object{
+		"run", py.Object{"tag", "demo", "dataset_name", dataset, "policy_env_num", 1, "verifier_env_num", verifierCount},
+		"env", py.Object{"name", "informal_math_evolving", "config", py.Object{"informal_math_evolving", py.Object{
+			"evolving_round", p.rounds, "enable_verify", true, "nd_memory", py.Object{"scored_history_length", memoryLength},
 			"policy_env", env, "verifier_env", env,
 		}}},
 		"default_verifier_cfg", model("simulated-verifier", 0.2), "branches", settings,
@@ -131,7 +134,7 @@ type solving struct {
 	openers []int
 	padding int
 	memory  []string
-	steps   list
+	steps   py.List
 }
 
 type attempt struct {
@@ -159,7 +162,7 @@ func (s *solving) attempt(b branch, round int, previous attempt) attempt {
 	default:
 		chance, thought = b.skill+0.1, fmt.Sprintf("The verifiers rejected %d. I should question each step.", previous.value)
 	}
-	a := attempt{working: pick(s.rng, s.slips), branch: b.id, round: round, correct: s.rng.Float64() < chance}
+	a := attempt{working: common.Pick(s.rng, s.slips), branch: b.id, round: round, correct: s.rng.Float64() < chance}
 	if a.correct {
 		a.working = s.right
 	}
@@ -199,12 +202,12 @@ func (s *solving) verify(a attempt, solution string) (accepted bool, report stri
 		errorRate = 0.8
 	}
 	var scripts [][]action
-	var finals list
+	var finals py.List
 	var reports [2][]string
 	for range verifierCount {
 		misled := s.rng.Float64() < errorRate
 		vote := judgment(a.correct != misled)
-		finding := pick(s.rng, [2][]string{
+		finding := common.Pick(s.rng, [2][]string{
 			{"One step is asserted without support, and I doubt the total.", "The method seems to miscount a case.", "I cannot reproduce this value."},
 			{"Each step follows from the one before.", "The method suits the question and the arithmetic holds.", "I found no gap in the argument."},
 		}[vote])
@@ -220,14 +223,14 @@ func (s *solving) verify(a attempt, solution string) (accepted bool, report stri
 
 	accepted = len(reports[1]) > len(reports[0])
 	majority := judgment(accepted)
-	var counts object
+	var counts py.Object
 	for vote, cast := range reports {
 		if len(cast) > 0 {
 			counts = append(counts, strconv.Itoa(vote), len(cast))
 		}
 	}
 	report = reports[majority][0]
-	s.steps = append(s.steps, object{
+	s.steps = append(s.steps, py.Object{
 		"role", "verifier_aggregation", "branch_id", a.branch, "step", maxSteps, "evolving_round", a.round,
 		"majority_judgment", majority, "judgment_counts", counts, "representative_report", report, "final_verifier_actions", finals,
 		"policy_answer_correct", a.correct, "verifier_judgment", majority, "verifier_judgment_correct", accepted == a.correct,

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+
+	"evoscope/ingest/sim/internal/common"
 )
 
 // mishap is something that goes wrong in an iteration.
@@ -100,12 +102,12 @@ func (m *model) tune(r *reply, slot int) {
 	if raise := m.rng.Float64() < raiseOdds[slot]; at == 0 || raise && at < len(c.values)-1 {
 		to, reasons = at+1, c.raise
 	}
-	reason := fmt.Sprintf(pick(m.rng, reasons), c.values[at], c.values[to])
+	reason := fmt.Sprintf(common.Pick(m.rng, reasons), c.values[at], c.values[to])
 	if len(r.reasons) > 0 {
 		// Two edits get a sentence each.
 		first, _, _ := strings.Cut(r.reasons[0], ". ")
 		r.reasons[0] = strings.TrimSuffix(first, ".") + "."
-		reason = fmt.Sprintf(pick(m.rng, []string{"I am also trying %s at %v.", "To go with that, %s becomes %v.", "Setting %s to %v should complement this."}), c.name, c.values[to])
+		reason = fmt.Sprintf(common.Pick(m.rng, []string{"I am also trying %s at %v.", "To go with that, %s becomes %v.", "Setting %s to %v should complement this."}), c.name, c.values[to])
 	}
 	r.set(slot, to, reason)
 }
@@ -158,7 +160,7 @@ func (m *model) swap(r *reply, choices [][2]int) bool {
 	if len(choices) == 0 {
 		return false
 	}
-	c := pick(m.rng, choices)
+	c := common.Pick(m.rng, choices)
 	r.set(c[0], c[1], fragments[c[0]][c[1]].reason)
 	return true
 }

@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -18,12 +21,12 @@ const (
 // start of its log. The search is real: edits apply and scores are computed. Only
 // the model is scripted. One step is one iteration.
 func OpenEvolve(dir string, o Options) (Experiment, error) {
-	rng := newRand(o.Seed, 1)
-	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.now()}
+	rng := common.NewRand(o.Seed, 1)
+	s := &search{dir: dir, rng: rng, model: model{rng: rng}, db: newPopulation(), now: o.Time()}
 	s.rateLimitAt, s.namesModels = o.RateLimitAt, o.NamesModels
 	s.logPath = filepath.Join(dir, "logs", s.now.Format("openevolve_20060102_150405.log"))
 
-	seed := &program{id: newID(rng), design: firstDesign, code: firstDesign.code(), evaluation: evaluate(firstDesign), found: s.now}
+	seed := &program{id: common.NewID(rng), design: firstDesign, code: firstDesign.code(), evaluation: evaluate(firstDesign), found: s.now}
 	s.info("controller", "This run is simulated, with random seed %d", o.Seed)
 	s.logEnsemble()
 	s.info("controller", "Adding initial program to database")
@@ -35,7 +38,7 @@ func OpenEvolve(dir string, o Options) (Experiment, error) {
 	} else {
 		s.info("process_parallel", "Starting process-based evolution from iteration 1")
 	}
-	if err := writeFile(s.logPath, s.log); err != nil {
+	if err := common.WriteFile(s.logPath, s.log); err != nil {
 		return nil, err
 	}
 	s.log = nil
@@ -64,7 +67,7 @@ func (s *search) info(logger, format string, args ...any) { s.logf(logger, "INFO
 func (s *search) flush() error {
 	lines := s.log
 	s.log = nil
-	return appendFile(s.logPath, lines)
+	return common.AppendFile(s.logPath, lines)
 }
 
 // advance moves the clock on by at least a millisecond, the log's resolution,
@@ -106,7 +109,7 @@ func (s *search) step(iteration int, now time.Time) error {
 	if iteration%migrateEvery == 0 {
 		s.migrate()
 	}
-	if err := appendFile(filepath.Join(s.dir, traceName), appendLine(nil, child.traceLine())); err != nil {
+	if err := common.AppendFile(filepath.Join(s.dir, traceName), py.AppendLine(nil, child.traceLine())); err != nil {
 		return err
 	}
 	if err := s.flush(); err != nil || iteration%checkpointEvery != 0 {
@@ -126,7 +129,7 @@ func (s *search) breed(trouble mishap) *program {
 		r = s.model.answer(parent.design, s.iteration, trouble)
 	}
 	child := &program{
-		id: newID(s.rng), design: r.design, code: r.design.code(), evaluation: evaluate(r.design),
+		id: common.NewID(s.rng), design: r.design, code: r.design.code(), evaluation: evaluate(r.design),
 		iteration: s.iteration, island: island, found: s.now, seconds: 3 + 4*s.rng.ExpFloat64(),
 		system: systemPrompt, user: userPrompt(parent, rivals[:min(3, len(rivals))]), response: r.text(), changes: r.changes(),
 	}
@@ -169,7 +172,7 @@ func (s *search) migrate() {
 			continue
 		}
 		c := *natives[0]
-		c.id, c.parentID, c.island, c.iteration, c.migrant, c.response = newID(s.rng), c.id, target, 0, true, ""
+		c.id, c.parentID, c.island, c.iteration, c.migrant, c.response = common.NewID(s.rng), c.id, target, 0, true, ""
 		copies = append(copies, &c)
 	}
 	for _, c := range copies {
@@ -184,11 +187,11 @@ func (s *search) checkpoint() error {
 	name := fmt.Sprintf("checkpoints/checkpoint_%d", s.iteration)
 	dir := filepath.Join(s.dir, name)
 	for _, p := range s.db.alive {
-		if err := writeFile(filepath.Join(dir, "programs", p.id+".json"), dumps(p.record())); err != nil {
+		if err := common.WriteFile(filepath.Join(dir, "programs", p.id+".json"), py.Dumps(p.record())); err != nil {
 			return err
 		}
 	}
-	if err := writeFile(filepath.Join(dir, "metadata.json"), dumps(s.db.metadata(s.iteration))); err != nil {
+	if err := common.WriteFile(filepath.Join(dir, "metadata.json"), py.Dumps(s.db.metadata(s.iteration))); err != nil {
 		return err
 	}
 	if err := saveCheckpointBest(dir, s.db.best(), s.iteration, s.now); err != nil {
@@ -205,22 +208,22 @@ func (s *search) finish() error {
 	if err := s.flush(); err != nil {
 		return err
 	}
-	return saveBest(filepath.Join(s.dir, "best"), best, object{
-		"id", best.id, "generation", best.generation, "iteration", best.iteration, "timestamp", epoch(best.found),
-		"parent_id", best.parentOrNull(), "metrics", best.metrics, "language", "python", "saved_at", epoch(s.now),
+	return saveBest(filepath.Join(s.dir, "best"), best, py.Object{
+		"id", best.id, "generation", best.generation, "iteration", best.iteration, "timestamp", common.Epoch(best.found),
+		"parent_id", best.parentOrNull(), "metrics", best.metrics, "language", "python", "saved_at", common.Epoch(s.now),
 	})
 }
 
 func saveCheckpointBest(dir string, best *program, iteration int, now time.Time) error {
-	return saveBest(dir, best, object{
+	return saveBest(dir, best, py.Object{
 		"id", best.id, "generation", best.generation, "iteration", best.iteration, "current_iteration", iteration,
-		"metrics", best.metrics, "language", "python", "timestamp", epoch(best.found), "saved_at", epoch(now),
+		"metrics", best.metrics, "language", "python", "timestamp", common.Epoch(best.found), "saved_at", common.Epoch(now),
 	})
 }
 
-func saveBest(dir string, best *program, info object) error {
-	if err := writeFile(filepath.Join(dir, "best_program.py"), []byte(best.code)); err != nil {
+func saveBest(dir string, best *program, info py.Object) error {
+	if err := common.WriteFile(filepath.Join(dir, "best_program.py"), []byte(best.code)); err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(dir, "best_program_info.json"), dumpsIndented(info))
+	return common.WriteFile(filepath.Join(dir, "best_program_info.json"), py.DumpsIndented(info))
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 
 // evaluation is the evaluator's verdict on one program.
 type evaluation struct {
-	metrics, artifacts object
+	metrics, artifacts py.Object
 	score              float64    // -Inf if the program failed
 	features           [2]float64 // in the order of featureNames
 }
@@ -39,12 +41,12 @@ func evaluate(d design) evaluation {
 	broken := d.broken()
 	switch broken.fault {
 	case crashes:
-		failure.metrics = object{"error", 0.0}
-		failure.artifacts = object{"stderr", broken.message, "failure_stage", "evaluation", "attempt", 1}
+		failure.metrics = py.Object{"error", 0.0}
+		failure.artifacts = py.Object{"stderr", broken.message, "failure_stage", "evaluation", "attempt", 1}
 		return failure
 	case hangs:
-		failure.metrics = object{"error", 0.0, "timeout", true}
-		failure.artifacts = object{"timeout", true, "timeout_duration", timeoutSeconds, "failure_stage", "evaluation", "error_type", "timeout"}
+		failure.metrics = py.Object{"error", 0.0, "timeout", true}
+		failure.artifacts = py.Object{"timeout", true, "timeout_duration", timeoutSeconds, "failure_stage", "evaluation", "error_type", "timeout"}
 		return failure
 	}
 	p := packer{design: d}
@@ -58,15 +60,15 @@ func evaluate(d design) evaluation {
 	e := evaluation{
 		score:     sum/targetSum - checkPrice*float64(p.checks),
 		features:  [2]float64{smallest / largest, float64(p.checks)},
-		artifacts: object{"radii", fmt.Sprintf("smallest %.4f (circle %d), largest %.4f", smallest, slices.Index(radii[:], smallest), largest)},
+		artifacts: py.Object{"radii", fmt.Sprintf("smallest %.4f (circle %d), largest %.4f", smallest, slices.Index(radii[:], smallest), largest)},
 	}
 	reported := e.score
 	if broken.fault == overlaps {
 		// fit leaves some circle touching, so any enlargement is invalid.
 		e.score, reported, sum, area = failure.score, math.NaN(), math.NaN(), math.NaN()
-		e.artifacts = object{"stderr", "invalid packing: a circle crosses a wall or a neighbour\n"}
+		e.artifacts = py.Object{"stderr", "invalid packing: a circle crosses a wall or a neighbour\n"}
 	}
-	e.metrics = object{"combined_score", reported, "sum_radii", sum, "coverage", area, featureNames[0], e.features[0], featureNames[1], p.checks}
+	e.metrics = py.Object{"combined_score", reported, "sum_radii", sum, "coverage", area, featureNames[0], e.features[0], featureNames[1], p.checks}
 	return e
 }
 

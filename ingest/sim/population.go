@@ -6,6 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -97,16 +100,16 @@ func (db *population) parent(rng *rand.Rand, island int) *program {
 	case roll < 0.6:
 		return ranked[0]
 	case roll < 0.85:
-		return pick(rng, ranked[:min(3, len(ranked))])
+		return common.Pick(rng, ranked[:min(3, len(ranked))])
 	}
-	return pick(rng, ranked)
+	return common.Pick(rng, ranked)
 }
 
 // metadata is the content of a checkpoint's metadata.json.
-func (db *population) metadata(iteration int) object {
-	var maps, islands, leaders, generations, archive list
+func (db *population) metadata(iteration int) py.Object {
+	var maps, islands, leaders, generations, archive py.List
 	for island, grid := range db.grids {
-		cells, members := object{}, list{}
+		cells, members := py.Object{}, py.List{}
 		for x, column := range grid {
 			for y, p := range column {
 				if p != nil {
@@ -129,17 +132,17 @@ func (db *population) metadata(iteration int) object {
 	for _, p := range db.alive[:min(archiveSize, len(db.alive))] {
 		archive = append(archive, p.id)
 	}
-	var stats object
+	var stats py.Object
 	for k, name := range featureNames {
-		var values list
+		var values py.List
 		for _, p := range db.alive {
 			if !p.failed() {
 				values = append(values, p.features[k])
 			}
 		}
-		stats = append(stats, name, object{"min", db.low[k], "max", db.high[k], "values", values})
+		stats = append(stats, name, py.Object{"min", db.low[k], "max", db.high[k], "values", values})
 	}
-	return object{
+	return py.Object{
 		"island_feature_maps", maps, "islands", islands, "archive", archive,
 		"best_program_id", db.best().id, "island_best_programs", leaders,
 		"last_iteration", iteration, "current_island", iteration % islandCount, "island_generations", generations,

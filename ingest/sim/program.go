@@ -2,9 +2,11 @@ package sim
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"time"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 // program is one OpenEvolve program. It names its parent rather than pointing to
@@ -12,7 +14,7 @@ import (
 type program struct {
 	evaluation
 	id, parentID                  string
-	parentMetrics                 object
+	parentMetrics                 py.Object
 	design                        design
 	code                          string
 	generation, iteration, island int
@@ -22,13 +24,6 @@ type program struct {
 	system, user, response        string
 	changes                       string
 }
-
-func newID(rng *rand.Rand) string {
-	a, b := rng.Uint64(), rng.Uint64()
-	return fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", a>>32, a>>16&0xffff, a&0xfff, 0x8000|b>>50, b&(1<<48-1))
-}
-
-func epoch(t time.Time) float64 { return float64(t.UnixMicro()) / 1e6 }
 
 func (p *program) descendFrom(parent *program) {
 	p.parentID, p.parentMetrics, p.generation = parent.id, parent.metrics, parent.generation+1
@@ -41,15 +36,15 @@ func (p *program) parentOrNull() any {
 	return p.parentID
 }
 
-func (p *program) prompt() object {
-	return object{"system", p.system, "user", p.user, "responses", list{p.response}}
+func (p *program) prompt() py.Object {
+	return py.Object{"system", p.system, "user", p.user, "responses", py.List{p.response}}
 }
 
 // record is the content of the program's file in a checkpoint.
-func (p *program) record() object {
-	var metadata object
+func (p *program) record() py.Object {
+	var metadata py.Object
 	if p.changes != "" {
-		metadata = object{"changes", p.changes, "parent_metrics", p.parentMetrics}
+		metadata = py.Object{"changes", p.changes, "parent_metrics", p.parentMetrics}
 	}
 	metadata = append(metadata, "island", p.island)
 	if p.migrant {
@@ -57,29 +52,29 @@ func (p *program) record() object {
 	}
 	var prompts, artifacts any
 	if p.response != "" {
-		prompts = object{"diff_user", p.prompt()}
+		prompts = py.Object{"diff_user", p.prompt()}
 	}
 	if p.artifacts != nil && !p.migrant {
-		artifacts = string(dumps(p.artifacts))
+		artifacts = string(py.Dumps(p.artifacts))
 	}
-	return object{
+	return py.Object{
 		"id", p.id, "code", p.code, "changes_description", nil, "language", "python",
-		"parent_id", p.parentOrNull(), "generation", p.generation, "timestamp", epoch(p.found),
+		"parent_id", p.parentOrNull(), "generation", p.generation, "timestamp", common.Epoch(p.found),
 		"iteration_found", p.iteration, "metrics", p.metrics, "complexity", 0.0, "diversity", 0.0,
 		"metadata", metadata, "prompts", prompts, "artifacts_json", artifacts, "artifact_dir", nil, "embedding", nil,
 	}
 }
 
 // traceLine is the program's line in the trace.
-func (p *program) traceLine() object {
-	line := object{
-		"iteration", p.iteration, "timestamp", epoch(p.found), "parent_id", p.parentID, "child_id", p.id,
+func (p *program) traceLine() py.Object {
+	line := py.Object{
+		"iteration", p.iteration, "timestamp", common.Epoch(p.found), "parent_id", p.parentID, "child_id", p.id,
 		"parent_metrics", p.parentMetrics, "child_metrics", p.metrics,
 	}
 	if p.response == "" {
 		return append(line, "island_id", p.island, "generation", p.generation)
 	}
-	delta := object{}
+	delta := py.Object{}
 	for i := 0; i < min(len(p.metrics), len(p.parentMetrics)); i += 2 {
 		if p.metrics[i] == p.parentMetrics[i] {
 			delta = append(delta, p.metrics[i], number(p.metrics[i+1])-number(p.parentMetrics[i+1]))
@@ -90,7 +85,7 @@ func (p *program) traceLine() object {
 	if p.artifacts != nil {
 		line = append(line, "artifacts", p.artifacts)
 	}
-	return append(line, "metadata", object{"iteration_time", p.seconds, "changes", p.changes})
+	return append(line, "metadata", py.Object{"iteration_time", p.seconds, "changes", p.changes})
 }
 
 // number converts a metric as Python's float does.
@@ -109,7 +104,7 @@ func number(v any) float64 {
 }
 
 // formatMetrics writes metrics as the log does.
-func formatMetrics(metrics object) string {
+func formatMetrics(metrics py.Object) string {
 	var parts []string
 	for i := 0; i < len(metrics); i += 2 {
 		parts = append(parts, fmt.Sprintf("%s=%s", metrics[i], strings.ToLower(fmt.Sprintf("%.4f", number(metrics[i+1])))))

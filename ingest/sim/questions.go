@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+
+	"evoscope/ingest/sim/internal/common"
 )
 
 // working is a line of reasoning and the number that it leads to.
@@ -27,7 +29,7 @@ type question struct {
 // newQuestion depends only on seed and index, so every pass asks the same.
 func newQuestion(seed uint64, index int) question {
 	kinds := []func(*rand.Rand) question{trailingZeros, powerRemainder, latticePaths, coprimeCount, pageDigits, divisorSum}
-	rng := newRand(seed, uint64(1000+index))
+	rng := common.NewRand(seed, uint64(1000+index))
 	for {
 		q := kinds[index%len(kinds)](rng)
 		if !slices.ContainsFunc(q.slips, func(w working) bool { return w.value == q.right.value }) {
@@ -51,7 +53,7 @@ func trailingZeros(rng *rand.Rand) question {
 }
 
 func powerRemainder(rng *rand.Rand) question {
-	base, exponent, p := 2+rng.IntN(9), 200+rng.IntN(800), pick(rng, []int{13, 17, 19, 23, 29, 31})
+	base, exponent, p := 2+rng.IntN(9), 200+rng.IntN(800), common.Pick(rng, []int{13, 17, 19, 23, 29, 31})
 	power := func(e int) int {
 		v := 1
 		for range e {
@@ -93,7 +95,7 @@ func latticePaths(rng *rand.Rand) question {
 }
 
 func coprimeCount(rng *rand.Rand) question {
-	p, q := pick(rng, []int{3, 5, 7}), pick(rng, []int{11, 13, 17, 19, 23})
+	p, q := common.Pick(rng, []int{3, 5, 7}), common.Pick(rng, []int{11, 13, 17, 19, 23})
 	n := p * p * q
 	return question{
 		text:  fmt.Sprintf("How many fractions k/%d with 0 < k < %d are already in lowest terms?", n, n),
@@ -118,7 +120,7 @@ func pageDigits(rng *rand.Rand) question {
 }
 
 func divisorSum(rng *rand.Rand) question {
-	k, p := 3+rng.IntN(4), pick(rng, []int{11, 13, 19, 29, 37})
+	k, p := 3+rng.IntN(4), common.Pick(rng, []int{11, 13, 19, 29, 37})
 	n, twos := p<<k, 2<<k-1
 	return question{
 		text:  fmt.Sprintf("Add up all the positive divisors of %d. What is the total?", n),

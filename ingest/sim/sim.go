@@ -1,16 +1,9 @@
 // Package sim writes simulated experiments in the formats of OpenEvolve, EvoRL
 // and AlphaApollo, for the demo, for tests and for benchmarks. No language
 // model is called and nothing is trained.
-//
-// The package has its own JSON writer because encoding/json cannot produce what
-// Python does: bare NaN, "1.0" for a whole float, and ", " between items.
 package sim
 
 import (
-	"errors"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"time"
 )
 
@@ -41,11 +34,17 @@ type Options struct {
 	Now func() time.Time
 }
 
-func (o Options) now() time.Time {
+// Time reads the clock.
+func (o Options) Time() time.Time {
 	if o.Now == nil {
 		return time.Now()
 	}
 	return o.Now()
+}
+
+// Stepped returns an experiment that calls step with numbers from 1, and finish at the end unless that is nil.
+func Stepped(o Options, step func(n int, now time.Time) error, finish func() error) Experiment {
+	return &experiment{options: o, step: step, finish: finish}
 }
 
 // experiment counts steps, from 1, for a producer.
@@ -62,7 +61,7 @@ func (e *experiment) Step() error {
 		return nil
 	}
 	e.taken++
-	return e.step(e.taken, e.options.now())
+	return e.step(e.taken, e.options.Time())
 }
 
 func (e *experiment) Done() bool {
@@ -76,24 +75,4 @@ func (e *experiment) Finish() error {
 		return nil
 	}
 	return e.finish()
-}
-
-func newRand(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }
-
-func pick[T any](rng *rand.Rand, from []T) T { return from[rng.IntN(len(from))] }
-
-func writeFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o644)
-}
-
-func appendFile(path string, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
 }

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -57,16 +56,5 @@ func TestAFileInPlaceOfTheFolderIsAnError(t *testing.T) {
 		if _, err := Workload(w.kind, path, 1); err == nil {
 			t.Errorf("%s: no error", w.kind)
 		}
-	}
-}
-
-func TestJSONIsWrittenAsPythonWritesIt(t *testing.T) {
-	got := dumps(object{"z", list{1, 1.0, 1e-5, 1e16, 0.0001, math.NaN(), math.Inf(-1), nil, true}, "a", "\"é\\\n\x1b🌟<"})
-	if want := `{"z": [1, 1.0, 1e-05, 1e+16, 0.0001, NaN, -Infinity, null, true], "a": "\"\u00e9\\\n\u001b\ud83c\udf1f<"}`; string(got) != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-	got = dumpsIndented(object{"a", list{1, object{}}, "b", list{}})
-	if want := "{\n  \"a\": [\n    1,\n    {}\n  ],\n  \"b\": []\n}"; string(got) != want {
-		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -6,6 +6,9 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"time"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -32,11 +35,11 @@ func Sweep(dir string, o Options) (Experiment, error) {
 	for _, rate := range learningRates {
 		for seed := range 3 {
 			folder := fmt.Sprintf("optimizer.lr=%v,seed=%d", rate.lr, seed)
-			t := &training{learningRate: rate, rng: newRand(o.Seed, uint64(10+len(runs))), path: filepath.Join(dir, folder, sweepName+".jsonl")}
+			t := &training{learningRate: rate, rng: common.NewRand(o.Seed, uint64(10+len(runs))), path: filepath.Join(dir, folder, sweepName+".jsonl")}
 			t.ceiling *= 0.92 + 0.16*t.rng.Float64()
 			t.halfway *= 0.92 + 0.16*t.rng.Float64()
 			t.spikeAt = 25 + 29*len(runs) + t.rng.IntN(4)
-			if err := writeFile(t.path, appendLine(nil, runHeader(folder, rate.lr, seed))); err != nil {
+			if err := common.WriteFile(t.path, py.AppendLine(nil, runHeader(folder, rate.lr, seed))); err != nil {
 				return nil, err
 			}
 			runs = append(runs, t)
@@ -45,7 +48,7 @@ func Sweep(dir string, o Options) (Experiment, error) {
 	return &experiment{options: o, step: func(step int, _ time.Time) error {
 		for _, t := range runs {
 			for _, line := range t.writes(step) {
-				if err := appendFile(t.path, appendLine(nil, line)); err != nil {
+				if err := common.AppendFile(t.path, py.AppendLine(nil, line)); err != nil {
 					return err
 				}
 			}
@@ -54,16 +57,16 @@ func Sweep(dir string, o Options) (Experiment, error) {
 	}}, nil
 }
 
-func runHeader(folder string, lr float64, seed int) object {
-	config := object{
-		"seed", seed, "output_dir", "multirun/" + folder, "recorders", list{"jsonl"},
-		"env", object{"env_name", "walker", "env_type", "simulated", "max_episode_steps", 1000},
+func runHeader(folder string, lr float64, seed int) py.Object {
+	config := py.Object{
+		"seed", seed, "output_dir", "multirun/" + folder, "recorders", py.List{"jsonl"},
+		"env", py.Object{"env_name", "walker", "env_type", "simulated", "max_episode_steps", 1000},
 		"num_envs", 16, "rollout_length", stepTimesteps / 16, "discount", 0.99, "clip_epsilon", 0.2, "eval_interval", evaluateEvery,
-		"optimizer", object{"lr", lr, "grad_clip_norm", 5.0},
-		"agent_network", object{"actor_hidden_layer_sizes", list{128, 128}},
-		"tracker", object{"api_key", simulatedToken},
+		"optimizer", py.Object{"lr", lr, "grad_clip_norm", 5.0},
+		"agent_network", py.Object{"actor_hidden_layer_sizes", py.List{128, 128}},
+		"tracker", py.Object{"api_key", simulatedToken},
 	}
-	return object{"metadata", object{"project", "evoscope-demo", "name", sweepName, "group", "lr-sweep", "config", config, "tags", list{"PPO", "simulated"}}}
+	return py.Object{"metadata", py.Object{"project", "evoscope-demo", "name", sweepName, "group", "lr-sweep", "config", config, "tags", py.List{"PPO", "simulated"}}}
 }
 
 type training struct {
@@ -92,9 +95,9 @@ func (t *training) reward(step int) float64 {
 }
 
 // writes returns the lines of one training step.
-func (t *training) writes(step int) []object {
-	var lines []object
-	write := func(step int, data ...any) { lines = append(lines, object{"step", step, "data", object(data)}) }
+func (t *training) writes(step int) []py.Object {
+	var lines []py.Object
+	write := func(step int, data ...any) { lines = append(lines, py.Object{"step", step, "data", py.Object(data)}) }
 	t.drift = 0.85*t.drift + 0.4*t.noise*t.rng.NormFloat64()
 	progress, reward := t.progress(step), t.reward(step)
 
@@ -111,24 +114,24 @@ func (t *training) writes(step int) []object {
 	}
 	entropy := t.around(8.5-6*progress, 0.01)
 	write(step, "train_episode_return", episodeReturn, "loss", single(actor+0.5*critic-0.01*entropy),
-		"raw_loss_dict", object{"actor_entropy", entropy, "actor_loss", actor, "approx_kl", t.around(0.006+14*t.lr, 0.25), "critic_loss", critic})
+		"raw_loss_dict", py.Object{"actor_entropy", entropy, "actor_loss", actor, "approx_kl", t.around(0.006+14*t.lr, 0.25), "critic_loss", critic})
 
 	if step%evaluateEvery == 0 {
-		var samples list
+		var samples py.List
 		low, high, mean := math.Inf(1), math.Inf(-1), 0.0
 		for range 8 {
 			v := t.around(1.05*reward, 1.5*t.noise)
 			samples, low, high, mean = append(samples, v), min(low, v), max(high, v), mean+v/8
 		}
 		write(step, "eval/episode_returns", single(mean), "eval/episode_lengths", min(1000, t.around(120+reward/3.6, 0.04)),
-			"eval/return_spread", object{"min", low, "max", high, "mean", single(mean), "val", samples})
+			"eval/return_spread", py.Object{"min", low, "max", high, "mean", single(mean), "val", samples})
 	}
 	if step%25 == 0 {
-		var rows list
+		var rows py.List
 		for i, terrain := range []string{"flat", "slope", "stairs"} {
-			rows = append(rows, list{terrain, t.around(reward*(1.2-0.25*float64(i)), t.noise), t.rng.IntN(3 + 3*i)})
+			rows = append(rows, py.List{terrain, t.around(reward*(1.2-0.25*float64(i)), t.noise), t.rng.IntN(3 + 3*i)})
 		}
-		write(step, "terrains", object{"columns", list{"terrain", "return", "falls"}, "data", rows})
+		write(step, "terrains", py.Object{"columns", py.List{"terrain", "return", "falls"}, "data", rows})
 	}
 	if step > 5 && t.rng.Float64() < 0.04 {
 		// An episode that was still running is credited to the step it began in.

@@ -10,6 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 // Facts is what a correct reader finds in a workload.
@@ -41,7 +44,6 @@ var workloads = []workload{
 	{"trace-wide", shapeWorkload(false)},
 	{"checkpoints", checkpointsWorkload},
 	{"alphaapollo", alphaApolloWorkload},
-	{"shinka", shinkaWorkload},
 }
 
 // Workload writes a benchmark input into dir, the same bytes for the same
@@ -64,7 +66,6 @@ var workloads = []workload{
 //	trace-wide       n short lines, all children of the seed
 //	checkpoints      every 100th of n iterations and the last; population 1,000
 //	alphaapollo      n problems by 4 passes of 10 rounds, about 5 MB a file
-//	shinka           a database of n programs of about 18 KB
 func Workload(kind, dir string, n int) (Facts, error) {
 	var kinds []string
 	for _, w := range slices.Concat(workloads, logWorkloads) {
@@ -80,7 +81,7 @@ func Workload(kind, dir string, n int) (Facts, error) {
 	return Facts{}, fmt.Errorf("unknown workload %q: choose from %s", kind, strings.Join(kinds, ", "))
 }
 
-func writeLines(path string, lines iter.Seq[object]) error {
+func writeLines(path string, lines iter.Seq[py.Object]) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
@@ -91,7 +92,7 @@ func writeLines(path string, lines iter.Seq[object]) error {
 	w := bufio.NewWriterSize(f, 1<<20)
 	var buf []byte
 	for line := range lines {
-		buf = appendLine(buf[:0], line)
+		buf = py.AppendLine(buf[:0], line)
 		if _, err := w.Write(buf); err != nil {
 			break // Flush returns the same error
 		}
@@ -100,8 +101,8 @@ func writeLines(path string, lines iter.Seq[object]) error {
 }
 
 // writeRun writes an EvoRL header and then line(0) to line(n-1).
-func writeRun(path string, header object, n int, line func(i int) object) error {
-	return writeLines(path, func(yield func(object) bool) {
+func writeRun(path string, header py.Object, n int, line func(i int) py.Object) error {
+	return writeLines(path, func(yield func(py.Object) bool) {
 		ok := yield(header)
 		for i := 0; ok && i < n; i++ {
 			ok = yield(line(i))
@@ -124,7 +125,7 @@ const (
 )
 
 func shuffle(writes []metricsWrite) {
-	newRand(0, 2).Shuffle(len(writes), func(i, j int) { writes[i], writes[j] = writes[j], writes[i] })
+	common.NewRand(0, 2).Shuffle(len(writes), func(i, j int) { writes[i], writes[j] = writes[j], writes[i] })
 }
 
 func metricsWorkload(arrange func([]metricsWrite)) func(string, int) (Facts, error) {
@@ -144,53 +145,53 @@ func metricsWorkload(arrange func([]metricsWrite)) func(string, int) (Facts, err
 		arrange(writes)
 		line := metricsLines(0, steps)
 		return Facts{Steps: steps}, writeRun(filepath.Join(dir, "metrics.jsonl"), runHeader("metrics", 0.0003, 0), n,
-			func(i int) object { return line(writes[i]) })
+			func(i int) py.Object { return line(writes[i]) })
 	}
 }
 
 // metricsLines returns a maker of lines for a run that lasts the given steps.
-func metricsLines(seed uint64, steps int) func(metricsWrite) object {
-	rng := newRand(seed, 3)
-	return func(w metricsWrite) object {
+func metricsLines(seed uint64, steps int) func(metricsWrite) py.Object {
+	rng := common.NewRand(seed, 3)
+	return func(w metricsWrite) py.Object {
 		progress := float64(w.step) / float64(steps)
 		reward := 3000*math.Sqrt(progress) + 60*rng.NormFloat64()
-		var data object
+		var data py.Object
 		switch w.kind {
 		case lateWrite:
-			data = object{"train_episode_return", reward}
+			data = py.Object{"train_episode_return", reward}
 		case evaluationWrite:
-			data = object{"eval/episode_returns", reward, "eval/episode_lengths", 200 + 800*progress}
+			data = py.Object{"eval/episode_returns", reward, "eval/episode_lengths", 200 + 800*progress}
 		default:
 			var episodeReturn any
 			if rng.IntN(50) > 0 {
 				episodeReturn = reward
 			}
-			data = object{
+			data = py.Object{
 				"sampled_timesteps", w.step * stepTimesteps, "sampled_episodes", w.step * 5, "iterations", w.step,
 				"train_episode_return", episodeReturn, "loss", 4/(1+9*progress) + rng.Float64()/4,
-				"raw_loss_dict", object{
+				"raw_loss_dict", py.Object{
 					"actor_entropy", 8 - 6*progress + rng.Float64()/10, "actor_loss", rng.NormFloat64() / 40,
 					"approx_kl", rng.ExpFloat64() / 90, "critic_loss", 8/(1+9*progress) + rng.Float64(),
 				},
 				"gradient_norm", rng.ExpFloat64(), "steps_per_second", 9000 + 500*rng.Float64(),
 			}
 		}
-		return object{"step", w.step, "data", data}
+		return py.Object{"step", w.step, "data", data}
 	}
 }
 
 func wideWorkload(dir string, n int) (Facts, error) {
 	const steps = 200
-	rng := newRand(0, 4)
-	data := make(object, 2*n)
+	rng := common.NewRand(0, 4)
+	data := make(py.Object, 2*n)
 	for m := range n {
 		data[2*m], data[2*m+1] = fmt.Sprintf("layer_%03d/unit_%02d", m/50, m%50), rng.Float64()
 	}
-	return Facts{Steps: steps}, writeRun(filepath.Join(dir, "metrics.jsonl"), runHeader("wide", 0.0003, 0), steps, func(i int) object {
+	return Facts{Steps: steps}, writeRun(filepath.Join(dir, "metrics.jsonl"), runHeader("wide", 0.0003, 0), steps, func(i int) py.Object {
 		for m := range n {
 			data[2*m+1] = number(data[2*m+1]) + rng.NormFloat64()/20
 		}
-		return object{"step", i + 1, "data", data}
+		return py.Object{"step", i + 1, "data", data}
 	})
 }
 
@@ -201,7 +202,7 @@ func runsWorkload(dir string, n int) (Facts, error) {
 		folder := fmt.Sprintf("optimizer.lr=%v,seed=%d", lr, seed)
 		line := metricsLines(uint64(run), steps)
 		err := writeRun(filepath.Join(dir, folder, sweepName+".jsonl"), runHeader(folder, lr, seed), steps,
-			func(i int) object { return line(metricsWrite{i + 1, trainingWrite}) })
+			func(i int) py.Object { return line(metricsWrite{i + 1, trainingWrite}) })
 		if err != nil {
 			return Facts{}, err
 		}

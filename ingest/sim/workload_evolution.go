@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 const (
@@ -25,7 +28,7 @@ type bulk struct {
 }
 
 func newBulk() *bulk {
-	b := &bulk{rng: newRand(0, 5)}
+	b := &bulk{rng: common.NewRand(0, 5)}
 	lines := []string{"def response(signal):"}
 	for i := 1; i <= bulkLines; i++ {
 		lines = append(lines, b.line(i))
@@ -43,8 +46,8 @@ func (b *bulk) line(n int) string {
 
 func (b *bulk) program(iteration int, score float64) *program {
 	return &program{
-		id: newID(b.rng), iteration: iteration, island: iteration % bulkIslands, found: time.Unix(1_770_000_000+5*int64(iteration), 0),
-		evaluation: evaluation{score: score, metrics: object{"combined_score", score, "ripple", b.rng.Float64(), "latency", b.rng.ExpFloat64()}},
+		id: common.NewID(b.rng), iteration: iteration, island: iteration % bulkIslands, found: time.Unix(1_770_000_000+5*int64(iteration), 0),
+		evaluation: evaluation{score: score, metrics: py.Object{"combined_score", score, "ripple", b.rng.Float64(), "latency", b.rng.ExpFloat64()}},
 	}
 }
 
@@ -77,7 +80,7 @@ func (b *bulk) breed(iteration int) *program {
 	lines[at] = r.edits[0].replace
 	var user strings.Builder
 	for i := range 4 {
-		fmt.Fprintf(&user, "## Reference %d\n```python\n%s\n```\n", i+1, pick(b.rng, b.alive).code)
+		fmt.Fprintf(&user, "## Reference %d\n```python\n%s\n```\n", i+1, common.Pick(b.rng, b.alive).code)
 	}
 	child.code, child.response, child.changes, child.seconds = strings.Join(lines, "\n"), r.text(), r.changes(), 5
 	child.system, child.user = "This run is simulated. You tune a filter.", user.String()+promptEnding(parent.code)
@@ -96,7 +99,7 @@ func (b *bulk) facts(programs int) Facts {
 }
 
 func (b *bulk) writeTrace(dir string, n int, next func(iteration int) *program) (Facts, error) {
-	err := writeLines(filepath.Join(dir, traceName), func(yield func(object) bool) {
+	err := writeLines(filepath.Join(dir, traceName), func(yield func(py.Object) bool) {
 		for i := 1; i <= n; i++ {
 			if !yield(next(i).traceLine()) {
 				return
@@ -139,10 +142,10 @@ func checkpointsWorkload(dir string, n int) (Facts, error) {
 			return Facts{}, err
 		}
 		files := make(map[*program][]byte, len(b.alive))
-		var members [bulkIslands]list
+		var members [bulkIslands]py.List
 		for _, p := range b.alive {
 			if files[p] = encoded[p]; files[p] == nil {
-				files[p] = dumps(p.record())
+				files[p] = py.Dumps(p.record())
 			}
 			if err := os.WriteFile(filepath.Join(folder, "programs", p.id+".json"), files[p], 0o644); err != nil {
 				return Facts{}, err
@@ -151,12 +154,12 @@ func checkpointsWorkload(dir string, n int) (Facts, error) {
 			members[p.island] = append(members[p.island], p.id)
 		}
 		encoded = files
-		var islands list
+		var islands py.List
 		for _, ids := range members {
 			islands = append(islands, ids)
 		}
-		metadata := object{"islands", islands, "archive", list{b.best.id}, "best_program_id", b.best.id, "last_iteration", iteration}
-		if err := writeFile(filepath.Join(folder, "metadata.json"), dumps(metadata)); err != nil {
+		metadata := py.Object{"islands", islands, "archive", py.List{b.best.id}, "best_program_id", b.best.id, "last_iteration", iteration}
+		if err := common.WriteFile(filepath.Join(folder, "metadata.json"), py.Dumps(metadata)); err != nil {
 			return Facts{}, err
 		}
 		if err := saveCheckpointBest(folder, b.best, iteration, child.found); err != nil {

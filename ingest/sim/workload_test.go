@@ -58,8 +58,6 @@ func findFacts(t *testing.T, run files) (facts Facts) {
 				}
 				rebuilt[line.ChildID] = code
 			}
-		case path == shinkaDatabase:
-			return shinkaFacts(t, data)
 		case strings.HasSuffix(path, ".jsonl"):
 			steps := map[int]bool{}
 			for _, line := range decodeLines[struct{ Step int }](t, data)[1:] {

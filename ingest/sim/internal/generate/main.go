@@ -17,12 +17,13 @@ import (
 	"time"
 
 	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/simtest"
 )
 
 var wholeRuns = map[string]func(string, sim.Options) (sim.Experiment, error){
 	"whole-openevolve":  sim.OpenEvolve,
-	"whole-gepa":        sim.GEPA,
-	"whole-skydiscover": sim.SkyDiscover,
+	"whole-gepa":        simtest.GEPA,
+	"whole-skydiscover": simtest.SkyDiscover,
 }
 
 func main() {
@@ -50,7 +51,12 @@ func run(args []string) error {
 	if start := wholeRuns[args[0]]; start != nil {
 		return record(start, args[1], n)
 	}
-	facts, err := sim.Workload(args[0], args[1], n)
+	var facts sim.Facts
+	if args[0] == "shinka" {
+		facts, err = simtest.ShinkaWorkload(args[1], n)
+	} else {
+		facts, err = sim.Workload(args[0], args[1], n)
+	}
 	if err != nil {
 		return err
 	}

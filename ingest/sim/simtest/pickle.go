@@ -1,9 +1,11 @@
-package sim
+package simtest
 
 import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"evoscope/ingest/sim/internal/py"
 )
 
 // numpyFloat is pickled as NumPy pickles a float64.
@@ -33,9 +35,9 @@ func appendPickle(b []byte, v any) []byte {
 	case numpyFloat:
 		b = append(b, "\x8c\x16numpy._core.multiarray\x8c\x06scalar\x93\x8c\x05numpy\x8c\x05dtype\x93\x8c\x02f8\x89\x88\x87R)bC\x08"...)
 		return append(binary.LittleEndian.AppendUint64(b, math.Float64bits(float64(v))), "\x86R"...)
-	case list:
+	case py.List:
 		return append(appendPickles(append(b, "]("...), v), 'e')
-	case object:
+	case py.Object:
 		return append(appendPickles(append(b, "}("...), v), 'u')
 	}
 	panic(fmt.Sprintf("sim: %T cannot be pickled", v))

@@ -1,4 +1,5 @@
-package sim
+// Package simtest simulates the frameworks that the demo does not show. Only tests and benchmarks use it.
+package simtest
 
 import (
 	"errors"
@@ -9,6 +10,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 // The simulated task is to write a recipe card in two steps. An example needs one rule in each step's prompt.
@@ -33,8 +38,8 @@ func (c gepaCandidate) text(component int) string {
 	return strings.Join(append([]string{gepaSeed[component]}, c.rules[component]...), "\n")
 }
 
-func (c gepaCandidate) texts() object {
-	return object{gepaComponents[0], c.text(0), gepaComponents[1], c.text(1)}
+func (c gepaCandidate) texts() py.Object {
+	return py.Object{gepaComponents[0], c.text(0), gepaComponents[1], c.text(1)}
 }
 
 func (c gepaCandidate) scores(examples []int) (scores []float64, sum float64) {
@@ -64,27 +69,27 @@ type gepa struct {
 	dir        string
 	rng        *rand.Rand
 	candidates []gepaCandidate
-	trace      list
+	trace      py.List
 	log        []string // the messages of this iteration
 }
 
 // GEPA starts a simulated run of GEPA in dir. A step is one iteration: a mutation or, now and then, a merge.
-func GEPA(dir string, o Options) (Experiment, error) {
-	g := &gepa{dir: dir, rng: newRand(o.Seed, 7), candidates: []gepaCandidate{{}}}
+func GEPA(dir string, o sim.Options) (sim.Experiment, error) {
+	g := &gepa{dir: dir, rng: common.NewRand(o.Seed, 7), candidates: []gepaCandidate{{}}}
 	g.say("Base program full valset score: 0.0 over %d / %d examples", gepaExamples, gepaExamples)
 	output := filepath.Join(dir, "generated_best_outputs_valset", "task_0", "iter_0_prog_0.json")
-	if err := writeFile(output, dumpsIndented(object{"step", 1, "score", 0.0})); err != nil {
+	if err := common.WriteFile(output, py.DumpsIndented(py.Object{"step", 1, "score", 0.0})); err != nil {
 		return nil, err
 	}
-	return &experiment{options: o, step: g.step}, g.save(0)
+	return sim.Stepped(o, g.step, nil), g.save(0)
 }
 
 func (g *gepa) say(format string, values ...any) {
 	g.log = append(g.log, fmt.Sprintf(format, values...))
 }
 
-func listOf[T any](values []T) list {
-	all := make(list, len(values))
+func listOf[T any](values []T) py.List {
+	all := make(py.List, len(values))
 	for i, value := range values {
 		all[i] = value
 	}
@@ -98,14 +103,14 @@ func (g *gepa) step(n int, _ time.Time) error {
 	}
 	sample := g.rng.Perm(12)[:3]
 	child, entry, accepted := propose(sample)
-	entry = append(object{"i", n - 1, "subsample_ids", listOf(sample)}, entry...)
+	entry = append(py.Object{"i", n - 1, "subsample_ids", listOf(sample)}, entry...)
 	if accepted {
 		scores, mean := child.validate()
 		pairs := make([]string, len(scores))
 		for i, score := range scores {
-			pairs[i] = fmt.Sprintf("%d: %s", i, dumps(score))
+			pairs[i] = fmt.Sprintf("%d: %s", i, py.Dumps(score))
 		}
-		g.say("Valset score for new program: %s (coverage %d / %d)", dumps(mean), gepaExamples, gepaExamples)
+		g.say("Valset score for new program: %s (coverage %d / %d)", py.Dumps(mean), gepaExamples, gepaExamples)
 		g.say("Individual valset scores for new program: {%s}", strings.Join(pairs, ", "))
 		g.say("New program candidate index: %d", len(g.candidates))
 		entry = append(entry, "new_program_idx", len(g.candidates))
@@ -115,26 +120,26 @@ func (g *gepa) step(n int, _ time.Time) error {
 	return g.save(n)
 }
 
-func (g *gepa) mutate(sample []int) (child gepaCandidate, entry object, accepted bool) {
+func (g *gepa) mutate(sample []int) (child gepaCandidate, entry py.Object, accepted bool) {
 	index, component := max(g.rng.IntN(len(g.candidates)), g.rng.IntN(len(g.candidates))), g.rng.IntN(2)
 	parent := g.candidates[index]
 	child = gepaCandidate{rules: parent.rules, parents: []int{index}}
 	kept := parent.rules[component][max(len(parent.rules[component])-2, 0):]
-	child.rules[component] = append(slices.Clone(kept), pick(g.rng, gepaRules[component]))
+	child.rules[component] = append(slices.Clone(kept), common.Pick(g.rng, gepaRules[component]))
 	before, was := parent.scores(sample)
 	after, now := child.scores(sample)
 	_, mean := parent.validate()
-	g.say("Selected program %d score: %s", index, dumps(mean))
+	g.say("Selected program %d score: %s", index, py.Dumps(mean))
 	g.say("Proposed new text for %s: %s", gepaComponents[component], child.text(component))
 	if now > was {
-		g.say("New subsample score %s is better than old score %s. Continue to full eval.", dumps(now), dumps(was))
+		g.say("New subsample score %s is better than old score %s. Continue to full eval.", py.Dumps(now), py.Dumps(was))
 	} else {
-		g.say("New subsample score %s is not better than old score %s, skipping", dumps(now), dumps(was))
+		g.say("New subsample score %s is not better than old score %s, skipping", py.Dumps(now), py.Dumps(was))
 	}
-	return child, object{"selected_program_candidate", index, "subsample_scores", listOf(before), "new_subsample_scores", listOf(after)}, now > was
+	return child, py.Object{"selected_program_candidate", index, "subsample_scores", listOf(before), "new_subsample_scores", listOf(after)}, now > was
 }
 
-func (g *gepa) merge(sample []int) (child gepaCandidate, entry object, accepted bool) {
+func (g *gepa) merge(sample []int) (child gepaCandidate, entry py.Object, accepted bool) {
 	a, b := len(g.candidates)-2, len(g.candidates)-1
 	child = gepaCandidate{rules: [2][]string{g.candidates[a].rules[0], g.candidates[b].rules[1]}, parents: []int{a, b}}
 	first, firstSum := g.candidates[a].scores(sample)
@@ -143,30 +148,30 @@ func (g *gepa) merge(sample []int) (child gepaCandidate, entry object, accepted 
 	g.say("Merged programs %d and %d via ancestor 0", a, b)
 	accepted = now >= max(firstSum, secondSum)
 	if !accepted {
-		g.say("New program subsample score %s is worse than both parents %s, skipping merge", dumps(now), dumps(list{firstSum, secondSum}))
+		g.say("New program subsample score %s is worse than both parents %s, skipping merge", py.Dumps(now), py.Dumps(py.List{firstSum, secondSum}))
 	}
-	return child, object{
-		"merged", true, "merged_entities", list{a, b, 0},
+	return child, py.Object{
+		"merged", true, "merged_entities", py.List{a, b, 0},
 		"id1_subsample_scores", listOf(first), "id2_subsample_scores", listOf(second), "new_program_subsample_scores", listOf(after),
 	}, accepted
 }
 
 func (g *gepa) save(iteration int) error {
-	var texts, parents, examples, nodes list
+	var texts, parents, examples, nodes py.List
 	for i, c := range g.candidates {
 		scores, mean := c.validate()
-		var byID object
+		var byID py.Object
 		for id, score := range scores {
 			byID = append(byID, id, numpyFloat(score))
 		}
-		ownParents, named := list{nil}, "seed"
+		ownParents, named := py.List{nil}, "seed"
 		if i > 0 {
-			ownParents, named = listOf(c.parents), strings.Trim(string(dumps(listOf(c.parents))), "[]")
+			ownParents, named = listOf(c.parents), strings.Trim(string(py.Dumps(listOf(c.parents))), "[]")
 		}
 		texts = append(texts, c.texts())
 		parents = append(parents, ownParents)
 		examples = append(examples, byID)
-		nodes = append(nodes, object{"idx", i, "score", mean, "parents", named, "role", "", "components", c.texts()})
+		nodes = append(nodes, py.Object{"idx", i, "score", mean, "parents", named, "role", "", "components", c.texts()})
 	}
 	var log []byte
 	for _, message := range g.log {
@@ -175,14 +180,14 @@ func (g *gepa) save(iteration int) error {
 	g.log = nil
 	state := filepath.Join(g.dir, "gepa_state.bin")
 	return errors.Join(
-		appendFile(filepath.Join(g.dir, "run_log.txt"), log),
-		writeFile(filepath.Join(g.dir, "candidate_tree.html"), fmt.Appendf(nil, "<!-- simulated -->\n<script>\nconst NODES = %s;\n</script>\n", dumps(nodes))),
-		writeFile(state+".tmp", pickled(object{
+		common.AppendFile(filepath.Join(g.dir, "run_log.txt"), log),
+		common.WriteFile(filepath.Join(g.dir, "candidate_tree.html"), fmt.Appendf(nil, "<!-- simulated -->\n<script>\nconst NODES = %s;\n</script>\n", py.Dumps(nodes))),
+		common.WriteFile(state+".tmp", pickled(py.Object{
 			"program_candidates", texts, "prog_candidate_val_subscores", examples, "parent_program_for_candidate", parents,
 			"frontier_type", "instance", "full_program_trace", g.trace, "i", iteration - 1,
 		})),
 		os.Rename(state+".tmp", state),
-		writeFile(filepath.Join(g.dir, "candidates.json"), dumpsIndented(texts)),
-		writeFile(filepath.Join(g.dir, "run_log.json"), dumpsIndented(g.trace)),
+		common.WriteFile(filepath.Join(g.dir, "candidates.json"), py.DumpsIndented(texts)),
+		common.WriteFile(filepath.Join(g.dir, "run_log.json"), py.DumpsIndented(g.trace)),
 	)
 }

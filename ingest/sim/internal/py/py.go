@@ -1,4 +1,5 @@
-package sim
+// Package py writes JSON as Python does, which encoding/json cannot: bare NaN, "1.0" for a whole float, and ", " between items.
+package py
 
 import (
 	"bytes"
@@ -9,20 +10,20 @@ import (
 	"unicode/utf8"
 )
 
-// object is a JSON object that keeps its order: keys and values alternate.
-type object []any
+// Object is a JSON object that keeps its order: keys and values alternate.
+type Object []any
 
-// list is a JSON array.
-type list []any
+// List is a JSON array.
+type List []any
 
-// dumps encodes v as Python's json.dumps does by default.
-func dumps(v any) []byte { return appendJSON(nil, v, oneLine) }
+// Dumps encodes v as Python's json.dumps does by default.
+func Dumps(v any) []byte { return appendJSON(nil, v, oneLine) }
 
-// dumpsIndented encodes v as json.dumps does with indent=2.
-func dumpsIndented(v any) []byte { return appendJSON(nil, v, 0) }
+// DumpsIndented encodes v as json.dumps does with indent=2.
+func DumpsIndented(v any) []byte { return appendJSON(nil, v, 0) }
 
-// appendLine appends v as one line of JSONL.
-func appendLine(b []byte, v any) []byte { return append(appendJSON(b, v, oneLine), '\n') }
+// AppendLine appends v as one line of JSONL.
+func AppendLine(b []byte, v any) []byte { return append(appendJSON(b, v, oneLine), '\n') }
 
 // oneLine is the depth that turns indentation off.
 const oneLine = -1
@@ -43,7 +44,7 @@ func appendJSON(b []byte, v any, depth int) []byte {
 		return appendFloat(b, v)
 	case string:
 		return appendString(b, v)
-	case list:
+	case List:
 		b = append(b, '[')
 		for i, item := range v {
 			b = appendJSON(separate(b, i, inner), item, inner)
@@ -52,7 +53,7 @@ func appendJSON(b []byte, v any, depth int) []byte {
 			b = newline(b, depth)
 		}
 		return append(b, ']')
-	case object:
+	case Object:
 		b = append(b, '{')
 		for i := 0; i < len(v); i += 2 {
 			b = appendString(separate(b, i, inner), v[i].(string))

@@ -1,9 +1,11 @@
-package sim
+package simtest
 
 import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"evoscope/ingest/sim/internal/py"
 
 	"github.com/ncruces/go-sqlite3"
 )
@@ -71,11 +73,11 @@ func bind(statement *sqlite3.Stmt, place int, value any) error {
 	case string:
 		return statement.BindText(place, value)
 	}
-	return statement.BindRawText(place, dumps(value))
+	return statement.BindRawText(place, py.Dumps(value))
 }
 
 // insert adds a row, whose keys name the columns.
-func (db *database) insert(table string, row object) {
+func (db *database) insert(table string, row py.Object) {
 	var columns, places []string
 	var values []any
 	for i := 0; i < len(row); i += 2 {

@@ -1,4 +1,4 @@
-package sim
+package simtest
 
 import (
 	"cmp"
@@ -10,6 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"evoscope/ingest/sim"
+	"evoscope/ingest/sim/internal/common"
+	"evoscope/ingest/sim/internal/py"
 )
 
 // skyProgram guesses one constant. Its score falls with the distance from the right one.
@@ -19,8 +23,8 @@ type skyProgram struct {
 	guess                 float64
 	iteration, generation int
 	found                 time.Time
-	metadata              object
-	context               list
+	metadata              py.Object
+	context               py.List
 	isCopy                bool
 }
 
@@ -28,7 +32,7 @@ func (p *skyProgram) code() string { return fmt.Sprintf("# simulated\nGUESS = %.
 
 func (p *skyProgram) score() float64 { return 1 / (1 + math.Abs(p.guess-7)) }
 
-func (p *skyProgram) metrics() object { return object{"combined_score", p.score()} }
+func (p *skyProgram) metrics() py.Object { return py.Object{"combined_score", p.score()} }
 
 func (p *skyProgram) parentID() any {
 	if p.parent == nil {
@@ -37,17 +41,17 @@ func (p *skyProgram) parentID() any {
 	return p.parent.id
 }
 
-func (p *skyProgram) record() object {
+func (p *skyProgram) record() py.Object {
 	var prompts any
 	if p.parent != nil && !p.isCopy {
 		prompt := "# Current Solution Information\nGuess better.\n\n# Current Solution\n```python\n" + p.parent.code() + "\n```\n\n# Task\nEdit it."
 		response := fmt.Sprintf("Try another value for the constant.\n<<<<<<< SEARCH\nGUESS = %.4f\n=======\nGUESS = %.4f\n>>>>>>> REPLACE", p.parent.guess, p.guess)
-		prompts = object{"diff_user_message", object{"system", "You guess a number.", "user", prompt, "responses", list{response}}}
+		prompts = py.Object{"diff_user_message", py.Object{"system", "You guess a number.", "user", prompt, "responses", py.List{response}}}
 	}
-	return object{
+	return py.Object{
 		"id", p.id, "solution", p.code(), "language", "python", "metrics", p.metrics(), "iteration_found", p.iteration,
-		"parent_id", p.parentID(), "other_context_ids", p.context, "timestamp", epoch(p.found), "metadata", p.metadata,
-		"artifacts", object{}, "prompts", prompts, "generation", p.generation,
+		"parent_id", p.parentID(), "other_context_ids", p.context, "timestamp", common.Epoch(p.found), "metadata", p.metadata,
+		"artifacts", py.Object{}, "prompts", prompts, "generation", p.generation,
 	}
 }
 
@@ -61,23 +65,23 @@ type skyDiscover struct {
 }
 
 // SkyDiscover starts a simulated run of SkyDiscover's AdaEvolve in dir. A step is one iteration.
-func SkyDiscover(dir string, o Options) (Experiment, error) {
-	s := &skyDiscover{dir: dir, rng: newRand(o.Seed, 8), now: o.now()}
+func SkyDiscover(dir string, o sim.Options) (sim.Experiment, error) {
+	s := &skyDiscover{dir: dir, rng: common.NewRand(o.Seed, 8), now: o.Time()}
 	stamp := s.now.Format("20060102_150405")
 	s.log = filepath.Join(dir, "logs", "adaevolve_"+stamp+".log")
 	s.statistics = filepath.Join(dir, "adaevolve_iteration_stats_"+stamp+".jsonl")
-	s.best = &skyProgram{id: newID(s.rng), found: s.now, metadata: object{}}
+	s.best = &skyProgram{id: common.NewID(s.rng), found: s.now, metadata: py.Object{}}
 	s.admit(0, s.best)
-	s.admit(1, &skyProgram{id: newID(s.rng), found: s.now.Add(time.Millisecond), metadata: object{"seeded_to_island", 1}, isCopy: true})
+	s.admit(1, &skyProgram{id: common.NewID(s.rng), found: s.now.Add(time.Millisecond), metadata: py.Object{"seeded_to_island", 1}, isCopy: true})
 	if err := os.MkdirAll(filepath.Dir(s.log), 0o755); err != nil {
 		return nil, err
 	}
-	return &experiment{options: o, step: s.step, finish: s.finish}, s.say("INFO", "AdaEvolve: Running %d iterations across 2 islands", o.Steps)
+	return sim.Stepped(o, s.step, s.finish), s.say("INFO", "AdaEvolve: Running %d iterations across 2 islands", o.Steps)
 }
 
 func (s *skyDiscover) say(level, format string, values ...any) error {
 	line := fmt.Sprintf("%s - skydiscover.runner - %s - %s\n", s.now.Format("2006-01-02 15:04:05,000"), level, fmt.Sprintf(format, values...))
-	return appendFile(s.log, []byte(line))
+	return common.AppendFile(s.log, []byte(line))
 }
 
 func (s *skyDiscover) admit(island int, p *skyProgram) {
@@ -95,67 +99,67 @@ func (s *skyDiscover) step(n int, now time.Time) error {
 	s.iteration = n
 	island := (n - 1) % 2
 	result, err := s.breed(island)
-	line := object{"iteration", n, "timestamp", now.Format("2006-01-02T15:04:05.000000"), "global", object{"current_island_idx", island}, "iteration_result", result}
-	err = errors.Join(err, appendFile(s.statistics, appendLine(nil, line)))
+	line := py.Object{"iteration", n, "timestamp", now.Format("2006-01-02T15:04:05.000000"), "global", py.Object{"current_island_idx", island}, "iteration_result", result}
+	err = errors.Join(err, common.AppendFile(s.statistics, py.AppendLine(nil, line)))
 	if n%10 != 0 {
 		return err
 	}
 	migrant := *s.islands[0][0]
-	migrant.id = newID(s.rng)
+	migrant.id = common.NewID(s.rng)
 	migrant.parent = s.islands[0][0]
 	migrant.found = now.Add(time.Millisecond)
-	migrant.metadata = object{"migrated_from", 0, "migrated_to", 1}
+	migrant.metadata = py.Object{"migrated_from", 0, "migrated_to", 1}
 	migrant.context = nil
 	migrant.isCopy = true
 	s.admit(1, &migrant)
 	return errors.Join(err, s.checkpoint())
 }
 
-func (s *skyDiscover) breed(island int) (result object, err error) {
+func (s *skyDiscover) breed(island int) (result py.Object, err error) {
 	if s.iteration%7 == 0 {
 		const cause = "All 1 attempts failed: the response has no code"
-		return object{"success", false, "error", cause}, s.say("WARNING", "Iteration %d: %s", s.iteration, cause)
+		return py.Object{"success", false, "error", cause}, s.say("WARNING", "Iteration %d: %s", s.iteration, cause)
 	}
-	parent := pick(s.rng, s.islands[island])
+	parent := common.Pick(s.rng, s.islands[island])
 	child := &skyProgram{
-		id: newID(s.rng), parent: parent, guess: parent.guess + 0.5 + s.rng.NormFloat64(), iteration: s.iteration, generation: parent.generation + 1,
-		found: s.now, metadata: object{"changes", "Change 1: GUESS", "parent_metrics", parent.metrics()}, context: list{s.islands[1-island][0].id},
+		id: common.NewID(s.rng), parent: parent, guess: parent.guess + 0.5 + s.rng.NormFloat64(), iteration: s.iteration, generation: parent.generation + 1,
+		found: s.now, metadata: py.Object{"changes", "Change 1: GUESS", "parent_metrics", parent.metrics()}, context: py.List{s.islands[1-island][0].id},
 	}
 	s.admit(island, child)
-	result = object{
+	result = py.Object{
 		"success", true, "error", nil, "iteration_time_seconds", 1.5, "llm_generation_time_seconds", 1.25, "eval_time_seconds", 0.25,
-		"child_program", object{"id", child.id, "metrics", child.metrics(), "generation", child.generation, "parent_id", parent.id},
+		"child_program", py.Object{"id", child.id, "metrics", child.metrics(), "generation", child.generation, "parent_id", parent.id},
 	}
 	return result, s.say("INFO", "Iteration %d: Program %.8s (parent: %.8s) completed in 1.50s (llm: 1.25s, eval: 0.25s)", s.iteration, child.id, parent.id)
 }
 
 func (s *skyDiscover) checkpoint() (err error) {
 	dir := filepath.Join(s.dir, "checkpoints", fmt.Sprint("checkpoint_", s.iteration))
-	var islands list
+	var islands py.List
 	for _, members := range s.islands {
-		var ids list
+		var ids py.List
 		for _, p := range members {
 			ids = append(ids, p.id)
-			err = errors.Join(err, writeFile(filepath.Join(dir, "programs", p.id+".json"), dumps(p.record())))
+			err = errors.Join(err, common.WriteFile(filepath.Join(dir, "programs", p.id+".json"), py.Dumps(p.record())))
 		}
 		islands = append(islands, ids)
 	}
 	return errors.Join(
 		err,
-		writeFile(filepath.Join(dir, "metadata.json"), dumps(object{"best_program_id", s.best.id, "last_iteration", s.iteration})),
-		writeFile(filepath.Join(dir, "adaevolve_metadata.json"), dumpsIndented(object{"num_islands", 2, "islands", islands})),
+		common.WriteFile(filepath.Join(dir, "metadata.json"), py.Dumps(py.Object{"best_program_id", s.best.id, "last_iteration", s.iteration})),
+		common.WriteFile(filepath.Join(dir, "adaevolve_metadata.json"), py.DumpsIndented(py.Object{"num_islands", 2, "islands", islands})),
 		s.saveBest(dir, s.best.metrics()),
 		s.say("INFO", "Checkpoint %d: best=combined_score=%.4f", s.iteration, s.best.score()),
 	)
 }
 
-func (s *skyDiscover) saveBest(dir string, metrics object) error {
+func (s *skyDiscover) saveBest(dir string, metrics py.Object) error {
 	p := s.best
-	info := object{
-		"id", p.id, "generation", p.generation, "iteration", p.iteration, "timestamp", epoch(p.found), "parent_id", p.parentID(),
-		"metrics", metrics, "language", "python", "saved_at", epoch(s.now.Add(time.Second)),
+	info := py.Object{
+		"id", p.id, "generation", p.generation, "iteration", p.iteration, "timestamp", common.Epoch(p.found), "parent_id", p.parentID(),
+		"metrics", metrics, "language", "python", "saved_at", common.Epoch(s.now.Add(time.Second)),
 	}
-	return errors.Join(writeFile(filepath.Join(dir, "best_program.py"), []byte(p.code())), writeFile(filepath.Join(dir, "best_program_info.json"), dumpsIndented(info)))
+	return errors.Join(common.WriteFile(filepath.Join(dir, "best_program.py"), []byte(p.code())), common.WriteFile(filepath.Join(dir, "best_program_info.json"), py.DumpsIndented(info)))
 }
 
 func (s *skyDiscover) finish() error {
