@@ -17,46 +17,31 @@ func (s Severity) String() string { return [...]string{"info", "warning", "error
 // AlertID names a kind of alert. Scripts rely on these, so none is ever renamed.
 type AlertID string
 
-// The alerts.
-const (
-	Stalled       AlertID = "stalled"
-	HasCrashed    AlertID = "crashed"
-	WasStopped    AlertID = "stopped"
-	Failing       AlertID = "failing"
-	RateLimited   AlertID = "rate-limited"
-	Retrying      AlertID = "retrying"
-	Diverged      AlertID = "diverged"
-	Plateau       AlertID = "plateau"
-	Unsaved       AlertID = "unsaved"
-	OverBudget    AlertID = "over-budget"
-	NoDollars     AlertID = "no-dollars"
-	Noise         AlertID = "noise"
-	NoScore       AlertID = "no-score"
-	Provisional   AlertID = "provisional-score"
-	RecordedBest  AlertID = "recorded-best"
-	AbandonedBest AlertID = "abandoned-best"
-	Unplaced      AlertID = "unplaced"
-	BranchCrashed AlertID = "branch-crashed"
-)
-
-// The events that are no alerts, since they happen and do not hold.
-const (
-	NewBest     AlertID = "new-best"
-	HasFinished AlertID = "finished"
-	Removed     AlertID = "removed"
-)
-
-// EventIDs lists every alert and event.
-var EventIDs = []AlertID{
-	NewBest, HasFinished, Removed, Stalled, HasCrashed, WasStopped, Failing, RateLimited, Retrying, Diverged, Plateau, Unsaved,
-	OverBudget, NoDollars, SuspectBest, Noise, NoScore, Provisional, RecordedBest, AbandonedBest, Unplaced, BranchCrashed,
-}
-
 // Alert is something that holds now, and that the user should know. A run has at most one of each ID.
 type Alert struct {
 	ID       AlertID
 	Severity Severity
-	Text     string
+	// Text gives the evidence, and Advice what to try, or is "".
+	Text, Advice string
+	// Step is the step or iteration at which it began, if HasStep.
+	Step    float64
+	HasStep bool
+
+	// The evidence is the chart of Metric, or the programs that pass Filter. Either may be "".
+	Metric, Filter string
+	// sign is the evidence in a few words, if the alert may be one of several signs of a collapse.
+	sign string
+}
+
+func (id AlertID) raise(severity Severity, text string) Alert {
+	return Alert{ID: id, Severity: severity, Text: text}
+}
+
+// since returns the alert with the step at which it began.
+func (a Alert) since(step float64) Alert {
+	a.Step = step
+	a.HasStep = true
+	return a
 }
 
 func sortAlerts(alerts []Alert) {

@@ -46,7 +46,7 @@ func rateLimited(calls []lineage.Call) Alert {
 	if !holds {
 		return Alert{}
 	}
-	return Alert{RateLimited, Warning, fmt.Sprintf("rate limited (429): %d of the last %d calls were refused", refused, seen)}
+	return RateLimited.raise(Warning, fmt.Sprintf("rate limited (429): %d of the last %d calls were refused", refused, seen))
 }
 
 // callAlert names trouble with the model before any iteration has failed of it.
@@ -56,7 +56,7 @@ func callAlert(calls []lineage.Call) Alert {
 		return alert
 	}
 	if latest := callsOf(calls); latest.Failed >= fewest && !calls[len(calls)-1].Refused {
-		return Alert{Retrying, Warning, "the latest calls to the model all failed: " + latest.Trouble}
+		return Retrying.raise(Warning, "the latest calls to the model all failed: "+latest.Trouble)
 	}
 	return Alert{}
 }

@@ -36,8 +36,8 @@ func unsaved(activity lineage.Activity, progress Progress) Alert {
 	if activity.SkippedSave == 0 || progress.Unsaved <= 0 {
 		return Alert{}
 	}
-	return Alert{Unsaved, Warning, fmt.Sprintf("checkpoint %s was skipped, since that iteration failed; %s not saved",
-		format.Count(activity.SkippedSave), format.Plural(progress.Unsaved, "iteration"))}
+	return Unsaved.raise(Warning, fmt.Sprintf("checkpoint %s was skipped, since that iteration failed; %s not saved",
+		format.Count(activity.SkippedSave), format.Plural(progress.Unsaved, "iteration")))
 }
 
 func overBudget(run *lineage.Run, budget float64) Alert {
@@ -46,9 +46,9 @@ func overBudget(run *lineage.Run, budget float64) Alert {
 	}
 	switch spent := run.All.Spent(); {
 	case !spent.Priced && run.All.Bred():
-		return Alert{NoDollars, Info, "--budget has no effect: this run records no dollars"}
+		return NoDollars.raise(Info, "--budget has no effect: this run records no dollars")
 	case spent.Dollars > budget:
-		return Alert{OverBudget, Error, fmt.Sprintf("over budget: $%.4g spent of $%.4g", spent.Dollars, budget)}
+		return OverBudget.raise(Error, fmt.Sprintf("over budget: $%.4g spent of $%.4g", spent.Dollars, budget))
 	}
 	return Alert{}
 }
@@ -67,7 +67,7 @@ func (r *Report) judgeLogCourse(log *curves.Log) {
 	r.pulse.pace.heldBack = log.HeldBack
 	if divergence, diverged := log.Diverged(r.Log.Headline); diverged {
 		text := fmt.Sprintf("diverged: %s has not been finite since %s %s", divergence.Metric, r.Log.StepName, format.Step(divergence.Step))
-		r.Alerts = append(r.Alerts, Alert{Diverged, Error, text})
+		r.Alerts = append(r.Alerts, Diverged.raise(Error, text))
 	}
 }
 

@@ -46,7 +46,7 @@ func (c *Changes) Since(r Report) []Event {
 	}
 	if known && isNewBest(before.best, now.best) {
 		text := "new best " + format.Score(now.best.Score) + " at " + now.best.Label
-		events = append(events, Event{Run: key, Alert: Alert{NewBest, Info, text}})
+		events = append(events, Event{Run: key, Alert: NewBest.raise(Info, text)})
 	}
 	for _, alert := range now.alerts {
 		if !hasAlert(before.alerts, alert.ID) {
@@ -54,7 +54,7 @@ func (c *Changes) Since(r Report) []Event {
 		}
 	}
 	if now.finished && !before.finished {
-		events = append(events, Event{Run: key, Alert: Alert{HasFinished, Info, finishedText(r)}})
+		events = append(events, Event{Run: key, Alert: HasFinished.raise(Info, finishedText(r))})
 	}
 	return events
 }
@@ -65,7 +65,7 @@ func (c *Changes) Gone(w *model.Workspace) []Event {
 	for key := range c.last {
 		if w.Run(key) == nil {
 			delete(c.last, key)
-			events = append(events, Event{Run: key, Alert: Alert{Removed, Warning, "its files were removed"}})
+			events = append(events, Event{Run: key, Alert: Removed.raise(Warning, "its files were removed")})
 		}
 	}
 	slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.Run.Path, b.Run.Path) })

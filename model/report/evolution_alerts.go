@@ -15,7 +15,7 @@ func evolutionAlerts(start *lineage.Start, e *Evolution) []Alert {
 		SuspicionOf(start).Alert(),
 		withinNoise(start),
 		noScore(start),
-		Alert{Provisional, Warning, e.Score.Doubt()},
+		Provisional.raise(Warning, e.Score.Doubt()),
 		recordedBest(start, e),
 		abandonedBest(start),
 		unplaced(start),
@@ -27,7 +27,7 @@ func abandonedBest(start *lineage.Start) Alert {
 	if best == nil || !(start.Run().Advantage(best, start.CurrentBest()) > 0) {
 		return Alert{}
 	}
-	return Alert{AbandonedBest, Info, "a resume left behind " + best.Label() + ", which scored " + format.Score(best.Score)}
+	return AbandonedBest.raise(Info, "a resume left behind "+best.Label()+", which scored "+format.Score(best.Score))
 }
 
 func unplaced(start *lineage.Start) Alert {
@@ -35,7 +35,7 @@ func unplaced(start *lineage.Start) Alert {
 	if count == 0 {
 		return Alert{}
 	}
-	return Alert{Unplaced, Info, "not shown: " + format.Plural(count, "evaluated program") + " whose parent the log does not name"}
+	return Unplaced.raise(Info, "not shown: "+format.Plural(count, "evaluated program")+" whose parent the log does not name")
 }
 
 func failing(start *lineage.Start) Alert {
@@ -43,7 +43,7 @@ func failing(start *lineage.Start) Alert {
 	if count == 0 {
 		return Alert{}
 	}
-	return Alert{Failing, Error, fmt.Sprintf("the last %s iterations failed: %s", format.Count(count), cause)}
+	return Failing.raise(Error, fmt.Sprintf("the last %s iterations failed: %s", format.Count(count), cause))
 }
 
 // withinNoise names the last new best that evaluator noise cannot explain, if the best itself is within noise.
@@ -57,10 +57,10 @@ func withinNoise(start *lineage.Start) Alert {
 	for _, p := range slices.Backward(start.Leaders) {
 		if p.NewBest && !p.Abandoned && !p.WithinNoise() {
 			gain := format.Gain(start.Run().Advantage(p, p.BestBefore))
-			return Alert{Noise, Warning, "the last gain beyond evaluator noise was " + gain + " at " + p.Label()}
+			return Noise.raise(Warning, "the last gain beyond evaluator noise was "+gain+" at "+p.Label())
 		}
 	}
-	return Alert{Noise, Warning, "no gain is beyond evaluator noise"}
+	return Noise.raise(Warning, "no gain is beyond evaluator noise")
 }
 
 func noScore(start *lineage.Start) Alert {
@@ -68,7 +68,7 @@ func noScore(start *lineage.Start) Alert {
 	if metric == "" || len(start.Programs) == 0 || start.Best() != nil {
 		return Alert{}
 	}
-	return Alert{NoScore, Warning, "no program has a metric " + metric}
+	return NoScore.raise(Warning, "no program has a metric "+metric)
 }
 
 // Doubt explains a score that is a mean of unknown worth, or is "".
@@ -88,7 +88,7 @@ func recordedBest(start *lineage.Start, e *Evolution) Alert {
 	}
 	text := "the run's own best is " + recorded.Label() + ", "
 	if start.Run().Advantage(start.CurrentBest(), recorded) == 0 {
-		return Alert{RecordedBest, Info, text + "a tie"}
+		return RecordedBest.raise(Info, text+"a tie")
 	}
-	return Alert{RecordedBest, Warning, text + format.Score(recorded.Score)}
+	return RecordedBest.raise(Warning, text+format.Score(recorded.Score))
 }

@@ -121,10 +121,10 @@ func (r *Report) judgeEnding(p pulse) {
 	switch p.ending.Kind {
 	case lineage.Signalled:
 		r.Status = Stopped
-		r.lead(Alert{WasStopped, Warning, joinWords("stopped", p.short) + ": " + r.Reason})
+		r.lead(WasStopped.raise(Warning, joinWords("stopped", p.short)+": "+r.Reason))
 	case lineage.Aborted:
 		r.Status = Crashed
-		r.lead(Alert{HasCrashed, Error, joinWords("crashed", p.short) + ": " + r.Reason})
+		r.lead(HasCrashed.raise(Error, joinWords("crashed", p.short)+": "+r.Reason))
 	default:
 		r.Status = Finished
 	}
@@ -159,7 +159,7 @@ func stalled(p pulse, quiet time.Duration) Alert {
 	if p.lastError != "" {
 		text += "; last error: " + p.lastError
 	}
-	return Alert{Stalled, Error, text}
+	return Stalled.raise(Error, text)
 }
 
 func timeOf(epochSeconds float64) time.Time {

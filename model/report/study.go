@@ -62,5 +62,5 @@ func studyAlerts(study *Study) []Alert {
 			crashes = append(crashes, fmt.Sprintf("b%d crashed on %d of %d", branch.Number, branch.Crashes, study.Files))
 		}
 	}
-	return raised(Alert{BranchCrashed, Error, strings.Join(crashes, ", ")})
+	return raised(BranchCrashed.raise(Error, strings.Join(crashes, ", ")))
 }

@@ -11,9 +11,6 @@ import (
 	"evoscope/model/metricname"
 )
 
-// SuspectBest is raised if the best is invalid, failed, or owes its score to a metric that should fall.
-const SuspectBest AlertID = "suspect-best"
-
 // Suspicion is the evidence that the best is not what it seems. The zero value is none.
 type Suspicion struct {
 	// Evidence states what the files show, and Advice what would put it right, or is "".
@@ -26,9 +23,9 @@ type Suspicion struct {
 // Alert joins the evidence and the advice. It has no text if there is no suspicion.
 func (s Suspicion) Alert() Alert {
 	if s.Advice == "" {
-		return Alert{SuspectBest, Warning, s.Evidence}
+		return SuspectBest.raise(Warning, s.Evidence)
 	}
-	return Alert{SuspectBest, Warning, s.Evidence + "; " + s.Advice}
+	return SuspectBest.raise(Warning, s.Evidence+"; "+s.Advice)
 }
 
 // SuspicionOf judges the best of a start. It passes over the start only if the best is unsound.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"math"
+
 	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/report"
@@ -36,6 +38,8 @@ type alertOutput struct {
 	ID       report.AlertID `json:"id"`
 	Severity string         `json:"severity"`
 	Text     string         `json:"text"`
+	Step     jsonout.Number `json:"step"`
+	Advice   *string        `json:"advice"`
 }
 
 type warningOutput struct {
@@ -67,9 +71,17 @@ func runJSON(r report.Report) jsonout.Fields {
 		Config:       r.Config,
 	}
 	for _, alert := range r.Alerts {
-		out.Alerts = append(out.Alerts, alertOutput{alert.ID, alert.Severity.String(), alert.Text})
+		out.Alerts = append(out.Alerts, alertJSON(alert))
 	}
 	return append(jsonout.Fields{out}, parts.JSON(r)...)
+}
+
+func alertJSON(alert report.Alert) alertOutput {
+	out := alertOutput{alert.ID, alert.Severity.String(), alert.Text, jsonout.Number(math.NaN()), jsonout.OrNull(alert.Advice)}
+	if alert.HasStep {
+		out.Step = jsonout.Number(alert.Step)
+	}
+	return out
 }
 
 func warningsJSON(warnings []model.Warning) []warningOutput {

@@ -61,8 +61,8 @@ Events:
 
 func eventNames() []string {
 	var names []string
-	for _, id := range report.EventIDs {
-		names = append(names, string(id))
+	for _, kind := range report.Kinds {
+		names = append(names, string(kind.ID))
 	}
 	return names
 }
