@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"evoscope/model/lineage"
 )
@@ -111,28 +110,4 @@ func (w *Workspace) Settle() {
 		}
 	}
 	w.touched = nil
-}
-
-// State says whether a run is still being written.
-type State string
-
-// The states of a run. Not every producer says when it has finished.
-const (
-	Live     State = "live"
-	Idle     State = "idle"
-	Finished State = "finished"
-)
-
-// liveFor allows for a slow model or evaluator between two writes.
-const liveFor = 5 * time.Minute
-
-// State returns the run's state at a time.
-func (r *Run) State(now time.Time) State {
-	switch {
-	case r.Lineage != nil && r.Lineage.Finished():
-		return Finished
-	case now.Sub(r.Written) < liveFor:
-		return Live
-	}
-	return Idle
 }

@@ -47,11 +47,11 @@ func TestWorkspace(t *testing.T) {
 	grow(w, 0, 1)
 	describe := func() (runs []string) {
 		for _, r := range w.Runs {
-			runs = append(runs, r.Name()+" "+string(r.State(now)))
+			runs = append(runs, r.Name())
 		}
 		return runs
 	}
-	if got := fmt.Sprint(describe(), w.Warnings()); got != "[stdin live demo idle tag/model live run live] [stray: unreadable]" {
+	if got := fmt.Sprint(describe(), w.Warnings()); got != "[stdin demo tag/model run] [stray: unreadable]" {
 		t.Error(got)
 	}
 	for _, r := range slices.Clone(w.Runs) {

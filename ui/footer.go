@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"evoscope/keymap"
-	"evoscope/model"
 	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
@@ -84,7 +83,7 @@ func (a *app) standingHints(screen *kit.Screen, following bool) string {
 		switch {
 		case following && r.Status == report.Running:
 			before = a.env.Theme.Render(theme.Good, "following") + "  "
-		case !following && r.State != model.Finished:
+		case !following && !r.Status.HasEnded():
 			hints = slices.Insert(hints, 0, hint(a.env.Key(keymap.Follow), "follow"))
 		}
 	}

@@ -15,9 +15,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/mattn/go-shellwords"
 
-	"evoscope/model"
 	"evoscope/model/crash"
 	"evoscope/model/format"
+	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/terminal"
 	"evoscope/ui/internal/text"
@@ -204,16 +204,16 @@ func (h host) export(choice kit.ExportChoice, typed string) error {
 	run := h.workspace.Run(h.current)
 	if choice.Report {
 		args = append(args, h.limitFlags()...)
-	} else if len(h.warnings()) > 0 || run == nil || run.State(h.env.Now()) == model.Live {
+	} else if len(h.warnings()) > 0 || run == nil || h.reportOn(run).Status == report.Running {
 		args = append(args, "--skip-bad") // its last line may be half written
 	}
 	command := shellLine(append([]string{"evoscope"}, args...))
 	h.Say(text.New(theme.Muted, "exporting… ").Add(theme.Plain, command))
 	finished := make(chan tea.Msg, 1)
 	h.exports.Go(crash.Guarded(func() {
-		report, err := h.Options.Export(h.ctx, args)
+		outcome, err := h.Options.Export(h.ctx, args)
 		finished <- doneMsg{func() {
-			if h.Say(text.New(theme.Good, "✓ "+report+". ").Add(theme.Muted, "The same from a shell: ").Add(theme.Plain, command)); err != nil {
+			if h.Say(text.New(theme.Good, "✓ "+outcome+". ").Add(theme.Muted, "The same from a shell: ").Add(theme.Plain, command)); err != nil {
 				h.fail(err)
 			}
 		}}

@@ -18,8 +18,7 @@ type Report struct {
 	Parts      []model.Part
 	Config     jsontree.Value
 
-	State model.State
-	// Status refines the state, and Reason explains any but Running.
+	// Reason explains any Status but Running.
 	Status Status
 	Reason string
 	// Awaited is true while the run may write again: it is running, or too little is known of its pace to give it up.
@@ -87,7 +86,6 @@ func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) 
 	kept.seen.note(run.Written, now)
 	report := kept.report
 	report.Alerts = slices.Clone(report.Alerts)
-	report.State = run.State(now)
 	report.judgeStatus(&kept.seen, r.Limits, now)
 	report.adjustToStatus()
 	sortAlerts(report.Alerts)

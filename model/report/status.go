@@ -22,6 +22,20 @@ const (
 	Crashed  Status = "crashed"
 )
 
+// HasEnded reports whether the run is known to be over.
+func (s Status) HasEnded() bool { return s != Running && s != Silent }
+
+// State returns the coarser word for a status that the JSON also gives.
+func (s Status) State() string {
+	switch s {
+	case Running:
+		return "live"
+	case Silent:
+		return "idle"
+	}
+	return "finished"
+}
+
 // Limits are the user's own thresholds. A zero leaves one unset.
 type Limits struct {
 	// Stall is the silence that counts as a stall, in place of the run's pace.

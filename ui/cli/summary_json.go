@@ -25,7 +25,7 @@ type runOutput struct {
 	Label        string                 `json:"label"`
 	Path         string                 `json:"path"`
 	Kind         model.Kind             `json:"kind"`
-	State        model.State            `json:"state"`
+	State        string                 `json:"state"`
 	Status       report.Status          `json:"status"`
 	StatusReason *string                `json:"status_reason"`
 	Progress     summary.ProgressOutput `json:"progress"`
@@ -62,7 +62,7 @@ func runJSON(r report.Report) jsonout.Fields {
 		Label:        r.Label,
 		Path:         r.Path,
 		Kind:         r.Kind,
-		State:        r.State,
+		State:        r.Status.State(),
 		Status:       r.Status,
 		StatusReason: jsonout.OrNull(r.Reason),
 		Progress:     summary.ProgressJSON(r.Progress),

@@ -5,6 +5,7 @@ import (
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/model/pattern"
+	"evoscope/model/report"
 	"evoscope/model/rounds"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/hits"
@@ -75,7 +76,7 @@ type linesKey struct {
 
 // New returns the view of an AlphaApollo run.
 func New(env *kit.Env, run *model.Run) kit.View {
-	v := &View{env: env, run: run, study: run.Study, following: run.State(env.Now()) == model.Live}
+	v := &View{env: env, run: run, study: run.Study, following: env.Report(run, env.Selection).Status == report.Running}
 	v.memories.Keep = 4
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.hits = hits.New(env, hits.Owner{
