@@ -159,7 +159,7 @@ func TestProblemOutcomesAndSecrets(t *testing.T) {
 	equal(t, problem.Branches[1].Error, "bad key "+secret.Mask)
 	transcript, err := first.Transcript()
 	must(t, err)
-	equal(t, transcript.Policy[0].Prompt, "use "+secret.Mask)
+	equal(t, transcript.Prompt(), "use "+secret.Mask)
 	equal(t, strings.Contains(problem.Config.String()+transcript.Raw.String(), key), false)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
+	"evoscope/model/conversation"
 	"evoscope/model/jsontree"
 	"evoscope/model/rounds"
 	"evoscope/model/secret"
@@ -74,11 +75,11 @@ func addStep(t *rounds.Transcript, step jsontree.Value) {
 	}
 	switch step.Get("role").Text {
 	case policyRole:
-		t.Policy = append(t.Policy, turnOf(step, 0))
+		t.Policy = withStep(t.Policy, step, 0)
 	case verifierRole:
 		for agent, action := range step.Get("policy_actions").Items {
 			if r := review(agent); action.Kind == jsontree.String && action.Text != "None" { // "None" has finished
-				r.Turns, r.Report = append(r.Turns, turnOf(step, agent)), action.Text
+				r.Turns, r.Report = withStep(r.Turns, step, agent), action.Text
 			}
 		}
 	case aggregationRole:
@@ -99,17 +100,23 @@ func item(list jsontree.Value, agent int) string {
 	return list.Text
 }
 
-func turnOf(step jsontree.Value, agent int) rounds.Turn {
-	turn := rounds.Turn{Prompt: item(step.Get("observation", "text"), agent), Response: item(step.Get("policy_actions"), agent)}
+// withStep adds what one agent did in a step. Only the first prompt is kept: later ones repeat the turns so far.
+func withStep(c conversation.Conversation, step jsontree.Value, agent int) conversation.Conversation {
+	if len(c) == 0 {
+		c = conversation.Said(conversation.User, item(step.Get("observation", "text"), agent))
+	}
+	c = append(c, conversation.Turn{Role: conversation.Assistant, Text: item(step.Get("policy_actions"), agent)})
+	caller := len(c) - 1
 	for _, event := range step.Get("tool_events").Items {
 		index := event.Get("env_index")
 		if event.Get("tool_input").Kind == jsontree.Null || index.Kind == jsontree.Number && int(index.Float()) != agent {
 			continue
 		}
-		turn.Tool, turn.ToolInput = cmp.Or(event.Get("tool_name").Text, "tool"), plain(event.Get("tool_input"))
-		turn.ToolOutput = toolOutput(event.Get("tool_payload"), item(step.Get("next_observation", "anchor"), agent))
+		c[caller].Calls = []conversation.Call{{Tool: cmp.Or(event.Get("tool_name").Text, "tool"), Input: plain(event.Get("tool_input"))}}
+		output := toolOutput(event.Get("tool_payload"), item(step.Get("next_observation", "anchor"), agent))
+		c = append(c[:caller+1], conversation.Turn{Role: conversation.Tool, Text: output})
 	}
-	return turn
+	return c
 }
 
 // toolOutput prefers the payload. With branches it is null, and the same JSON is in the observation.

@@ -113,7 +113,7 @@ func (a attempted) transition(bool) (transition, error) {
 		return t, err
 	}
 	t.action = lineage.Exchange{System: a.Branch.SystemPrompt(), Prompt: transcript.Prompt(), Response: transcript.Response()}
-	t.reply = replyOf(transcript.Policy)
+	t.reply = transcript.Policy.Reply().Joined()
 	return t, nil
 }
 

@@ -5,7 +5,10 @@ import (
 	"hash/maphash"
 	"iter"
 	"math"
+	"reflect"
 	"slices"
+
+	"evoscope/model/conversation"
 )
 
 // Pairing says which responses are compared with each other.
@@ -123,12 +126,12 @@ func (j *job) candidateOf(s loadedStep) (*candidate, error) {
 
 var digestSeed = maphash.MakeSeed()
 
-func digestOf(messages []message) (digest uint64, size int64) {
+func digestOf(messages conversation.Conversation) (digest uint64, size int64) {
 	var hash maphash.Hash
 	hash.SetSeed(digestSeed)
 	for _, m := range messages {
-		maphash.WriteComparable(&hash, m)
-		size += int64(len(m.content))
+		maphash.WriteComparable(&hash, [2]string{string(m.Role), m.Text})
+		size += int64(len(m.Text))
 	}
 	return hash.Sum64(), size
 }
@@ -228,7 +231,7 @@ func (j *job) writeRivals(ctx context.Context, in tree, loaded loadedRivals) err
 		}
 		chosen := loaded.steps[p.chosen]
 		rejected := loaded.steps[p.rejected]
-		samePrompt := slices.Equal(chosen.request(), rejected.request())
+		samePrompt := reflect.DeepEqual(chosen.request(), rejected.request())
 		if !samePrompt {
 			j.report.OtherPrompt++
 		}

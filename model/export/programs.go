@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"evoscope/model/conversation"
 	"evoscope/model/lineage"
 	"evoscope/model/secret"
 )
@@ -77,7 +78,7 @@ func (e evolved) program() ([]value, error) {
 func (e evolved) transition(withCode bool) (transition, error) {
 	texts := e.run.Texts(e.Program)
 	t := transition{
-		action: texts.Exchange, reply: said("assistant", texts.Response), overBest: e.run.Advantage(e.Program, e.BestBefore),
+		action: texts.Exchange, reply: conversation.Said(conversation.Assistant, texts.Response), overBest: e.run.Advantage(e.Program, e.BestBefore),
 		to: state{score: e.Score}, childID: e.ID, start: e.Start.Number, iteration: e.Iteration, outcome: e.Outcome.String(),
 	}
 	if e.Parent != nil {

@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"evoscope/model/conversation"
 	"evoscope/model/lineage"
 )
 
@@ -101,7 +102,7 @@ type transition struct {
 	start, iteration  int
 	outcome, verdict  string
 	// reply is the response as messages.
-	reply     []message
+	reply     conversation.Conversation
 	group     string
 	advantage float64
 }

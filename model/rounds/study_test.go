@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"evoscope/model/conversation"
 )
 
 func (t Transcripts) Load() (Transcripts, error) { return t, nil }
@@ -85,10 +87,10 @@ func TestMemoryLinksOnlyWholeTexts(t *testing.T) {
 	} {
 		p, transcripts := problem(0, "rrrr", "r", "r"), Transcripts{}
 		for i, said := range [][2]string{{"x = 4", "no"}, {"x = 42", "no"}, {"x = 4", "no, never"}, {"x = 4", "no"}, {"later", "no"}, {"later", "no"}} {
-			transcripts[p.Attempts()[i].Place()] = &Transcript{Policy: []Turn{{Response: "<answer>" + said[0] + "</answer>"}}, Report: said[1]}
+			transcripts[p.Attempts()[i].Place()] = &Transcript{Policy: conversation.Conversation{{Role: conversation.User}, {Role: conversation.Assistant, Text: "<answer>" + said[0] + "</answer>"}}, Report: said[1]}
 		}
 		reader := Place{"m1", 0}
-		p.Store, transcripts[reader].Policy[0].Prompt = transcripts, "Earlier:\n"+c.entry+"\n"+c.entry+"\n\nUse ['these']."
+		p.Store, transcripts[reader].Policy[0].Text = transcripts, "Earlier:\n"+c.entry+"\n"+c.entry+"\n\nUse ['these']."
 		memories, err := p.Memories()
 		if err != nil || len(memories[reader]) != 2 {
 			t.Fatalf("%s: %v, %v", c.name, memories, err)
@@ -106,8 +108,8 @@ func TestMemoryLinksOnlyWholeTexts(t *testing.T) {
 }
 
 func TestBlocksAndVotes(t *testing.T) {
-	got := Blocks("so <think>use <answer> tags</think>\n<answer>\ncut")
-	if want := []Block{{"", "so"}, {"think", "use <answer> tags"}, {"answer", "cut"}}; !slices.Equal(got, want) {
+	got := conversation.Blocks("so <think>use <answer> tags</think>\n<answer>\ncut")
+	if want := []conversation.Block{{Text: "so"}, {Tag: "think", Text: "use <answer> tags"}, {Tag: "answer", Text: "cut"}}; !slices.Equal(got, want) {
 		t.Errorf("blocks %q", got)
 	}
 	for report, want := range map[string]Verdict{`<report>\boxed{0}, no: \boxed{1}</report>`: Accepted, `<report>\boxed{0}</report>`: Rejected, `<think>\boxed{1}</think>`: Unverified} {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"evoscope/model/conversation"
 	"evoscope/model/jsontree"
 	"evoscope/model/pattern"
 )
@@ -26,23 +27,16 @@ func (a *Attempt) Place() Place { return Place{a.Branch.ID, a.Round} }
 // Transcripts holds the text of each attempt on a problem.
 type Transcripts map[Place]*Transcript
 
-// Turn is one call of a model, and the tool that it ran.
-type Turn struct {
-	Prompt, Response string
-	// Tool is "" if none was called.
-	Tool, ToolInput, ToolOutput string
-}
-
 // Review is one verifier's work.
 type Review struct {
-	Turns []Turn
+	Turns conversation.Conversation
 	// Report is its last response.
 	Report string
 }
 
 // Transcript is all that was said in one attempt.
 type Transcript struct {
-	Policy  []Turn
+	Policy  conversation.Conversation
 	Reviews []Review
 	// Report is the verifiers' aggregate report.
 	Report string
@@ -64,18 +58,17 @@ func (a *Attempt) Transcript() (*Transcript, error) {
 
 // Prompt returns what the policy was first told.
 func (t *Transcript) Prompt() string {
-	if len(t.Policy) == 0 {
-		return ""
-	}
-	return t.Policy[0].Prompt
+	return t.Policy.Request().Last(conversation.User)
 }
 
 // Response returns what the policy said, with its tools' output between its turns.
 func (t *Transcript) Response() string {
 	var parts []string
-	for _, turn := range t.Policy {
-		if parts = append(parts, turn.Response); turn.ToolOutput != "" {
-			parts = append(parts, "<tool_response>"+turn.ToolOutput+"</tool_response>")
+	for _, turn := range t.Policy.Reply() {
+		if turn.Role == conversation.Assistant {
+			parts = append(parts, turn.Text)
+		} else if turn.Text != "" {
+			parts = append(parts, "<tool_response>"+turn.Text+"</tool_response>")
 		}
 	}
 	return strings.Join(parts, "\n")
@@ -83,10 +76,7 @@ func (t *Transcript) Response() string {
 
 // Solution returns the policy's final answer block, or "".
 func (t *Transcript) Solution() string {
-	if len(t.Policy) == 0 {
-		return ""
-	}
-	return lastBlock(t.Policy[len(t.Policy)-1].Response, "answer")
+	return lastBlock(t.Policy.Last(conversation.Assistant), "answer")
 }
 
 // Reports returns the aggregate report and each verifier's, as one text.
@@ -134,34 +124,8 @@ func (t *Transcript) Search(query *pattern.Pattern, in pattern.Parts) (hits []pa
 	return hits
 }
 
-// Block is a tagged part of a response. Tag is "" for text outside any.
-type Block struct{ Tag, Text string }
-
-// Blocks divides a response at its <think>, <python_code>, <answer> and <report> tags.
-func Blocks(response string) []Block {
-	var blocks []Block
-	for response != "" {
-		tag, at := "", len(response)
-		for _, name := range []string{"think", "python_code", "answer", "report"} {
-			if i := strings.Index(response[:at], "<"+name+">"); i >= 0 {
-				tag, at = name, i
-			}
-		}
-		if outside := strings.TrimSpace(response[:at]); outside != "" {
-			blocks = append(blocks, Block{"", outside})
-		}
-		if tag == "" {
-			break
-		}
-		var inside string
-		inside, response, _ = strings.Cut(response[at+len(tag)+2:], "</"+tag+">")
-		blocks = append(blocks, Block{tag, strings.Trim(inside, "\r\n")})
-	}
-	return blocks
-}
-
 func lastBlock(response, tag string) (text string) {
-	for _, block := range Blocks(response) {
+	for _, block := range conversation.Blocks(response) {
 		if block.Tag == tag {
 			text = strings.TrimSpace(block.Text)
 		}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"evoscope/model/conversation"
 	"evoscope/model/rounds"
 	"evoscope/ui/internal/doc"
-	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -71,7 +71,7 @@ func build(a, base *rounds.Attempt, mode doc.Mode) *doc.Document {
 	case err != nil:
 		return doc.Nothing(err.Error())
 	case mode.Tab == attemptTab:
-		return conversation(a, t)
+		return attempt(a, t)
 	case mode.Tab == verifiersTab:
 		return reviews(a, t)
 	case mode.Tab == recordTab:
@@ -97,48 +97,22 @@ func build(a, base *rounds.Attempt, mode doc.Mode) *doc.Document {
 	return d
 }
 
-func conversation(a *rounds.Attempt, t *rounds.Transcript) *doc.Document {
+func attempt(a *rounds.Attempt, t *rounds.Transcript) *doc.Document {
 	problem := a.Branch.Problem
 	d := &doc.Document{Plain: t.Response(), File: "response.md", Prose: true}
 	d.Section(text.New(theme.Bold, "Question"), "question", false, func() { d.AddText(theme.Plain, problem.Question) })
 	d.Add(text.New(theme.Bold, "Ground truth  ").Add(theme.Good, text.OneLine(problem.Truth)))
-	for _, turn := range t.Policy {
-		d.Add(nil)
-		addTurn(d, turn)
+	for _, turn := range t.Policy.Reply() {
+		if turn.Role == conversation.Assistant {
+			d.Add(nil)
+		}
+		d.AddTurn(turn)
 	}
 	if t.Report != "" {
 		d.Add(nil)
 		d.Section(text.New(theme.Bold, "Aggregate report  ").Then("", words.Votes(a)), "aggregate", false, func() { d.AddText(theme.Plain, t.Report) })
 	}
 	return d
-}
-
-func addTurn(d *doc.Document, turn rounds.Turn) {
-	const longThought = 600
-	for _, block := range rounds.Blocks(turn.Response) {
-		section := func(name string, folded bool, fill func()) {
-			d.Section(text.New(theme.Bold, name), block.Tag, folded, fill)
-		}
-		switch block.Tag {
-		case "think":
-			section("Thinking", len(block.Text) > longThought, func() { d.AddText(theme.Muted, block.Text) })
-		case "python_code":
-			section("Tool call: python", false, func() { d.AddCode(block.Text, syntax.For(".py", "")) })
-		case "answer":
-			section("Answer", false, func() { d.AddText(theme.Plain, block.Text) })
-		case "report":
-			section("Report", false, func() { d.AddText(theme.Plain, block.Text) })
-		default:
-			d.AddText(theme.Plain, block.Text)
-		}
-	}
-	if turn.Tool == "" {
-		return
-	}
-	if !strings.Contains(turn.Response, "<python_code>") {
-		d.Section(text.New(theme.Bold, "Tool call: "+turn.Tool), "python_code", false, func() { d.AddText(theme.Plain, turn.ToolInput) })
-	}
-	d.Section(text.New(theme.Bold, "Tool output"), "output", false, func() { d.AddText(theme.Literal, turn.ToolOutput) })
 }
 
 func reviews(a *rounds.Attempt, t *rounds.Transcript) *doc.Document {
@@ -156,11 +130,11 @@ func reviews(a *rounds.Attempt, t *rounds.Transcript) *doc.Document {
 		}
 		d.Add(nil)
 		d.Section(text.New(theme.Accent|theme.Bold, fmt.Sprintf("Verifier %d  ", i+1)).Then("", vote), "verifier", false, func() {
-			for _, turn := range review.Turns {
-				addTurn(d, turn)
+			for _, turn := range review.Turns.Reply() {
+				d.AddTurn(turn)
 			}
-			if n := len(review.Turns); n == 0 || review.Turns[n-1].Response != review.Report {
-				addTurn(d, rounds.Turn{Response: review.Report})
+			if review.Turns.Last(conversation.Assistant) != review.Report {
+				d.AddTurn(conversation.Turn{Role: conversation.Assistant, Text: review.Report})
 			}
 		})
 	}

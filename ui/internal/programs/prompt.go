@@ -17,13 +17,12 @@ import (
 
 // prompt shows what the model was told, with each other program in it folded to a line that leads there.
 func (b builder) prompt(change *lineage.Change) *doc.Document {
-	const longSystem = 600
 	if change.Prompt == "" && change.System == "" {
 		return doc.Nothing(b.own.Missing("prompt", change.Err))
 	}
 	d := &doc.Document{Plain: cmp.Or(change.Prompt, change.System), File: "prompt.md", Prose: true}
 	if change.System != "" {
-		d.Section(text.New(theme.Accent|theme.Bold, "System"), "system", len(change.System) > longSystem, func() { d.AddMarkdown(change.System) })
+		d.AddTurn(change.Conversation()[0])
 	}
 	if change.Prompt == "" {
 		return d
@@ -36,7 +35,7 @@ func (b builder) prompt(change *lineage.Change) *doc.Document {
 		d.AddRow(doc.Row{Cell: doc.Cell{Line: shownHeading(context[0], borrowed)}, Target: context[0].ID})
 		context = context[1:]
 	}
-	d.AddRow(doc.Row{Cell: doc.Cell{Line: text.New(theme.Accent|theme.Bold, "User").Add(theme.Faint, "  "+change.Template)}, Stop: true})
+	d.AddSpeaker("User", change.Template)
 	at := 0
 	for _, shown := range context {
 		if shown.Start < at {

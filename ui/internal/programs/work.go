@@ -1,8 +1,6 @@
 package programs
 
 import (
-	"strings"
-
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
@@ -52,14 +50,8 @@ func addIntent(d *doc.Document, e lineage.Exchange) {
 			d.Add(nil)
 		})
 	}
-	if thinking := strings.TrimSpace(e.Thinking); thinking != "" {
-		const longestUnfolded = 600
-		d.Section(text.New(theme.Accent|theme.Bold, "Thinking"), "thinking", len(thinking) > longestUnfolded, func() {
-			d.AddMarkdown(thinking)
-			d.Add(nil)
-		})
-	}
+	d.AddThinking(e.Thinking)
 	if len(d.Rows) > 0 && e.Response != "" {
-		d.AddRow(doc.Row{Cell: doc.Cell{Line: text.New(theme.Accent|theme.Bold, "Response")}, Stop: true})
+		d.AddSpeaker("Response", "")
 	}
 }

@@ -1,0 +1,66 @@
+package doc
+
+import (
+	"strings"
+
+	"evoscope/model/conversation"
+	"evoscope/ui/internal/syntax"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+)
+
+// longestUnfolded is the length in bytes beyond which reasoning and a system prompt start folded.
+const longestUnfolded = 600
+
+// AddTurn appends one turn of a conversation. What the user and the assistant say has no heading: see AddSpeaker.
+func (d *Document) AddTurn(turn conversation.Turn) {
+	switch turn.Role {
+	case conversation.System:
+		d.Section(text.New(theme.Accent|theme.Bold, "System"), "system", len(turn.Text) > longestUnfolded, func() { d.AddMarkdown(turn.Text) })
+	case conversation.Tool:
+		d.addPart("Tool output", theme.Literal, turn.Text)
+	case conversation.Assistant:
+		d.addReply(turn)
+	default:
+		d.AddMarkdown(turn.Text)
+	}
+}
+
+// AddSpeaker appends the heading of a turn, with a remark.
+func (d *Document) AddSpeaker(name, remark string) {
+	d.AddRow(Row{Cell: Cell{Line: text.New(theme.Accent|theme.Bold, name).Add(theme.Faint, "  "+remark)}, Stop: true})
+}
+
+// AddThinking appends a model's reasoning, if there is any.
+func (d *Document) AddThinking(thinking string) {
+	if thinking = strings.TrimSpace(thinking); thinking != "" {
+		d.Section(text.New(theme.Bold, "Thinking"), "thinking", len(thinking) > longestUnfolded, func() { d.AddText(theme.Muted, thinking) })
+	}
+}
+
+func (d *Document) addReply(turn conversation.Turn) {
+	d.AddThinking(turn.Thinking)
+	calls := turn.Calls
+	for _, block := range conversation.Blocks(turn.Text) {
+		switch block.Tag {
+		case "think":
+			d.AddThinking(block.Text)
+		case "python_code":
+			d.Section(text.New(theme.Bold, "Tool call: python"), block.Tag, false, func() { d.AddCode(block.Text, syntax.For(".py", "")) })
+			calls = nil // the block is the call
+		case "answer":
+			d.addPart("Answer", theme.Plain, block.Text)
+		case "report":
+			d.addPart("Report", theme.Plain, block.Text)
+		default:
+			d.AddText(theme.Plain, block.Text)
+		}
+	}
+	for _, call := range calls {
+		d.addPart("Tool call: "+call.Tool, theme.Plain, call.Input)
+	}
+}
+
+func (d *Document) addPart(name string, style theme.Style, content string) {
+	d.Section(text.New(theme.Bold, name), name, false, func() { d.AddText(style, content) })
+}
