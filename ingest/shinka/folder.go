@@ -12,6 +12,9 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model/jsontree"
 	"evoscope/model/secret"
@@ -45,8 +48,9 @@ func (f folder) read(name string) string {
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	data, _ := io.ReadAll(io.LimitReader(file, maxSideFile)) // what was read is worth showing
-	return strings.TrimPrefix(string(data), "\uFEFF")
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	data, _ := io.ReadAll(io.LimitReader(text, maxSideFile)) // what was read is worth showing
+	return string(data)
 }
 
 func (f folder) readJSON(name string) (jsontree.Value, error) {
