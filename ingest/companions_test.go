@@ -8,6 +8,7 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
 	"evoscope/model"
 )
 
@@ -21,7 +22,7 @@ func (j journalled) Claim(e *source.Entry) (model.Key, source.Source) {
 	if e.Name() != "main.db" {
 		return model.Key{}, nil
 	}
-	return model.Key{Path: e.Path, Kind: model.Metrics}, journalled{path: e.Path}
+	return model.Key{Path: e.Path, Kind: training.Kind}, journalled{path: e.Path}
 }
 
 func (j journalled) Read(_ context.Context, out tail.Sink) bool {

@@ -137,7 +137,7 @@ func TestFileBecomesAnotherKind(t *testing.T) {
 		f := start(dir)
 		write(t, path, read(t, "../testdata/openevolve/evolution_trace.jsonl"))
 		f.awaitFresh(dir)
-		equal(t, f.Runs[0].Kind, model.OpenEvolve)
+		equal(t, f.Runs[0].Kind, "openevolve")
 	})
 }
 

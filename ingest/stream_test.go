@@ -52,5 +52,5 @@ func TestStartOfATraceIsNotTakenForMetrics(t *testing.T) {
 	equal(t, len(w.Runs), 0)
 	add(t, path, `", "child_id": "b"}`)
 	look()
-	equal(t, w.Runs[0].Kind, model.OpenEvolve)
+	equal(t, w.Runs[0].Kind, "openevolve")
 }

@@ -236,7 +236,7 @@ func (tt *torture) compare() {
 	}
 	gather(tt.dir, nil)
 	for _, run := range evolutions {
-		gather(filepath.Join(tt.attic, run), &model.Key{Path: filepath.Join(tt.dir, run), Kind: model.OpenEvolve})
+		gather(filepath.Join(tt.attic, run), &model.Key{Path: filepath.Join(tt.dir, run), Kind: "openevolve"})
 	}
 	fresh.Settle()
 	tt.awaitLike(fresh)

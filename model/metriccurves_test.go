@@ -31,7 +31,7 @@ func TestCurvesKeptUpToDateEqualFreshOnes(t *testing.T) {
 				{Field: &lineage.Field{Name: fmt.Sprint("m", random.IntN(30))}, Number: random.Float64()},
 			},
 		}
-		w.Apply(Batch{Run: evolution, Apply: func(r *Run) { r.Lineage.Add([]lineage.Fact{f}) }})
+		w.Apply(Batch{Run: evolution, Producer: evolver, Apply: func(r *Run) { r.Lineage.Add([]lineage.Fact{f}) }})
 		w.Settle()
 		got, want := describePanels(run.Panels(nil)), describePanels(new(metricCurves).panels(run.Lineage.Current()))
 		if !slices.Equal(got, want) {

@@ -20,7 +20,7 @@ type Run struct {
 	// Written is when one of its files last changed.
 	Written time.Time
 
-	producer *Producer
+	producer Producer
 	files    map[string]*fileWarnings
 	version  uint64
 
@@ -38,7 +38,7 @@ type Run struct {
 }
 
 func newRun(key Key, producer *Producer, ranking lineage.Ranking) *Run {
-	r := &Run{Key: key, producer: producer}
+	r := &Run{Key: key, producer: *producer}
 	r.Hold(r.Producer().Part)
 	if r.Lineage != nil {
 		r.Lineage.Rank(ranking)
@@ -47,12 +47,7 @@ func newRun(key Key, producer *Producer, ranking lineage.Ranking) *Run {
 }
 
 // Producer describes the framework that wrote the run.
-func (r *Run) Producer() *Producer {
-	if r.producer == nil {
-		r.producer = DefaultProducer(r.Kind)
-	}
-	return r.producer
-}
+func (r *Run) Producer() *Producer { return &r.producer }
 
 // Version changes whenever the run does.
 func (r *Run) Version() uint64 {

@@ -24,7 +24,7 @@ type Key struct {
 type Batch struct {
 	// Run is the zero Key for a change to the workspace's own Warnings.
 	Run Key
-	// Producer describes the run. If it is nil, the DefaultProducer of its kind does.
+	// Producer describes the run. The batch that first names a run must have it.
 	Producer *Producer
 	// Apply makes the change. It runs on the goroutine that owns the workspace.
 	Apply func(*Run)

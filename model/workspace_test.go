@@ -18,7 +18,8 @@ func (codeStore) Load(f *lineage.Fact) (*lineage.Record, error) {
 func (codeStore) Artifacts(_, _ string) []lineage.Artifact { return nil }
 
 var (
-	evolution = Key{"demo/openevolve_output", OpenEvolve}
+	evolution = Key{"demo/openevolve_output", "evolution"}
+	evolver   = &Producer{Part: LineagePart, Rules: lineage.Rules{Score: "combined_score"}, RunName: func(parent, _ string) string { return parent }}
 	trace     = &lineage.Source{Path: "trace", Origin: lineage.FromTrace, Store: codeStore{}}
 	score     = &lineage.Field{Name: "combined_score"}
 )
@@ -33,15 +34,15 @@ func grow(w *Workspace, from, to int) *Run {
 		}
 		facts = append(facts, f)
 	}
-	w.Apply(Batch{Run: evolution, Apply: func(r *Run) { r.Lineage.Add(facts) }})
+	w.Apply(Batch{Run: evolution, Producer: evolver, Apply: func(r *Run) { r.Lineage.Add(facts) }})
 	w.Settle()
 	return w.Run(evolution)
 }
 
 func TestWorkspace(t *testing.T) {
 	w, now := new(Workspace), time.Now()
-	for _, key := range []Key{{"z/run.jsonl.gz", Metrics}, {"-", Metrics}, {"tag/model", AlphaApollo}} {
-		w.Apply(Batch{Run: key, Apply: func(r *Run) { r.Touch(now) }})
+	for _, key := range []Key{{"z/run.jsonl.gz", "metrics"}, {"-", "metrics"}} {
+		w.Apply(Batch{Run: key, Producer: &Producer{Part: CurvesPart}, Apply: func(r *Run) { r.Touch(now) }})
 	}
 	w.Apply(Batch{Apply: func(r *Run) { r.Warn(Warning{File: "stray", Message: "unreadable"}) }})
 	grow(w, 0, 1)
@@ -51,7 +52,7 @@ func TestWorkspace(t *testing.T) {
 		}
 		return runs
 	}
-	if got := fmt.Sprint(describe(), w.Warnings()); got != "[stdin demo tag/model run] [stray: unreadable]" {
+	if got := fmt.Sprint(describe(), w.Warnings()); got != "[stdin demo run] [stray: unreadable]" {
 		t.Error(got)
 	}
 	for _, r := range slices.Clone(w.Runs) {

@@ -24,7 +24,18 @@ func New() source.Producer { return &producer{} }
 
 type producer struct{ cache transcriptCache }
 
-func (*producer) Describe() *model.Producer { return model.DefaultProducer(model.AlphaApollo) }
+const kind model.Kind = "alphaapollo"
+
+func (*producer) Describe() *model.Producer {
+	return &model.Producer{Kind: kind, Part: model.RoundsPart, Title: "AlphaApollo", RunName: runName}
+}
+
+func runName(tag, name string) string {
+	if filepath.Ext(name) == ".json" { // one problem's file
+		return name
+	}
+	return tag + "/" + name
+}
 
 var (
 	problemName = regexp.MustCompile(`^problem\d+_.*output\.json$`)
@@ -59,7 +70,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	if !inPass {
 		run = filepath.Dir(e.Path)
 	}
-	return model.Key{Path: e.Within(run), Kind: model.AlphaApollo}, &problemFile{file: e.File, pass: pass, cache: &p.cache}
+	return model.Key{Path: e.Within(run), Kind: kind}, &problemFile{file: e.File, pass: pass, cache: &p.cache}
 }
 
 func (*producer) Enclosing(dir string) string {

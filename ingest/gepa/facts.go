@@ -25,8 +25,8 @@ var scoreField = &lineage.Field{Name: scoreName}
 func (s *store) tell(statePath string, journal *lineage.Source) telling {
 	// moment keeps in order the candidates of one iteration, and those of none that is known.
 	const moment = 1.0 / 4096
-	state := &lineage.Source{Path: statePath, Origin: lineage.FromCheckpoint, Store: s}
-	textFiles := &lineage.Source{Path: journal.Path, Origin: lineage.FromTrace, Store: s}
+	state := &lineage.Source{Path: statePath, Origin: lineage.FromState, Label: "state", Store: s}
+	textFiles := &lineage.Source{Path: journal.Path, Origin: lineage.FromTrace, Label: "text files", Store: s}
 	t := telling{sources: []*lineage.Source{state, textFiles}}
 	language := languageOf(s.componentsOf(0))
 	time := lineage.Untimed(-1)

@@ -26,7 +26,7 @@ func New(stepKey string) source.Producer { return producer{stepKey} }
 
 type producer struct{ stepKey string }
 
-func (producer) Describe() *model.Producer { return model.DefaultProducer(model.Metrics) }
+func (producer) Describe() *model.Producer { return training.Describe() }
 
 func (producer) Enclosing(string) string { return "" }
 
@@ -43,7 +43,7 @@ func (p producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		return model.Key{}, nil
 	}
 	l := &log{Beside: training.NewBeside(training.FolderOf(e.File)), file: e.File, stepKey: p.stepKey, standing: standingOf(e)}
-	return model.Key{Path: e.Path, Kind: model.Metrics}, l
+	return model.Key{Path: e.Path, Kind: training.Kind}, l
 }
 
 // standingOf places a log among the files of its folder.

@@ -41,11 +41,11 @@ func claimTrainerState(e *source.Entry) (model.Key, source.Source) {
 	t := &trainerState{Beside: training.NewBeside(folder), file: e.File, name: source.BaseName(folder)}
 	if e.Named() || e.Name() != training.TrainerStateName {
 		t.name = ""
-		return model.Key{Path: e.Path, Kind: model.Metrics}, t
+		return model.Key{Path: e.Path, Kind: training.Kind}, t
 	}
 	folder = e.Within(folder)
 	t.standing = source.Standing{Job: folder, Family: e.Path, Rank: training.RankTrainerState, Owns: true}
-	return model.Key{Path: folder, Kind: model.Metrics}, t
+	return model.Key{Path: folder, Kind: training.Kind}, t
 }
 
 func (t *trainerState) Standing() source.Standing {

@@ -1,15 +1,31 @@
 package openevolve
 
 import (
+	"evoscope/ingest/internal/saved"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
 
+const kind model.Kind = "openevolve"
+
 func (*producer) Describe() *model.Producer {
-	description := model.DefaultProducer(model.OpenEvolve)
-	description.Advise = advise
-	description.Resume = func(checkpoint string) string { return "--checkpoint " + checkpoint }
-	return description
+	return &model.Producer{
+		Kind:    kind,
+		Part:    model.LineagePart,
+		Title:   "OpenEvolve",
+		Rules:   saved.Rules(),
+		RunName: runName,
+		Advise:  advise,
+		Resume:  func(checkpoint string) string { return "--checkpoint " + checkpoint },
+	}
+}
+
+// runName looks past the output folder's default name.
+func runName(parent, name string) string {
+	if name == "openevolve_output" {
+		return parent
+	}
+	return name
 }
 
 // advise names the setting that would fill a gap, and never one that is on already.

@@ -49,7 +49,7 @@ type hdf5Trace struct {
 
 func (r *run) newHDF5Trace(file *tail.File) *hdf5Trace {
 	t := &hdf5Trace{run: r, file: file}
-	t.source = &lineage.Source{Path: file.Path, Origin: lineage.FromTrace, Store: t}
+	t.source = &lineage.Source{Path: file.Path, Origin: lineage.FromTrace, Label: "trace", Store: t}
 	return t
 }
 

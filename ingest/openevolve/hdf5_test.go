@@ -48,7 +48,9 @@ func claimed(tb testing.TB, path string) func() *model.Run {
 		return nil
 	}
 	var w model.Workspace
-	out := tail.Sink{Apply: func(change func(*model.Run)) { w.Apply(model.Batch{Run: key, Apply: change}) }, Advance: func(float64) {}}
+	out := tail.Sink{Apply: func(change func(*model.Run)) {
+		w.Apply(model.Batch{Run: key, Producer: New().Describe(), Apply: change})
+	}, Advance: func(float64) {}}
 	return func() *model.Run {
 		reader.Read(tb.Context(), out)
 		w.Settle()

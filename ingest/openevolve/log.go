@@ -30,7 +30,7 @@ func (r *run) newLog(file *tail.File) *log {
 }
 
 func (l *log) beginLaunch() {
-	source := &lineage.Source{Path: l.file.Path, Part: len(l.launches), Origin: lineage.FromLog, Log: logview.File(l.file.Path)}
+	source := &lineage.Source{Path: l.file.Path, Part: len(l.launches), Origin: lineage.FromLog, Label: "log", Log: logview.File(l.file.Path)}
 	l.launches = append(l.launches, source)
 	l.reader = &logReader{source: source, table: &l.Fields}
 }

@@ -11,6 +11,7 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pylog"
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
@@ -22,7 +23,7 @@ func logOf(messages ...string) string { return stamp + strings.Join(messages, "\
 
 // readLog parses the whole lines of a log, so many to a chunk.
 func readLog(text string, perChunk int) *model.Run {
-	r := &model.Run{Lineage: lineage.NewRun()}
+	r := &model.Run{Lineage: lineage.NewRunWith(saved.Rules())}
 	out := tail.Sink{Apply: func(change func(*model.Run)) { change(r) }}
 	format := logFormat{newRun("").newLog(tail.NewFile("log"))}
 	lines := strings.Split(text, "\n")

@@ -7,6 +7,7 @@ import (
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pylog"
+	"evoscope/ingest/internal/saved"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -224,7 +225,7 @@ func (r *logReader) onNewBest(_ pylog.Entry, m pylog.Cursor) {
 // at DEBUG: they beat the best, and yet the database does not say that they replace it.
 func (r *logReader) checkAdmission() {
 	const rounding = 1.5e-4
-	score := r.child.Metrics.Number(lineage.DefaultRules().Score)
+	score := r.child.Metrics.Number(saved.ScoreMetric)
 	if r.child.ID == r.bestID {
 		r.bestScore = score
 		r.knowsBest = !math.IsNaN(score)

@@ -60,5 +60,5 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	if p.runs[path] == nil {
 		p.runs[path] = newRun(path)
 	}
-	return model.Key{Path: path, Kind: model.OpenEvolve}, open(p.runs[path])
+	return model.Key{Path: path, Kind: kind}, open(p.runs[path])
 }

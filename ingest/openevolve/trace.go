@@ -26,7 +26,7 @@ type trace struct {
 
 func (r *run) newTrace(file *tail.File) *trace {
 	t := &trace{run: r, file: file}
-	t.source = &lineage.Source{Path: file.Path, Origin: lineage.FromTrace, Store: t}
+	t.source = &lineage.Source{Path: file.Path, Origin: lineage.FromTrace, Label: "trace", Store: t}
 	return t
 }
 

@@ -52,7 +52,7 @@ type attemptRow struct {
 
 func newAttempts(db *livedb.DB, path string, dir folder) *attempts {
 	store := attemptStore{db: db, folder: dir}
-	return &attempts{db: db, source: &lineage.Source{Path: path, Origin: lineage.FromCheckpoint, Store: store}}
+	return &attempts{db: db, source: &lineage.Source{Path: path, Origin: lineage.FromState, Label: "database", Store: store}}
 }
 
 // readNew adds the rows after the last one read.

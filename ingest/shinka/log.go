@@ -12,12 +12,11 @@ import (
 	"strings"
 	"time"
 
+	"evoscope/ingest/internal/pylog"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
-
-const stampLayout = "2006-01-02 15:04:05"
 
 var (
 	// telling matches the messages that say how a launch began or ended.
@@ -89,30 +88,22 @@ func (l *runLog) Retract(tail.Sink) { l.logState = logState{} }
 
 type logChunk struct {
 	log         *runLog
-	first, last []byte // stamps
-	messages    []logMessage
-}
-
-type logMessage struct {
-	stamp []byte
-	text  string
+	first, last pylog.Entry
+	messages    []pylog.Entry
 }
 
 // Line implements tail.Chunk. Most lines are drawn tables, and none of them is an error.
 func (c *logChunk) Line(line []byte, _ tail.Place) error {
-	const loggerMark = " - shinka"
-	if len(line) < len(stampLayout) || !bytes.HasPrefix(line[len(stampLayout):], []byte(loggerMark)) {
+	entry := pylog.Split(line)
+	if !bytes.HasPrefix(entry.Logger, []byte("shinka")) {
 		return nil
 	}
-	stamp := line[:len(stampLayout)]
-	if c.first == nil {
-		c.first = stamp
+	if c.first.Stamp == nil {
+		c.first = entry
 	}
-	c.last = stamp
-	_, afterLogger, _ := bytes.Cut(line[len(stampLayout)+len(loggerMark):], []byte(" - "))
-	_, message, _ := bytes.Cut(afterLogger, []byte(" - "))
-	if telling.Match(message) || stored.Match(message) {
-		c.messages = append(c.messages, logMessage{stamp, string(bytes.TrimSpace(message))})
+	c.last = entry
+	if telling.Match(entry.Message) || stored.Match(entry.Message) {
+		c.messages = append(c.messages, entry)
 	}
 	return nil
 }
@@ -120,21 +111,22 @@ func (c *logChunk) Line(line []byte, _ tail.Place) error {
 // Send implements tail.Chunk.
 func (c *logChunk) Send(tail.Sink, int) {
 	state := &c.log.logState
-	state.began = cmp.Or(state.began, wallClock(c.first))
-	state.latest = cmp.Or(wallClock(c.last), state.latest)
+	state.began = cmp.Or(state.began, c.first.Time())
+	state.latest = cmp.Or(c.last.Time(), state.latest)
 	for _, message := range c.messages {
 		state.take(message)
 	}
 }
 
-func (s *logState) take(message logMessage) {
-	name, value, _ := strings.Cut(message.text, ": ")
-	program := stored.FindStringSubmatch(message.text)
+func (s *logState) take(entry pylog.Entry) {
+	message := string(bytes.TrimSpace(entry.Message))
+	name, value, _ := strings.Cut(message, ": ")
+	program := stored.FindStringSubmatch(message)
 	switch opening := strings.ToLower(name); {
 	case program != nil:
 		if s.anchor == "" {
 			s.anchor = program[1]
-			s.anchorTime = wallClock(message.stamp)
+			s.anchorTime = entry.Time()
 		}
 	case strings.Contains(opening, "run started"):
 		s.ending = lineage.Ending{}
@@ -160,12 +152,4 @@ func (s *logState) takeSetting(name, value string) {
 		}
 	}
 	s.settings = s.settings.Merge(jsontree.Value{Kind: jsontree.Object, Items: []jsontree.Value{setting}})
-}
-
-func wallClock(stamp []byte) float64 {
-	at, err := time.Parse(stampLayout, string(stamp))
-	if err != nil {
-		return 0
-	}
-	return float64(at.Unix())
 }

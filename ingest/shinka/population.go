@@ -46,7 +46,7 @@ type knownRow struct {
 func newPopulation(db *livedb.DB, path string, dir folder) *population {
 	return &population{
 		db:             db,
-		source:         &lineage.Source{Path: path, Origin: lineage.FromCheckpoint, Store: programStore{db: db, folder: dir}},
+		source:         &lineage.Source{Path: path, Origin: lineage.FromState, Label: "database", Store: programStore{db: db, folder: dir}},
 		folder:         dir,
 		fields:         fieldTable{},
 		rows:           map[int64]*knownRow{},

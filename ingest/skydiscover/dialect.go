@@ -17,15 +17,7 @@ const (
 )
 
 func rules() lineage.Rules {
-	rules := lineage.DefaultRules()
-	parse, replay := rules.Edits, rules.Replay
-	// OpenEvolve's rules know the same template by a shorter name.
-	renamed := func(e lineage.Exchange) lineage.Exchange {
-		e.Template = strings.TrimSuffix(e.Template, "_message")
-		return e
-	}
-	rules.Edits = func(e lineage.Exchange) []edits.Block { return parse(renamed(e)) }
-	rules.Replay = func(e lineage.Exchange, parent, language string) string { return replay(renamed(e), parent, language) }
+	rules := saved.Rules()
 	rules.Quoted = quotedCode
 	rules.MayBeCopy = nil // every copy says so
 	rules.OriginalOf = nil

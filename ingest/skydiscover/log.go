@@ -120,7 +120,7 @@ func (l *log) read(e pylog.Entry) (problem string) {
 	}
 	l.routine = l.routine || e.IsRoutine()
 	m := pylog.Cursor(fields.ValidText(e.Message))
-	if level := string(e.Level); level == "ERROR" || level == "CRITICAL" {
+	if e.IsError() {
 		a.LastError = lineage.Remark{Time: time, Text: secret.MaskText(string(m))}
 	}
 	switch {

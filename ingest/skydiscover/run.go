@@ -97,7 +97,7 @@ func (r *run) publish(out tail.Sink) {
 	launches, outdated := r.launches(), r.sent
 	sources := make([]*lineage.Source, len(launches))
 	for i, l := range launches {
-		sources[i] = &lineage.Source{Path: l.path, Origin: lineage.FromLog}
+		sources[i] = &lineage.Source{Path: l.path, Origin: lineage.FromLog, Label: "log"}
 		if l.isLog {
 			sources[i].Log = logview.File(l.path)
 		}

@@ -38,9 +38,9 @@ func (*producer) Describe() *model.Producer {
 
 func advise(gap model.Gap) string {
 	switch {
-	case gap.Known&lineage.FromCheckpoint != 0 && gap.Part == "artifacts":
+	case gap.Known&lineage.FromState != 0 && gap.Part == "artifacts":
 		return "An evaluator can return them in an EvaluationResult."
-	case gap.Known&lineage.FromCheckpoint != 0:
+	case gap.Known&lineage.FromState != 0:
 		return ""
 	}
 	return "Only checkpoints hold texts, and none has this program: it is newer, or was evicted between two. To keep more, lower checkpoint_interval."

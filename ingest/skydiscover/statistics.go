@@ -26,7 +26,7 @@ type statistics struct {
 }
 
 func (r *run) newStatistics(file *tail.File) *statistics {
-	return &statistics{run: r, file: file, source: &lineage.Source{Path: file.Path, Origin: lineage.FromTrace}, account: account{path: file.Path}}
+	return &statistics{run: r, file: file, source: &lineage.Source{Path: file.Path, Origin: lineage.FromTrace, Label: "statistics"}, account: account{path: file.Path}}
 }
 
 func (s *statistics) Read(ctx context.Context, out tail.Sink) bool {

@@ -57,7 +57,7 @@ func (p *producer) claimMonitor(e *source.Entry) (model.Key, source.Source) {
 	m.run = p.monitors[path]
 	m.Beside = m.run.beside
 	m.file = &tableFile{File: e.File, options: p.options, receiver: m}
-	return model.Key{Path: path, Kind: model.Metrics}, m
+	return model.Key{Path: path, Kind: training.Kind}, m
 }
 
 func (m *monitor) Standing() source.Standing { return m.standing }

@@ -37,7 +37,7 @@ type producer struct {
 	monitors map[string]*episodes // by the path of their run
 }
 
-func (*producer) Describe() *model.Producer { return model.DefaultProducer(model.Metrics) }
+func (*producer) Describe() *model.Producer { return training.Describe() }
 
 func (*producer) Enclosing(string) string { return "" }
 
@@ -86,7 +86,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	if !e.Named() {
 		t.standing = standingOf(e.Path, name, l)
 	}
-	return model.Key{Path: e.Path, Kind: model.Metrics}, t
+	return model.Key{Path: e.Path, Kind: training.Kind}, t
 }
 
 // mainNames are what trainers call a job's table, so that its folder is the better name.

@@ -28,7 +28,7 @@ type producer struct {
 	parts map[string]placement // by folder, so that all its files go to one run
 }
 
-func (*producer) Describe() *model.Producer { return model.DefaultProducer(model.Metrics) }
+func (*producer) Describe() *model.Producer { return training.Describe() }
 
 func (*producer) Enclosing(string) string { return "" }
 
@@ -72,7 +72,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		f = r.files[i]
 	}
 	r.join(f)
-	return model.Key{Path: path, Kind: model.Metrics}, f
+	return model.Key{Path: path, Kind: training.Kind}, f
 }
 
 func isDamagedAtStart(e *source.Entry) bool {

@@ -18,7 +18,7 @@ func run(path, name, settings string) *model.Run {
 		config.Items = append(config.Items, jsontree.Value{Kind: jsontree.String, Key: key, Text: value})
 	}
 	header := jsontree.Value{Kind: jsontree.Object, Items: []jsontree.Value{{Kind: jsontree.String, Key: "name", Text: name}, config}}
-	return &model.Run{Key: model.Key{Path: path, Kind: model.Metrics}, Log: &curves.Log{Header: header}}
+	return &model.Run{Key: model.Key{Path: path, Kind: "metrics"}, Log: &curves.Log{Header: header}}
 }
 
 func describeGroups(groups []Group) (out []string) {

@@ -25,7 +25,7 @@ func runOf(programs ...made) *lineage.Run {
 	score := &lineage.Field{Name: "score"}
 	for i, p := range programs {
 		fact := lineage.Fact{ID: p.id, Parent: p.parent, Time: float64(i + 1), Iteration: int32(i), Detail: &lineage.Detail{}}
-		fact.Source = &lineage.Source{Origin: lineage.FromCheckpoint, Store: &p}
+		fact.Source = &lineage.Source{Origin: lineage.FromState, Store: &p}
 		fact.Metrics = lineage.Metrics{{Field: score, Number: p.score}}
 		if p.Code != "" {
 			fact.Code, fact.HasCode = lineage.DigestOf(p.Code), true

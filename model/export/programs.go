@@ -67,7 +67,7 @@ func (e evolved) state() (s state) {
 func (e evolved) program() ([]value, error) {
 	p := program{
 		state: e.state(), id: e.ID, start: e.Start.Number, iteration: e.Iteration, generation: e.Generation, island: e.Island,
-		sources: e.Origin.Names(), migrant: e.Migrant, parentInferred: e.Inferred, cost: e.Detail().Cost,
+		sources: e.Sources(), migrant: e.Migrant, parentInferred: e.Inferred, cost: e.Detail().Cost,
 	}
 	if e.Parent != nil {
 		p.parentID = e.Parent.ID

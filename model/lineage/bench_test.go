@@ -59,7 +59,7 @@ func (g *grower) growFromCopy() Fact {
 }
 
 func grown(shape string, size int) *grower {
-	g := &grower{Run: NewRun(), random: rand.New(rand.NewPCG(1, 1)), shape: shape, facts: make([]Fact, 0, size)}
+	g := &grower{Run: newRun(), random: rand.New(rand.NewPCG(1, 1)), shape: shape, facts: make([]Fact, 0, size)}
 	for range size {
 		g.grow()
 	}
@@ -110,7 +110,7 @@ func BenchmarkViews(b *testing.B) {
 	g := grown("bushy", 50_000)
 	var j Journal
 	for i := range 61_144 { // every tenth iteration at first, then all of them
-		j.Failures = append(j.Failures, failure(60_000+i, float64(min(10*i, 45_000+i)), fmt.Sprint("timed out after ", i%100, "s")))
+		j.Failures = append(j.Failures, failedAt(60_000+i, float64(min(10*i, 45_000+i)), fmt.Sprint("timed out after ", i%100, "s")))
 	}
 	g.journal(relogged, 0, j)
 	for i := range 500 {

@@ -4,43 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"evoscope/model/failure"
 )
-
-// causeTable numbers the messages of failures from 1, and their kinds from 0,
-// so that each is taken apart only once.
-type causeTable struct {
-	entries       []causeEntry
-	byText, byKey map[string]int32
-}
-
-type causeEntry struct {
-	full, brief string
-	kind        int32
-}
-
-func (t *causeTable) intern(text string) int32 {
-	if id, ok := t.byText[text]; ok {
-		return id
-	}
-	if t.byText == nil {
-		t.byText = map[string]int32{}
-		t.byKey = map[string]int32{}
-	}
-	brief := Brief(text)
-	key := causeKey(brief)
-	kind, ok := t.byKey[key]
-	if !ok {
-		kind = int32(len(t.byKey))
-		t.byKey[key] = kind
-	}
-	t.entries = append(t.entries, causeEntry{text, brief, kind})
-	t.byText[text] = int32(len(t.entries))
-	return int32(len(t.entries))
-}
-
-func (t *causeTable) entry(id int32) causeEntry { return t.entries[id-1] }
-
-func (t *causeTable) briefOf(text string) string { return t.entry(t.intern(text)).brief }
 
 // Cause is a reason for which iterations failed.
 type Cause struct {
@@ -61,7 +27,7 @@ func (s *Start) Causes() []Cause {
 	var places []int32 // by kind, from 1
 	of := func(kind int32) *Cause {
 		if int(kind) >= len(places) {
-			places = append(places, make([]int32, len(table.byKey)-len(places))...)
+			places = append(places, make([]int32, table.Kinds()-len(places))...)
 		}
 		if places[kind] == 0 {
 			causes = append(causes, Cause{})
@@ -72,7 +38,7 @@ func (s *Start) Causes() []Cause {
 	for _, l := range s.launches {
 		for _, group := range l.groups {
 			cause := of(l.kinds[group.last])
-			cause.Text = mergePatterns(cause.Text, group.pattern)
+			cause.Text = failure.Merge(cause.Text, group.pattern)
 			cause.Full = l.Failures[group.last].Cause
 			cause.Count += int(group.count)
 		}
@@ -86,11 +52,11 @@ func (s *Start) Causes() []Cause {
 		}
 		p := s.Programs[i]
 		if p.cause == 0 {
-			p.cause = table.intern(s.run.FullCause(p))
+			p.cause = table.Add(s.run.FullCause(p))
 		}
-		entry := table.entry(p.cause)
-		cause := of(entry.kind)
-		*cause = Cause{Text: mergePatterns(cause.Text, entry.brief), Full: entry.full, Count: cause.Count + 1, Program: p}
+		entry := table.Entry(p.cause)
+		cause := of(entry.Kind)
+		*cause = Cause{Text: failure.Merge(cause.Text, entry.Brief), Full: entry.Full, Count: cause.Count + 1, Program: p}
 	}
 	causes = slices.DeleteFunc(causes, func(c Cause) bool { return c.Count == 0 })
 	slices.SortStableFunc(causes, func(a, b Cause) int { return b.Count - a.Count })
@@ -98,7 +64,7 @@ func (s *Start) Causes() []Cause {
 }
 
 // Cause says in a short line why a program's evaluation failed, or "" if it did not.
-func (r *Run) Cause(p *Program) string { return Brief(r.FullCause(p)) }
+func (r *Run) Cause(p *Program) string { return failure.Brief(r.FullCause(p)) }
 
 // FullCause says why a program's evaluation failed, as fully as is known, or "" if it did not.
 func (r *Run) FullCause(p *Program) string {

@@ -167,7 +167,7 @@ func (r *Run) findNewest(c *Checkpoint) {
 	c.unread = c.unread[:0]
 	for _, ids := range lists {
 		for _, id := range ids {
-			if p := r.programs[id]; p == nil || p.Origin&FromCheckpoint == 0 {
+			if p := r.programs[id]; p == nil || p.Origin&FromState == 0 {
 				c.unread = append(c.unread, id)
 			} else if c.newest == nil || c.newest.Before(p) {
 				c.newest = p

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"evoscope/model/failure"
 )
 
 // EventKind is the kind of thing that happened.
@@ -157,22 +159,22 @@ func (f *feed) addProgram(p *Program, m *mark) {
 }
 
 func (f *feed) addFailure(l *launch, i int) {
-	failure := &l.Failures[i]
+	failed := &l.Failures[i]
 	if at := l.failureTime(i); at >= f.due {
 		f.addUpTo(at)
 	}
 	if last := len(f.events) - 1; last >= 0 && f.events[last].Kind == Failed && f.kind == l.kinds[i] {
 		group := &f.events[last]
-		group.Count, group.First, group.Last = group.Count+1, min(group.First, failure.Iteration), max(group.Last, failure.Iteration)
-		if failure.Cause != group.Full {
-			group.Text = mergePatterns(group.Text, f.start.run.causes.briefOf(failure.Cause))
-			group.Full = failure.Cause
+		group.Count, group.First, group.Last = group.Count+1, min(group.First, failed.Iteration), max(group.Last, failed.Iteration)
+		if failed.Cause != group.Full {
+			group.Text = failure.Merge(group.Text, f.start.run.causes.Of(failed.Cause).Brief)
+			group.Full = failed.Cause
 		}
 		return
 	}
 	f.kind = l.kinds[i]
 	f.events = append(f.events, Event{
-		Kind: Failed, Time: l.failureTime(i), Text: f.start.run.causes.briefOf(failure.Cause), Full: failure.Cause,
-		Proposal: failure.loadable(), First: failure.Iteration, Last: failure.Iteration, Count: 1,
+		Kind: Failed, Time: l.failureTime(i), Text: f.start.run.causes.Of(failed.Cause).Brief, Full: failed.Cause,
+		Proposal: failed.loadable(), First: failed.Iteration, Last: failed.Iteration, Count: 1,
 	})
 }

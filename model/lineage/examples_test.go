@@ -14,7 +14,7 @@ func TestFrontAndContest(t *testing.T) {
 		nil,
 		{{"a", 1}},
 	}
-	run, source := NewRunWith(Rules{}), &Source{Origin: FromCheckpoint}
+	run, source := NewRunWith(Rules{}), &Source{Origin: FromState}
 	for i, examples := range scores {
 		run.Add([]Fact{{ID: fmt.Sprint(i), Source: source, Time: Untimed(i), Detail: &Detail{Examples: examples}}})
 	}

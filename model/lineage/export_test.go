@@ -4,7 +4,7 @@ package lineage
 // trace with default settings, so that what it rebuilds can be held against the truth.
 // Where quoted is false, only a program without a parent is known from its children.
 func (r *Run) Hidden(quoted bool) *Run {
-	hidden, sources := NewRun(), map[*Source]*Source{}
+	hidden, sources := NewRunWith(r.rules), map[*Source]*Source{}
 	var facts []Fact
 	for _, p := range r.order {
 		for f := p.facts; f != nil; f = f.next {

@@ -77,7 +77,7 @@ func (r *Run) refresh(p *Program) bool {
 	r.checkDuplicates(p)
 	r.timeFromLog(p)
 	r.dropUnsureCode(p)
-	if was.Origin&FromCheckpoint != 0 && comparePrograms(&was, p) != 0 {
+	if was.Origin&FromState != 0 && comparePrograms(&was, p) != 0 {
 		r.shuffles++
 	}
 	if parent.Stub() {

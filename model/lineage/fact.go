@@ -3,38 +3,23 @@ package lineage
 import (
 	"cmp"
 	"hash/maphash"
-	"slices"
 	"strings"
 )
 
-// Origin is a set of the kinds of source that describe a program.
+// Origin ranks a source by how far it is trusted. Each is a bit, so a program's Origin is the set of its sources'.
 type Origin uint8
 
-// The kinds of source.
+// The ranks, from the least trusted.
 const (
+	// FromLog is for what a launch printed, with numbers that may be rounded.
 	FromLog Origin = 1 << iota
+	// FromTrace is for a record of each iteration.
 	FromTrace
-	FromCheckpoint
-	// FromBest is the copy of its best program that a launch leaves when it ends.
+	// FromBest is for the copy of its best program that a launch leaves when it ends.
 	FromBest
+	// FromState is for what the producer itself resumes from, such as a checkpoint or a database.
+	FromState
 )
-
-// byTrust lists the kinds of source from the most trusted. A checkpoint and a
-// copy of the best agree, but the checkpoint has more.
-var byTrust = []Origin{FromCheckpoint, FromBest, FromTrace, FromLog}
-
-var originNames = map[Origin]string{FromCheckpoint: "checkpoint", FromBest: "best", FromTrace: "trace", FromLog: "log"}
-
-// Names returns the kinds in the set, the most trusted first.
-func (o Origin) Names() []string {
-	names := []string{}
-	for _, kind := range byTrust {
-		if o&kind != 0 {
-			names = append(names, originNames[kind])
-		}
-	}
-	return names
-}
 
 // Source is a file or folder that describes programs. It never changes.
 type Source struct {
@@ -42,6 +27,8 @@ type Source struct {
 	// Part tells apart the launches that one file logs.
 	Part   int
 	Origin Origin
+	// Label is the producer's word for such a file, as in "checkpoint".
+	Label string
 	// Store reads a fact's record back; a log has none.
 	Store Store
 	// Log reads a log's own lines back, or is nil.
@@ -94,7 +81,7 @@ type Fact struct {
 // order of reading never matters.
 func compareFacts(a, b *Fact) int {
 	if a.Source.Origin != b.Source.Origin {
-		return slices.Index(byTrust, a.Source.Origin) - slices.Index(byTrust, b.Source.Origin)
+		return cmp.Compare(b.Source.Origin, a.Source.Origin)
 	}
 	if a.Time != b.Time {
 		return cmp.Compare(a.Time, b.Time)

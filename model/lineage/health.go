@@ -166,7 +166,7 @@ func (s *Start) Failing() (count int, cause string) {
 	}
 	for _, l := range s.launches {
 		if last := len(l.Failures) - 1; last >= 0 && l.failureTime(last) > latest {
-			cause, latest = s.run.causes.briefOf(l.Failures[last].Cause), l.failureTime(last)
+			cause, latest = s.run.causes.Of(l.Failures[last].Cause).Brief, l.failureTime(last)
 		}
 	}
 	return count, cause

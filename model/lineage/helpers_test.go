@@ -8,18 +8,52 @@ import (
 	"strings"
 	"testing"
 
+	"evoscope/model/edits"
 	"evoscope/model/jsontree"
 )
 
 const epoch = 1_800_000_000
 
 var (
-	saved    = &Source{Path: "checkpoint", Origin: FromCheckpoint}
-	traced   = &Source{Path: "trace", Origin: FromTrace}
-	logged   = &Source{Path: "first.log", Origin: FromLog}
-	relogged = &Source{Path: "second.log", Origin: FromLog}
+	saved    = &Source{Path: "checkpoint", Label: "checkpoint", Origin: FromState}
+	traced   = &Source{Path: "trace", Label: "trace", Origin: FromTrace}
+	logged   = &Source{Path: "first.log", Label: "log", Origin: FromLog}
+	relogged = &Source{Path: "second.log", Label: "log", Origin: FromLog}
 	fields   = map[string]*Field{}
 )
+
+const combinedScore = "combined_score"
+
+// testRules are those of a small producer in OpenEvolve's manner.
+var testRules = Rules{
+	Score: combinedScore,
+	Judge: func(ms Metrics, named string) Judgement {
+		if _, timedOut := ms.find("timeout"); timedOut {
+			return Judgement{Failure: "timeout", NoResult: true}
+		}
+		if len(ms) == 1 && ms.Number("error") == 0 && named != "error" {
+			return Judgement{Failure: "evaluation crashed", NoResult: true}
+		}
+		return Judgement{}
+	},
+	Edits: func(e Exchange) []edits.Block { return edits.Parse(e.Response) },
+	Replay: func(e Exchange, parent, _ string) string {
+		blocks := edits.Parse(e.Response)
+		if len(blocks) == 0 {
+			return edits.Rewrite(e.Response, "python")
+		}
+		code, _ := edits.Apply(parent, blocks)
+		return code
+	},
+	Quoted: edits.PromptCode,
+	MayBeCopy: func(f *Fact) bool {
+		return f.Source.Origin == FromState && f.Parent != "" && f.HasCode && f.Generation != Unknown && !f.Migrant && !f.HasResponse && f.ParentMetrics == nil
+	},
+	OriginalOf: func(id string) string { return id[:max(strings.LastIndex(id, "_migrant_"), 0)] },
+	OpensStart: func(root *Program) bool { return !root.Stub() || !root.Migrant && root.Generation == 0 },
+}
+
+func newRun() *Run { return NewRunWith(testRules) }
 
 // metrics reads "a=1,b=true,c=text". The name s stands for combined_score.
 func metrics(list string) (ms Metrics) {
@@ -100,7 +134,7 @@ func (r *Run) journal(source *Source, began float64, j Journal) *Run {
 	return r
 }
 
-func failure(iteration int, at float64, cause string) Failure {
+func failedAt(iteration int, at float64, cause string) Failure {
 	return Failure{Time: epoch + at, Cause: cause, Iteration: int32(iteration)}
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"evoscope/model/failure"
 )
 
 // launch is one log file: one time that the experiment was started or resumed.
@@ -63,8 +65,8 @@ func (l *launch) sawIteration(f Failure) {
 	l.worked = true
 }
 
-func (l *launch) sawFailure(f Failure, cause causeEntry) {
-	kind := cause.kind
+func (l *launch) sawFailure(f Failure, cause failure.Entry) {
+	kind := cause.Kind
 	index := int32(len(l.Failures))
 	l.sawIteration(f)
 	l.Failures, l.kinds = append(l.Failures, f), append(l.kinds, kind)
@@ -81,7 +83,7 @@ func (l *launch) sawFailure(f Failure, cause causeEntry) {
 		i, l.groups = len(l.groups), append(l.groups, failureGroup{})
 		l.groupOf[kind] = i
 	}
-	l.groups[i] = failureGroup{l.groups[i].count + 1, index, mergePatterns(l.groups[i].pattern, cause.brief)}
+	l.groups[i] = failureGroup{l.groups[i].count + 1, index, failure.Merge(l.groups[i].pattern, cause.Brief)}
 }
 
 // failureTime returns the true time of a failure.
@@ -114,7 +116,7 @@ func (r *Run) Log(source *Source, j Journal) {
 		l.sawIteration(f)
 	}
 	for _, f := range j.Failures {
-		l.sawFailure(f, r.causes.entry(r.causes.intern(f.Cause)))
+		l.sawFailure(f, r.causes.Of(f.Cause))
 	}
 	for _, m := range j.Migrations {
 		r.touchOnlyStub(m.Prefix)

@@ -46,7 +46,7 @@ func (s *Start) markOf(p *Program) mark {
 	if !p.Abandoned && s.run.beats(p, s.CurrentBest()) && s.ranks(p) {
 		m.bestKept = index
 	}
-	if p.Origin&(FromTrace|FromCheckpoint) != 0 {
+	if p.Origin&(FromTrace|FromState) != 0 {
 		m.lastSaved = index
 	}
 	if p.ranked() {

@@ -89,6 +89,17 @@ type Program struct {
 // Stub reports whether the program is only named, as a parent, by others.
 func (p *Program) Stub() bool { return p.Origin == 0 }
 
+// Sources returns the labels of those that describe it, the most trusted first.
+func (p *Program) Sources() []string {
+	labels := []string{}
+	for f := p.facts; f != nil; f = f.next {
+		if !slices.Contains(labels, f.Source.Label) {
+			labels = append(labels, f.Source.Label)
+		}
+	}
+	return labels
+}
+
 // Seed reports whether its start began with this program.
 func (p *Program) Seed() bool {
 	if p.Start == nil {

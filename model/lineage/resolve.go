@@ -71,7 +71,7 @@ func (r *Run) resolve(p *Program) {
 	}
 	p.resolveMetrics()
 	p.resolveCode()
-	if f := p.facts; p.Origin&^FromBest == FromCheckpoint && r.rules.MayBeCopy(f) && r.programs[f.Parent].isOriginalOf(f) {
+	if f := p.facts; p.Origin&^FromBest == FromState && r.rules.MayBeCopy(f) && r.programs[f.Parent].isOriginalOf(f) {
 		p.Migrant = true
 	}
 	if p.Migrant {

@@ -10,7 +10,7 @@ import (
 var nan = math.NaN()
 
 func TestNamedParentIsAStub(t *testing.T) {
-	r := NewRun().tell(traced, "b<a t:5 i:7 g:3 m:s=0.5 pm:s=0.2")
+	r := newRun().tell(traced, "b<a t:5 i:7 g:3 m:s=0.5 pm:s=0.2")
 	a := r.Program("a")
 	equal(t, "stub", a.Stub() && !a.Transition() && !a.Seed(), true)
 	equal(t, "order", ids(r.All.Programs), "a b")
@@ -20,14 +20,14 @@ func TestNamedParentIsAStub(t *testing.T) {
 }
 
 func TestStubStandsJustBeforeItsFirstChild(t *testing.T) {
-	r := NewRun().tell(traced, "a i:0 m:s=1", "b<a i:1 m:s=2", "c<z i:5 g:3 m:s=1 pm:s=9")
+	r := newRun().tell(traced, "a i:0 m:s=1", "b<a i:1 m:s=2", "c<z i:5 g:3 m:s=1 pm:s=9")
 	equal(t, "order without times", ids(r.All.Programs), "a b z c")
-	r = NewRun().tell(saved, "a t:0 m:s=1", "copy<z t:5 g:2 m:s=9 migrant")
+	r = newRun().tell(saved, "a t:0 m:s=1", "copy<z t:5 g:2 m:s=9 migrant")
 	equal(t, "the original is the new best", r.Program("z").NewBest, true)
 }
 
 func TestTheCopyThatFillsAnEmptyIslandIsAMigrant(t *testing.T) {
-	r := NewRun().tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:4 m:s=2")
+	r := newRun().tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:4 m:s=2")
 	r.tell(saved, "copy<b t:2 i:4 g:1 island:1 m:s=2 code:y", "again<b t:3 i:5 g:2 m:s=2 code:y", "other<b t:4 i:6 g:1 m:s=2 code:z")
 	equal(t, "before its original is saved", r.Program("copy").Migrant, false)
 	r.tell(saved, "b<a t:1 i:4 g:1 m:s=2 pm:s=1 code:y")
@@ -38,12 +38,12 @@ func TestTheCopyThatFillsAnEmptyIslandIsAMigrant(t *testing.T) {
 }
 
 func TestPrecedenceOfSources(t *testing.T) {
-	r := NewRun().tell(logged, "a t:0 m:s=0.1")
+	r := newRun().tell(logged, "a t:0 m:s=0.1")
 	near(t, "from the log", r.Program("a").Score, 0.1)
 	near(t, "from a child", r.tell(saved, "b<a t:1 pm:s=0.2").Program("a").Score, 0.2)
 	near(t, "from the trace", r.tell(traced, "a t:0 m:s=0.3").Program("a").Score, 0.3)
 	near(t, "from a checkpoint", r.tell(saved, "a t:0 m:s=0.4").Program("a").Score, 0.4)
-	equal(t, "origins", strings.Join(r.Program("a").Origin.Names(), " "), "checkpoint trace log")
+	equal(t, "origins", strings.Join(r.Program("a").Sources(), " "), "checkpoint trace log")
 }
 
 func TestScore(t *testing.T) {
@@ -59,12 +59,12 @@ func TestScore(t *testing.T) {
 		{"timeout", "error=0,timeout=true", "a=1", nan},
 		{"a metric called error", "error=0.25", "error=0.5", 0.25},
 	} {
-		near(t, c.name, NewRun().tell(saved, "p m:"+c.metrics, "q<p m:"+c.other).Program("p").Score, c.want)
+		near(t, c.name, newRun().tell(saved, "p m:"+c.metrics, "q<p m:"+c.other).Program("p").Score, c.want)
 	}
 }
 
 func TestMeanIsProvisionalUntilFeaturesAreNamed(t *testing.T) {
-	r := NewRun().tell(logged, "a t:0 m:fit=0.5,calls=99.5,ok=1", "b<a t:1 m:fit=0.1,calls=1,ok=1")
+	r := newRun().tell(logged, "a t:0 m:fit=0.5,calls=99.5,ok=1", "b<a t:1 m:fit=0.1,calls=1,ok=1")
 	equal(t, "provisional", r.Provisional() && r.ScoreMetric() == MeanScore, true)
 	r.SetCheckpoint("c", &Checkpoint{Features: []string{"calls"}})
 	a := r.tell(saved, "b<a t:1 m:fit=0.1,calls=1,ok=true").Program("a")
@@ -78,7 +78,7 @@ func TestMeanIsProvisionalUntilFeaturesAreNamed(t *testing.T) {
 }
 
 func TestFailuresNeverBeatANegativeScore(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=-5", "b<a t:1 m:error=0", "c<a t:2 m:error=0,timeout=true", "d<a t:3 m:s=Inf", "e<a t:4 m:s=NaN")
+	r := newRun().tell(saved, "a t:0 m:s=-5", "b<a t:1 m:error=0", "c<a t:2 m:error=0,timeout=true", "d<a t:3 m:s=Inf", "e<a t:4 m:s=NaN")
 	equal(t, "leaders", ids(r.All.Leaders), "a")
 	for name, want := range map[string]string{"a": "", "b": "evaluation crashed", "c": "timeout", "d": "infinite score", "e": "the score is missing or NaN"} {
 		equal(t, name, r.Program(name).Failure(), want)
@@ -87,7 +87,7 @@ func TestFailuresNeverBeatANegativeScore(t *testing.T) {
 }
 
 func TestRoundingIsNoGain(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=0.12346").tell(logged, "a t:0 m:s=0.1235", "b<a t:1 m:s=0.1235", "c<a t:2 m:s=0.1236")
+	r := newRun().tell(saved, "a t:0 m:s=0.12346").tell(logged, "a t:0 m:s=0.1235", "b<a t:1 m:s=0.1235", "c<a t:2 m:s=0.1236")
 	equal(t, "outcome", r.Program("b").Outcome, SameScore)
 	equal(t, "leaders", ids(r.All.Leaders), "a c")
 	near(t, "gain", r.Program("c").Gain, 0.0001)
@@ -98,7 +98,7 @@ func TestRoundingIsNoGain(t *testing.T) {
 }
 
 func TestTiesAndOrder(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=1", "copy<d t:1 m:s=2 migrant", "d<a t:2 i:1 m:s=2", "c<a t:2 i:2 m:s=2", "b<a t:2 i:2 m:s=2")
+	r := newRun().tell(saved, "a t:0 m:s=1", "copy<d t:1 m:s=2 migrant", "d<a t:2 i:1 m:s=2", "c<a t:2 i:2 m:s=2", "b<a t:2 i:2 m:s=2")
 	equal(t, "order", ids(r.All.Programs), "a copy d b c")
 	equal(t, "best", id(r.All.Best()), "d")
 	r.Rank(Ranking{Minimize: true})
@@ -108,7 +108,7 @@ func TestTiesAndOrder(t *testing.T) {
 }
 
 func TestMigrantIsNotAnIteration(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=1 code:x", "b<a t:1 i:4 m:s=2 code:y", "copy<b t:2 i:0 m:s=2 pm:s=1 code:y migrant")
+	r := newRun().tell(saved, "a t:0 m:s=1 code:x", "b<a t:1 i:4 m:s=2 code:y", "copy<b t:2 i:0 m:s=2 pm:s=1 code:y migrant")
 	p := r.Program("copy")
 	equal(t, "counts for nothing", p.Transition() || p.NewBest || p.Twin != nil, false)
 	equal(t, "place", p.Place(), 4)
@@ -128,11 +128,11 @@ func TestEvictedMigrantIsLinkedToItsOnlyMatch(t *testing.T) {
 		{"other text", "c<a t:2 g:1 m:s=3,n=u code:z", "g:2 pm:s=3,n=v pcode:z", "-"},
 		{"no code", "c<a", "g:2 pm:s=2", "-"},
 	} {
-		stub := NewRun().tell(saved, "a t:0 g:0 m:s=1 code:x", "b<a t:1 g:1 m:s=2 code:y", c.other, "d<stub t:9 i:9 "+c.child).Program("stub")
+		stub := newRun().tell(saved, "a t:0 g:0 m:s=1 code:x", "b<a t:1 g:1 m:s=2 code:y", c.other, "d<stub t:9 i:9 "+c.child).Program("stub")
 		equal(t, c.name, id(stub.Parent), c.want)
 		equal(t, c.name+" is inferred", stub.Inferred && stub.Migrant, c.want != "-")
 	}
-	r := NewRun().tell(saved, "a t:0", "b<a_migrant_1 t:1", "c<c_migrant_1 t:2")
+	r := newRun().tell(saved, "a t:0", "b<a_migrant_1 t:1", "c<c_migrant_1 t:2")
 	equal(t, "by its id", id(r.Program("a_migrant_1").Parent), "a")
 	equal(t, "never into a cycle", id(r.Program("c_migrant_1").Parent), "-")
 }
@@ -146,20 +146,20 @@ func TestStarts(t *testing.T) {
 		"early fragment, stub seed":       {"s: f b s c", "b<f t:0 g:5", "c<s t:1 g:1"},
 		"fragments left over":             {"-: f b g c | a: a", "b<f t:0 g:5", "c<g t:1 g:5", "a t:2"},
 	} {
-		equal(t, name, starts(NewRun().tell(saved, c[1:]...)), c[0])
+		equal(t, name, starts(newRun().tell(saved, c[1:]...)), c[0])
 	}
 }
 
 func TestLogTiesFragmentsToItsStart(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0", "b t:1", "c<s t:2 g:1").tell(logged, "a t:0", "c<s t:2")
+	r := newRun().tell(saved, "a t:0", "b t:1", "c<s t:2 g:1").tell(logged, "a t:0", "c<s t:2")
 	equal(t, "starts", starts(r), "a: a s c | b: b")
 	equal(t, "current, which has a child", r.Current().Number, 1)
-	r.tell(relogged, "b t:1").journal(relogged, 1, Journal{Fresh: true, Failures: []Failure{failure(1, 3, "no diff")}})
+	r.tell(relogged, "b t:1").journal(relogged, 1, Journal{Fresh: true, Failures: []Failure{failedAt(1, 3, "no diff")}})
 	equal(t, "current, which failed last", r.Current().Number, 2)
 }
 
 func TestResumeIsABranch(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=1", "other t:50").journal(logged, 0, Journal{Fresh: true, Finished: true})
+	r := newRun().tell(saved, "a t:0 m:s=1", "other t:50").journal(logged, 0, Journal{Fresh: true, Finished: true})
 	r.tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:1 m:s=3", "c<b t:2 i:2 m:s=2", "d<c t:3 i:3 m:s=2")
 	equal(t, "finished", r.Finished(), true)
 	s := r.journal(relogged, 100, Journal{}).tell(relogged, "e<b t:101 i:2 m:s=1").Current()
@@ -176,7 +176,7 @@ func TestResumeIsABranch(t *testing.T) {
 }
 
 func TestZoneOfALog(t *testing.T) {
-	r := NewRun().journal(logged, 0, Journal{}).tell(logged, "a t:0", "b<a t:10").journal(relogged, 99, Journal{}).tell(relogged, "c<b t:99")
+	r := newRun().journal(logged, 0, Journal{}).tell(logged, "a t:0", "b<a t:10").journal(relogged, 99, Journal{}).tell(relogged, "c<b t:99")
 	wall := time.Unix(epoch, 0).UTC()
 	local := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), 0, time.Local)
 	near(t, "in local time", r.Program("a").Time, float64(local.Unix()))
@@ -186,7 +186,7 @@ func TestZoneOfALog(t *testing.T) {
 }
 
 func TestContradictionsAreReported(t *testing.T) {
-	r := NewRun().tell(saved, "a<c t:0", "b<a t:1", "c<b t:2", "self<self t:3").tell(traced, "b<c t:1")
+	r := newRun().tell(saved, "a<c t:0", "b<a t:1", "c<b t:2", "self<self t:3").tell(traced, "b<c t:1")
 	equal(t, "ancestry", ids(r.Program("c").Ancestry()), "a b c")
 	equal(t, "its own parent", id(r.Program("self").Parent), "-")
 	equal(t, "two cycles and a duplicate", len(r.Oddities()), 3)
@@ -194,18 +194,18 @@ func TestContradictionsAreReported(t *testing.T) {
 
 func TestForgetLeavesNoTrace(t *testing.T) {
 	lines := []string{"a t:0 m:fit=1", "b<a t:1 i:1 m:fit=2"}
-	r := NewRun().tell(saved, lines...).tell(traced, "c<s t:2 m:s=5", "b<c t:1")
-	r.tell(logged, "d<a t:3").journal(logged, 0, Journal{Failures: []Failure{failure(2, 4, "no diff")}})
+	r := newRun().tell(saved, lines...).tell(traced, "c<s t:2 m:s=5", "b<c t:1")
+	r.tell(logged, "d<a t:3").journal(logged, 0, Journal{Failures: []Failure{failedAt(2, 4, "no diff")}})
 	b, c := r.Program("b"), r.Program("c")
 	r.Forget(traced)
 	r.Forget(logged)
 	r.Settle()
-	sameState(t, "after forgetting", r, NewRun().tell(saved, lines...))
+	sameState(t, "after forgetting", r, newRun().tell(saved, lines...))
 	equal(t, "b stays and c goes", r.Program("b") == b && !r.All.Has(c), true)
 }
 
 func TestCheckpointsAndRecordedBest(t *testing.T) {
-	r := NewRun()
+	r := newRun()
 	r.SetCheckpoint("40", &Checkpoint{Path: "40", Number: 40, SavedAt: epoch + 5, BestID: "a", Islands: [][]string{{"a", "gone"}}})
 	r.SetCheckpoint("20", &Checkpoint{Path: "20", Number: 20, BestID: "c", Islands: [][]string{{"b", "c"}}})
 	s := r.tell(saved, "a t:0 m:s=1", "b<a t:6 m:s=3", "c<a t:7 m:s=2").Current()
@@ -215,7 +215,7 @@ func TestCheckpointsAndRecordedBest(t *testing.T) {
 }
 
 func TestReplayIsDoubtedOnceItFails(t *testing.T) {
-	r := NewRun().tell(traced, "b<a t:1 g:1 m:s=2 pm:s=1 pcode:x replay:x", "c<a t:2 g:1 m:s=3 pcode:x replay:x")
+	r := newRun().tell(traced, "b<a t:1 g:1 m:s=2 pm:s=1 pcode:x replay:x", "c<a t:2 g:1 m:s=3 pcode:x replay:x")
 	equal(t, "outcome", r.Program("b").Outcome, SameCode)
 	r.tell(traced, "d<c t:3 g:2 m:s=1 pcode:y")
 	equal(t, "outcome", r.Program("b").Outcome, Improved)

@@ -8,6 +8,8 @@ package lineage
 
 import (
 	"sync"
+
+	"evoscope/model/failure"
 )
 
 // Run is one output folder.
@@ -43,7 +45,7 @@ type Run struct {
 	lostFiles       bool             // so a start may have none left
 	stubs           stubs
 	copied          map[*Program]bool // parents whose facts decide whether a child is their copy
-	causes          causeTable
+	causes          failure.Table
 	current         *Start // nil until asked for
 	oddities        map[string]Oddity
 	texts           textCache
@@ -56,9 +58,6 @@ type Oddity struct {
 	Line    int
 	Message string
 }
-
-// NewRun returns an empty run with the default rules.
-func NewRun() *Run { return NewRunWith(DefaultRules()) }
 
 // NewRunWith returns an empty run with a producer's rules.
 func NewRunWith(rules Rules) *Run {

@@ -176,7 +176,7 @@ func (w *world) save(iteration int, hasLog bool) {
 	if hasLog && w.chance(0.8) {
 		w.note(Journal{Saves: []Save{{Time: w.now - w.zone, Iteration: iteration}}})
 	}
-	source := &Source{Path: fmt.Sprint("checkpoint", w.lines, "-", len(w.deliveries)), Origin: FromCheckpoint}
+	source := &Source{Path: fmt.Sprint("checkpoint", w.lines, "-", len(w.deliveries)), Origin: FromState}
 	for _, f := range append(w.unsaved, w.alive[w.IntN(len(w.alive))]) {
 		if w.chance(0.7) {
 			w.write(source, f, w.now)
@@ -217,7 +217,7 @@ func TestOrderOfReadingNeverMatters(t *testing.T) {
 	for seed := range *worlds {
 		w := &world{Rand: rand.New(rand.NewPCG(seed, 1)), now: epoch}
 		w.faults = []float64{0, 0.02, 0.1}[seed%3]
-		rules := DefaultRules()
+		rules := testRules
 		if seed%7 == 0 {
 			rules.OpensStart = nil
 		}
@@ -271,7 +271,7 @@ func sameState(t *testing.T, when string, got, want *Run) {
 }
 
 func TestLiveRunningTakesTheQuickWay(t *testing.T) {
-	r := NewRun().journal(logged, 0, Journal{Fresh: true, Migrations: []Migration{{Time: epoch + 3, Prefix: "copy"}}})
+	r := newRun().journal(logged, 0, Journal{Fresh: true, Migrations: []Migration{{Time: epoch + 3, Prefix: "copy"}}})
 	r.tell(logged, "p0 t:0 i:0 m:s=0.1", "p1<p0 t:1 i:1 m:s=0.2", "p2<copy t:4 i:2 m:s=0.3")
 	r.tell(saved, "p0 t:0 i:0 g:0 m:s=0.1 code:0", "p1<p0 t:1 i:1 g:1 m:s=0.2 code:1", "p2<copy t:4 i:2 g:2 m:s=0.3 pm:s=0.2 pcode:1 code:2")
 	equal(t, "the stub's parent", id(r.Program("copy").Parent), "p1")
@@ -287,7 +287,7 @@ func TestLiveRunningTakesTheQuickWay(t *testing.T) {
 		}
 		child := fmt.Sprintf("p%d<%s t:%d i:%d m:s=0.%d", i, parent, 2*i, i, i)
 		r.tell(logged, child)
-		r.journal(logged, 0, Journal{Failures: []Failure{failure(1000+i, float64(2*i), "no diff")}})
+		r.journal(logged, 0, Journal{Failures: []Failure{failedAt(1000+i, float64(2*i), "no diff")}})
 		whole := fmt.Sprintf("%s g:%d pm:s=0.2 pcode:%d", child, generation, code)
 		unsaved = append(unsaved, fmt.Sprint(whole, " code:", i%5))
 		if i%7 != 0 { // the trace misses some
@@ -308,7 +308,7 @@ func TestLiveRunningTakesTheQuickWay(t *testing.T) {
 }
 
 func TestMigrantsTakeTheQuickWay(t *testing.T) {
-	r := NewRun().journal(logged, 0, Journal{Fresh: true})
+	r := newRun().journal(logged, 0, Journal{Fresh: true})
 	r.tell(logged, "p0 t:0 i:0 m:s=0.1", "early<p0 t:0.5 i:6 m:s=0", "p1<p0 t:1 i:1 m:s=0.2", "p2<p1 t:2 i:2 m:s=0.3")
 	r.tell(traced, "p1<p0 t:1 i:1 g:1 m:s=0.2 pm:s=0.1 pcode:0 replay:1", "p2<p1 t:2 i:2 g:2 m:s=0.3 pm:s=0.2 pcode:1 replay:2")
 	before := r.rebuilds
@@ -329,7 +329,7 @@ func TestMigrantsTakeTheQuickWay(t *testing.T) {
 }
 
 func TestChildBeforeItsParentFollowsItsScore(t *testing.T) {
-	r := NewRun().tell(traced, "a t:0 m:s=1", "c<b t:1 m:s=5", "b<a t:2 m:s=2")
+	r := newRun().tell(traced, "a t:0 m:s=1", "c<b t:1 m:s=5", "b<a t:2 m:s=2")
 	before := r.rebuilds
 	near(t, "gain", r.tell(saved, "b<a t:2 m:s=4").Program("c").Gain, 1)
 	equal(t, "rebuilds", r.rebuilds-before, 0)

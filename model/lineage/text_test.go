@@ -31,7 +31,7 @@ func (s shelf) facts(source *Source, descriptions ...string) (facts []Fact) {
 		if record.Code != "" && f.Code == 0 {
 			f.Code = DigestOf(record.Code)
 		}
-		if parent := NewRun().parentCodeIn(&record); parent.From != NotRecorded {
+		if parent := newRun().parentCodeIn(&record); parent.From != NotRecorded {
 			f.ParentCode = DigestOf(parent.Text)
 		}
 		facts = append(facts, f)
@@ -40,7 +40,7 @@ func (s shelf) facts(source *Source, descriptions ...string) (facts []Fact) {
 }
 
 func (s shelf) run(descriptions ...string) *Run {
-	r := NewRun()
+	r := newRun()
 	r.Add(s.facts(&Source{Origin: FromTrace, Store: s}, descriptions...))
 	r.Settle()
 	return r
@@ -94,7 +94,7 @@ func TestReplayIsNotKeptPastAChange(t *testing.T) {
 	r := family()
 	r.Code(r.Program("c"))
 	truth := shelf{"b": {Code: "one\nrecorded"}}
-	r.Add(truth.facts(&Source{Origin: FromCheckpoint, Store: truth}, "b<a t:1"))
+	r.Add(truth.facts(&Source{Origin: FromState, Store: truth}, "b<a t:1"))
 	r.Settle()
 	equal(t, "code", r.Code(r.Program("c")).Text, "1\nnew\nrecorded")
 }
@@ -120,7 +120,7 @@ func TestChainBelowAnUnreadableRecordIsClimbedOnce(t *testing.T) {
 		store.shelf[fmt.Sprint("p", i)] = Record{Exchange: Exchange{Response: edit("x", "x")}}
 		descriptions = append(descriptions, fmt.Sprintf("p%d<p%d t:%d", i, i-1, i))
 	}
-	r := NewRun()
+	r := newRun()
 	r.Add(store.facts(&Source{Origin: FromTrace, Store: store}, descriptions...))
 	r.Settle()
 	seed := store.shelf["p0"]

@@ -17,7 +17,7 @@ func TestShapeAgainstAncestry(t *testing.T) {
 		score := []string{"NaN", fmt.Sprint(random.IntN(20))}[min(random.IntN(4), 1)]
 		lines = append(lines, fmt.Sprintf("p%d<p%d t:%d m:s=%s", i, random.IntN(i), i+random.IntN(60), score))
 	}
-	s := NewRun().tell(saved, lines...).Current()
+	s := newRun().tell(saved, lines...).Current()
 	best, below := map[*Program]*Program{}, map[*Program]int{}
 	for _, p := range s.Programs {
 		for _, above := range p.Ancestry() {
@@ -33,15 +33,15 @@ func TestShapeAgainstAncestry(t *testing.T) {
 			equal(t, "the heir's best", id(best[s.Shape().Heir(p)]), id(best[p]))
 		}
 	}
-	s = NewRun().tell(saved, "a t:0 m:s=1", "b<x t:1 g:3 m:s=1", "c<y t:2 g:3 m:s=2").Current()
+	s = newRun().tell(saved, "a t:0 m:s=1", "b<x t:1 g:3 m:s=1", "c<y t:2 g:3 m:s=2").Current()
 	equal(t, "roots", ids(s.Shape().Roots), "y a x")
 }
 
 func TestEventsAndCauses(t *testing.T) {
-	r := NewRun().tell(saved, "a t:1 m:s=1", "copy1234x<a t:7 m:s=1 migrant").tell(logged, "a t:1 i:0 m:s=1", "b<a t:5 i:4 m:error=0")
+	r := newRun().tell(saved, "a t:1 m:s=1", "copy1234x<a t:7 m:s=1 migrant").tell(logged, "a t:1 i:0 m:s=1", "b<a t:5 i:4 m:error=0")
 	r.SetCheckpoint("c", &Checkpoint{Path: "c", Iteration: 5, SavedAt: epoch + 8, BestID: "a"})
 	r.journal(logged, 0, Journal{
-		Failures:   []Failure{failure(2, 2, "late by 3s"), failure(1, 3, "late by 4s"), failure(3, 4, "no diff"), failure(5, 6, "late by 5s")},
+		Failures:   []Failure{failedAt(2, 2, "late by 3s"), failedAt(1, 3, "late by 4s"), failedAt(3, 4, "no diff"), failedAt(5, 6, "late by 5s")},
 		Migrations: []Migration{{Time: epoch + 7, Prefix: "copy1234", Iteration: 5, Island: 1}},
 		Crashes:    map[string]string{"b": "boom"},
 	})
@@ -63,15 +63,9 @@ func TestEventsAndCauses(t *testing.T) {
 	equal(t, "failing after a good child", count, 0)
 }
 
-func TestCauseKey(t *testing.T) {
-	equal(t, "lists of names", causeKey("no 'n'. Have: ['error']."), causeKey("no 'n'. Have: ['error', 'timeout']."))
-	equal(t, "statuses", causeKey("Error code: 429") == causeKey("Error code: 500"), false)
-	equal(t, "names", causeKey("no 'n'") == causeKey("no 'm'"), false)
-}
-
 func TestFailedIterationThatLeftAProgramCountsOnce(t *testing.T) {
-	r := NewRun().tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:1 m:s=2").tell(saved, "a t:0 m:s=1", "c<a t:2 i:2 m:error=0", "resumed<a t:99 i:3 m:s=0")
-	s := r.journal(logged, 0, Journal{Failures: []Failure{failure(1, 1, "no room"), failure(2, 2, "no cell"), failure(3, 3, "no diff")}}).Current()
+	r := newRun().tell(logged, "a t:0 i:0 m:s=1", "b<a t:1 i:1 m:s=2").tell(saved, "a t:0 m:s=1", "c<a t:2 i:2 m:error=0", "resumed<a t:99 i:3 m:s=0")
+	s := r.journal(logged, 0, Journal{Failures: []Failure{failedAt(1, 1, "no room"), failedAt(2, 2, "no cell"), failedAt(3, 3, "no diff")}}).Current()
 	equal(t, "failures in the log", s.Failed(), 3)
 	equal(t, "iterations", s.Iterations(), 4)
 	equal(t, "without a program", s.Breakdown()[len(s.Breakdown())-1].Count, 1)
@@ -79,7 +73,7 @@ func TestFailedIterationThatLeftAProgramCountsOnce(t *testing.T) {
 }
 
 func TestNoise(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 m:s=1 code:x", "b<a t:1 m:s=1.5 code:x", "c<a t:2 m:s=0.75 code:x", "d<a t:3 m:error=0 code:y",
+	r := newRun().tell(saved, "a t:0 m:s=1 code:x", "b<a t:1 m:s=1.5 code:x", "c<a t:2 m:s=0.75 code:x", "d<a t:3 m:error=0 code:y",
 		"e<a t:4 m:s=2 code:y", "f<a t:5 m:s=9 code:z", "other t:6 m:s=5 code:x")
 	equal(t, "noise", r.All.Noise(), Noise{Spread: 0.75, Repeats: 2})
 	equal(t, "twin", id(r.Program("c").Twin), "a")
@@ -87,7 +81,7 @@ func TestNoise(t *testing.T) {
 }
 
 func TestIslandsAndBestSoFar(t *testing.T) {
-	r := NewRun().tell(saved, "a t:0 i:0 island:0 m:s=1", "b<a t:1 i:3 island:0 m:s=2", "c<a t:2 i:2 island:0 m:s=3",
+	r := newRun().tell(saved, "a t:0 i:0 island:0 m:s=1", "b<a t:1 i:3 island:0 m:s=2", "c<a t:2 i:2 island:0 m:s=3",
 		"copy<c t:3 island:1 m:s=3 migrant", "d<copy t:4 i:4 island:1 m:s=4", "e<a t:5 i:6 island:0 m:s=0")
 	early := &Checkpoint{SavedAt: epoch + 3, Islands: [][]string{{"a", "c"}, {"copy"}, {}}}
 	s, p := r.Current(), r.Program
@@ -108,7 +102,7 @@ func TestFrontAgainstBruteForce(t *testing.T) {
 			lines = append(lines, fmt.Sprintf("p%d<seed t:%d m:x=%d,y=%d", i, i, x, x*(round%3-1)+random.IntN(4)))
 		}
 		x, y := Ranking{"x", round&1 != 0}, Ranking{"y", round&2 != 0}
-		all, front := NewRun().tell(saved, lines...).All.Scatter(x, y)
+		all, front := newRun().tell(saved, lines...).All.Scatter(x, y)
 		want := slices.DeleteFunc(slices.Clone(all), func(a Placed) bool {
 			return slices.ContainsFunc(all, func(b Placed) bool {
 				dx, dy := (b.X-a.X)*x.sign(), (b.Y-a.Y)*y.sign()
@@ -131,7 +125,7 @@ func TestNestedMetrics(t *testing.T) {
 }
 
 func filtered() *Run {
-	return NewRun().tell(saved, "a t:0 island:0 m:s=0.5,n=1", "b<a t:1 i:1 island:2 m:s=0.81234,n=2", "c<a t:2 i:2 m:error=0", "copy<b t:3 island:1 m:s=0.81234 migrant")
+	return newRun().tell(saved, "a t:0 island:0 m:s=0.5,n=1", "b<a t:1 i:1 island:2 m:s=0.81234,n=2", "c<a t:2 i:2 m:error=0", "copy<b t:3 island:1 m:s=0.81234 migrant")
 }
 
 func TestFilter(t *testing.T) {

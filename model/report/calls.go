@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"evoscope/model/failure"
 	"evoscope/model/lineage"
 )
 
@@ -20,7 +21,7 @@ func callsOf(calls []lineage.Call) (latest Calls) {
 			break
 		}
 		if latest.Failed == 0 {
-			latest.Trouble = lineage.Brief(call.Trouble)
+			latest.Trouble = failure.Brief(call.Trouble)
 		}
 		latest.Failed++
 	}

@@ -11,7 +11,7 @@ import (
 
 // evaluated returns a seed and its children, each with metrics such as "a=1 b=2".
 func evaluated(evaluations ...string) []lineage.Fact {
-	source := &lineage.Source{Origin: lineage.FromCheckpoint}
+	source := &lineage.Source{Origin: lineage.FromState}
 	facts := make([]lineage.Fact, len(evaluations))
 	for i, evaluation := range evaluations {
 		f := lineage.Fact{ID: "p" + strconv.Itoa(i), Source: source, Time: float64(100 + i), Iteration: int32(i), Generation: int32(min(i, 1))}
@@ -29,7 +29,7 @@ func evaluated(evaluations ...string) []lineage.Fact {
 }
 
 func settled(facts []lineage.Fact) *lineage.Run {
-	run := lineage.NewRun()
+	run := lineage.NewRunWith(testRules)
 	run.Add(facts)
 	run.Settle()
 	return run

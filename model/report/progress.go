@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/failure"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 )
@@ -133,7 +134,7 @@ func evolutionPulse(run *lineage.Run, activity lineage.Activity) pulse {
 	// An error from before the last few results did not stop the run.
 	const fewResults = 3
 	if n := len(activity.Results); n < fewResults || activity.LastError.Time >= activity.Results[n-fewResults].Time {
-		p.lastError = lineage.Brief(activity.LastError.Text)
+		p.lastError = failure.Brief(activity.LastError.Text)
 	}
 	p.pace = writingPace(run, activity)
 	return p

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/edits"
 	"evoscope/model/lineage"
 )
 
@@ -21,14 +22,28 @@ type script struct {
 	model.Workspace
 	Reporter
 	key       model.Key
+	producer  model.Producer
 	log       *lineage.Source
 	now       time.Time
 	iteration int
 	selection model.Selection
 }
 
+var testRules = lineage.Rules{
+	Score: "combined_score",
+	Judge: func(metrics lineage.Metrics, _ string) lineage.Judgement {
+		if metrics.Number("stage2_passed") == 0 {
+			return lineage.Judgement{Failure: "failed at stage 2"}
+		}
+		return lineage.Judgement{}
+	},
+	Edits:      func(e lineage.Exchange) []edits.Block { return edits.Parse(e.Response) },
+	Replay:     func(_ lineage.Exchange, parent, _ string) string { return parent },
+	OpensStart: func(root *lineage.Program) bool { return !root.Stub() },
+}
+
 func newScript(planned int) *script {
-	s := &script{key: model.Key{Path: "run", Kind: model.OpenEvolve}, log: &lineage.Source{Path: "log", Origin: lineage.FromLog}, now: epoch}
+	s := &script{key: model.Key{Path: "run", Kind: "evolution"}, producer: model.Producer{Part: model.LineagePart, Rules: testRules}, log: &lineage.Source{Path: "log", Origin: lineage.FromLog}, now: epoch}
 	s.say(lineage.Journal{Fresh: true, Planned: planned})
 	s.add("", 0.1)
 	return s
@@ -37,7 +52,7 @@ func newScript(planned int) *script {
 func (s *script) seconds() float64 { return float64(s.now.UnixMilli()) / 1e3 }
 
 func (s *script) change(apply func(*model.Run)) *script {
-	s.Apply(model.Batch{Run: s.key, Apply: func(r *model.Run) {
+	s.Apply(model.Batch{Run: s.key, Producer: &s.producer, Apply: func(r *model.Run) {
 		apply(r)
 		r.Touch(s.now)
 	}})
@@ -222,7 +237,7 @@ func TestOwnRankingDoesNotDoubtTheRecordedBest(t *testing.T) {
 
 // logScript is a metric log without times, which is followed.
 func logScript(writes int, every time.Duration) *script {
-	s := &script{key: model.Key{Path: "log", Kind: model.Metrics}, now: epoch}
+	s := &script{key: model.Key{Path: "log", Kind: "metrics"}, producer: model.Producer{Part: model.CurvesPart}, now: epoch}
 	for range writes {
 		s.wait(every).change(func(*model.Run) {}).report()
 		s.Following = true

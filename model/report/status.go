@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"evoscope/model/failure"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 )
@@ -131,7 +132,7 @@ func (r *Report) judgeStatus(seen *sighting, limits Limits, now time.Time) {
 }
 
 func (r *Report) judgeEnding(p pulse) {
-	r.Reason = lineage.Brief(p.ending.Reason)
+	r.Reason = failure.Brief(p.ending.Reason)
 	switch p.ending.Kind {
 	case lineage.Signalled:
 		r.Status = Stopped

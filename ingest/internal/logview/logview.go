@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"evoscope/ingest/internal/pylog"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/lineage"
 	"evoscope/model/secret"
@@ -69,23 +70,18 @@ func (f File) Lines(ctx context.Context, query lineage.LogQuery) ([]lineage.LogL
 func (l *line) advance(text []byte) {
 	l.number++
 	l.text = text
-	stamp, rest, found := bytes.Cut(text, []byte(" - "))
-	if !found || len(stamp) < len(time.DateTime) || len(stamp) > len(time.DateTime+",000") || stamp[4] != '-' || stamp[13] != ':' {
+	entry := pylog.Split(text)
+	if entry.Stamp == nil {
 		return
 	}
-	l.stamp = stamp
-	l.level = lineage.Routine
-	for range 2 { // the level follows the stamp, or the logger's name
-		var field []byte
-		field, rest, _ = bytes.Cut(rest, []byte(" - "))
-		switch string(field) {
-		case "WARNING":
-			l.level = lineage.Warning
-		case "ERROR", "CRITICAL":
-			l.level = lineage.Error
-		case "INFO", "DEBUG":
-			return
-		}
+	l.stamp = entry.Stamp
+	switch {
+	case entry.IsError():
+		l.level = lineage.Error
+	case string(entry.Level) == "WARNING":
+		l.level = lineage.Warning
+	default:
+		l.level = lineage.Routine
 	}
 }
 
@@ -94,9 +90,6 @@ func (l line) export() lineage.LogLine {
 	if len(text) > longestLine {
 		text = text[:longestLine] + "…"
 	}
-	exported := lineage.LogLine{Number: l.number, Level: l.level, Text: strings.ToValidUTF8(text, "\uFFFD")}
-	if at, err := time.Parse(time.DateTime, string(l.stamp)); err == nil {
-		exported.Time = float64(at.UnixMilli()) / 1e3
-	}
-	return exported
+	at := pylog.Entry{Stamp: l.stamp}.Time()
+	return lineage.LogLine{Number: l.number, Time: at, Level: l.level, Text: strings.ToValidUTF8(text, "\uFFFD")}
 }

@@ -23,11 +23,14 @@ const stampLayout = "2006-01-02 15:04:05,000"
 
 var levels = []string{"INFO", "WARNING", "ERROR", "DEBUG", "CRITICAL"}
 
-// Split takes apart "<stamp> - <logger> - <LEVEL> - <message>", with or without the logger.
+// Split takes apart "<stamp> - <logger> - <LEVEL> - <message>", with or without the logger and the milliseconds.
 func Split(line []byte) Entry {
-	const n = len(stampLayout)
 	separator := []byte(" - ")
-	if len(line) <= n || line[4] != '-' || line[19] != ',' || !bytes.HasPrefix(line[n:], separator) {
+	n := len(time.DateTime)
+	if len(line) > n && line[n] == ',' {
+		n = len(stampLayout)
+	}
+	if len(line) <= n || line[4] != '-' || line[13] != ':' || !bytes.HasPrefix(line[n:], separator) {
 		return Entry{Message: line}
 	}
 	first, rest, _ := bytes.Cut(line[n+len(separator):], separator)
@@ -40,7 +43,7 @@ func Split(line []byte) Entry {
 
 // Time is the wall clock read as UTC, in seconds, or 0.
 func (e Entry) Time() float64 {
-	at, err := time.Parse(stampLayout, string(e.Stamp))
+	at, err := time.Parse(time.DateTime, string(e.Stamp)) // which takes a fraction too
 	if err != nil {
 		return 0
 	}
@@ -50,6 +53,11 @@ func (e Entry) Time() float64 {
 // IsRoutine reports whether the line's level is below that of a warning.
 func (e Entry) IsRoutine() bool {
 	return string(e.Level) == "INFO" || string(e.Level) == "DEBUG"
+}
+
+// IsError reports whether the line's level is above that of a warning.
+func (e Entry) IsError() bool {
+	return string(e.Level) == "ERROR" || string(e.Level) == "CRITICAL"
 }
 
 // Glued returns the offset of the last line that begins inside this one, or 0. loggerMark is " - " and how its logger's name begins.
@@ -62,7 +70,7 @@ func Glued(line []byte, loggerMark string) (offset int) {
 			return offset
 		}
 		at += i
-		if Split(line[at-n:]).Time() > 0 {
+		if entry := Split(line[at-n:]); len(entry.Stamp) == n && entry.Time() > 0 {
 			offset = at - n
 		}
 	}

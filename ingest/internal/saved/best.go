@@ -35,7 +35,7 @@ type bestFact struct {
 // FinalBest follows the file in which a launch describes its best program when it ends.
 func (r *Folder) FinalBest(info string) source.Source {
 	b := &finalBest{Folder: r, info: info}
-	b.source = &lineage.Source{Path: info, Origin: lineage.FromBest, Store: b}
+	b.source = &lineage.Source{Path: info, Origin: lineage.FromBest, Label: "best", Store: b}
 	return b
 }
 

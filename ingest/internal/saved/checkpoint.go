@@ -42,7 +42,7 @@ func (r *Folder) Checkpoint(programs string) source.Source { return r.newCheckpo
 
 func (r *Folder) newCheckpoint(programs string) *checkpoint {
 	c := &checkpoint{Folder: r, dir: source.Parent(programs), programs: programs, oddNames: map[string]string{}}
-	c.source = &lineage.Source{Path: c.dir, Origin: lineage.FromCheckpoint, Store: c}
+	c.source = &lineage.Source{Path: c.dir, Origin: lineage.FromState, Label: "checkpoint", Store: c}
 	c.parts = []part{{path: c.dir}, {path: programs}, {path: filepath.Join(c.dir, metadataName)}, {path: filepath.Join(c.dir, BestInfoName)}}
 	if r.dialect.IslandsFile != "" {
 		c.parts = append(c.parts, part{path: filepath.Join(c.dir, r.dialect.IslandsFile)})

@@ -73,7 +73,7 @@ func (d *Digester) Describe(f *lineage.Fact, t *RawTexts) {
 	f.ParentCode = lineage.DigestOf(parent)
 	if !f.HasCode && f.HasResponse {
 		exchange := lineage.Exchange{Template: t.Template, Response: decode(&d.other, t.Response)}
-		f.Code = exchange.ReplayDigest(parent, language)
+		f.Code = replayDigest(exchange, parent, language)
 	}
 }
 

@@ -10,11 +10,6 @@ import (
 	"evoscope/model/secret"
 )
 
-var (
-	rules       = lineage.DefaultRules()
-	scoreMetric = rules.Score
-)
-
 // DetailOf returns nil if there is nothing to state. The language is "python" whatever the code is, unless the user set it.
 func DetailOf(failure, language string) *lineage.Detail {
 	if language == "python" {
@@ -34,7 +29,7 @@ func MayTellOfFailure(artifacts []byte) bool {
 
 // FailureIn returns why an evaluation failed, if its artifacts tell more than its metrics do, or "".
 func FailureIn(encoded []byte, metrics lineage.Metrics) string {
-	judgement := rules.Judge(metrics, "")
+	judgement := judgeMetrics(metrics, "")
 	if judgement.Explained || judgement.Failure == "" && !scoresZero(metrics) {
 		return ""
 	}
@@ -69,7 +64,7 @@ func lastOf(output string) string {
 func scoresZero(metrics lineage.Metrics) bool {
 	zero := len(metrics) > 0
 	for _, m := range metrics {
-		if m.Name == scoreMetric {
+		if m.Name == ScoreMetric {
 			return m.Other == nil && m.Number == 0
 		}
 		zero = zero && m.Number == 0

@@ -12,7 +12,7 @@ import (
 // grown reads programs in order of time, each as "id<parent:score". A parent that is never given is lost.
 func grown(descriptions string) *lineage.Start {
 	run := lineage.NewRunWith(lineage.Rules{Score: "score"})
-	source, score := &lineage.Source{Origin: lineage.FromCheckpoint}, &lineage.Field{Name: "score"}
+	source, score := &lineage.Source{Origin: lineage.FromState}, &lineage.Field{Name: "score"}
 	for i, description := range strings.Fields(descriptions) {
 		link, number, _ := strings.Cut(description, ":")
 		fact := lineage.Fact{Source: source, Time: float64(i + 1), Iteration: int32(i)}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evoscope/keymap"
+	"evoscope/model/failure"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/kit"
@@ -99,7 +100,7 @@ func (p *proposalsPane) Draw(width, height int, _ bool) kit.Frame {
 	labelWidth := len(proposalLabel(all[len(all)-1]))
 	for _, proposal := range all[from:to] {
 		mark, style := proposalMark(proposal.Rejected)
-		row := fmt.Sprintf("%s %-*s %s", mark, labelWidth, proposalLabel(proposal), lineage.Brief(proposal.Cause))
+		row := fmt.Sprintf("%s %-*s %s", mark, labelWidth, proposalLabel(proposal), failure.Brief(proposal.Cause))
 		frame.Body = append(frame.Body, text.New(style, row))
 	}
 	frame.Cursor = p.list.Row()

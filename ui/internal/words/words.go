@@ -200,5 +200,5 @@ func Sources(p *lineage.Program) string {
 	case p.Rounded:
 		return "the log, to four decimals"
 	}
-	return strings.Join(p.Origin.Names(), ", ")
+	return strings.Join(p.Sources(), ", ")
 }

@@ -1,4 +1,5 @@
-package lineage
+// Package failure turns the message of a failure into its cause: a short line that repeats of one failure share.
+package failure
 
 import (
 	"regexp"
@@ -82,8 +83,8 @@ func causeKey(brief string) string {
 	return strings.Join(words, " ")
 }
 
-// mergePatterns returns what two brief causes with one key have in common, with N where their numbers differ.
-func mergePatterns(a, b string) string {
+// Merge returns what two brief causes with one key have in common, with N where their numbers differ.
+func Merge(a, b string) string {
 	if a == "" || a == b {
 		return b
 	}

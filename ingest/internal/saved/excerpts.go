@@ -1,16 +1,18 @@
-package lineage
+package saved
 
 import (
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"evoscope/model/lineage"
 )
 
 // The roles of the programs in OpenEvolve's prompts, beside Inspiration.
 const (
-	topRole     Role = "top"
-	diverseRole Role = "diverse"
+	topRole     lineage.Role = "top"
+	diverseRole lineage.Role = "diverse"
 )
 
 var (
@@ -20,9 +22,9 @@ var (
 )
 
 // excerptsIn finds the top, diverse and inspiration programs in one of OpenEvolve's prompts.
-func excerptsIn(prompt string) []Excerpt {
+func excerptsIn(prompt string) []lineage.Excerpt {
 	const longestHeading = 300
-	var excerpts []Excerpt
+	var excerpts []lineage.Excerpt
 	for at := 0; ; {
 		i := strings.Index(prompt[at:], "### ")
 		if i < 0 {
@@ -40,9 +42,9 @@ func excerptsIn(prompt string) []Excerpt {
 			return excerpts
 		}
 		at = from + length + len("\n```")
-		excerpt := Excerpt{Role: topRole, Heading: match[1], Score: math.NaN(), Start: start, End: at}
+		excerpt := lineage.Excerpt{Role: topRole, Heading: match[1], Score: math.NaN(), Start: start, End: at}
 		if match[2] == "Inspiration" {
-			excerpt.Role = Inspiration
+			excerpt.Role = lineage.Inspiration
 		} else if match[3] == "D" {
 			excerpt.Role = diverseRole
 		}

@@ -1,4 +1,4 @@
-package lineage
+package saved
 
 import (
 	"cmp"
@@ -8,17 +8,19 @@ import (
 
 	"evoscope/model/edits"
 	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
 )
 
-const combinedScore = "combined_score"
+// ScoreMetric names the metric by which OpenEvolve and its relatives rank programs.
+const ScoreMetric = "combined_score"
 
-// DefaultRules returns OpenEvolve's rules, which its forks and relatives mostly share.
-func DefaultRules() Rules {
-	return Rules{
-		Score:      combinedScore,
+// Rules returns OpenEvolve's rules, which its forks and relatives mostly share.
+func Rules() lineage.Rules {
+	return lineage.Rules{
+		Score:      ScoreMetric,
 		Judge:      judgeMetrics,
-		Edits:      Exchange.Edits,
-		Replay:     Exchange.replay,
+		Edits:      editsOf,
+		Replay:     replay,
 		Quoted:     edits.PromptCode,
 		Excerpts:   excerptsIn,
 		MayBeCopy:  lacksAnIteration,
@@ -28,8 +30,8 @@ func DefaultRules() Rules {
 }
 
 // judgeMetrics knows what OpenEvolve records when an evaluator fails or runs out of time.
-func judgeMetrics(metrics Metrics, named string) Judgement {
-	var j Judgement
+func judgeMetrics(metrics lineage.Metrics, named string) lineage.Judgement {
+	var j lineage.Judgement
 	var timedOut, hasZeroError, measures bool
 	failedStage := ""
 	for _, m := range metrics {
@@ -78,13 +80,13 @@ func errorMessage(value *jsontree.Value) string {
 }
 
 // isTrue allows for the log, which prints a boolean as a number.
-func isTrue(m Metric) bool {
+func isTrue(m lineage.Metric) bool {
 	return m.Number == 1 || m.Other != nil && m.Other.Text == "true"
 }
 
-// Edits returns the response's SEARCH/REPLACE blocks; a full rewrite has none.
-func (e Exchange) Edits() []edits.Block {
-	if e.Template == "full_rewrite_user" {
+// editsOf returns the response's SEARCH/REPLACE blocks; a full rewrite has none.
+func editsOf(e lineage.Exchange) []edits.Block {
+	if strings.HasPrefix(e.Template, "full_rewrite_user") {
 		return nil
 	}
 	return edits.Parse(e.Response)
@@ -92,8 +94,8 @@ func (e Exchange) Edits() []edits.Block {
 
 // replay returns the code that OpenEvolve makes of the response and the parent's
 // code. language is the tag of the prompt's fences, or "".
-func (e Exchange) replay(parent, language string) string {
-	if blocks := e.Edits(); len(blocks) > 0 {
+func replay(e lineage.Exchange, parent, language string) string {
+	if blocks := editsOf(e); len(blocks) > 0 {
 		code, _ := edits.Apply(parent, blocks)
 		return code
 	}
@@ -103,18 +105,18 @@ func (e Exchange) replay(parent, language string) string {
 // replayBuffers hold code that is made only for its digest.
 var replayBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// ReplayDigest is the digest of what replay returns, without leaving that
+// replayDigest is the digest of what replay returns, without leaving that
 // as garbage: a trace needs one for every record as it is read.
-func (e Exchange) ReplayDigest(parent, language string) Digest {
-	blocks := e.Edits()
+func replayDigest(e lineage.Exchange, parent, language string) lineage.Digest {
+	blocks := editsOf(e)
 	if len(blocks) == 0 {
-		return DigestOf(e.replay(parent, language))
+		return lineage.DigestOf(replay(e, parent, language))
 	}
 	last := blocks[len(blocks)-1]
 	code, _ := edits.Apply(parent, blocks[:len(blocks)-1])
 	at := last.Index(code)
 	if at < 0 {
-		return DigestOf(code)
+		return lineage.DigestOf(code)
 	}
 	buffer := replayBuffers.Get().(*[]byte)
 	defer replayBuffers.Put(buffer)
@@ -122,13 +124,13 @@ func (e Exchange) ReplayDigest(parent, language string) Digest {
 	edited = append(edited, last.Replace...)
 	edited = append(edited, code[at+len(last.Search):]...)
 	*buffer = edited
-	return DigestOf(unsafe.String(unsafe.SliceData(edited), len(edited)))
+	return lineage.DigestOf(unsafe.String(unsafe.SliceData(edited), len(edited)))
 }
 
 // lacksAnIteration reports whether a record lacks all that an iteration adds. OpenEvolve fills
 // an empty island with a copy of the best program, and does not mark that as a migrant.
-func lacksAnIteration(f *Fact) bool {
-	return f.Source.Origin == FromCheckpoint && f.Parent != "" && f.HasCode && f.Generation != Unknown &&
+func lacksAnIteration(f *lineage.Fact) bool {
+	return f.Source.Origin == lineage.FromState && f.Parent != "" && f.HasCode && f.Generation != lineage.Unknown &&
 		!f.Migrant && !f.HasResponse && f.ParentMetrics == nil
 }
 
@@ -141,6 +143,6 @@ func originalInID(id string) string {
 }
 
 // isSeed also takes a stub for one, if its child has generation 1.
-func isSeed(root *Program) bool {
+func isSeed(root *lineage.Program) bool {
 	return !root.Stub() || !root.Migrant && root.Generation == 0
 }
