@@ -1,13 +1,10 @@
 package report
 
 import (
-	"fmt"
 	"math"
 	"time"
 
 	"evoscope/model"
-	"evoscope/model/failure"
-	"evoscope/model/format"
 	"evoscope/model/lineage"
 )
 
@@ -121,51 +118,3 @@ func (m *mean) add(value float64) {
 }
 
 func (m mean) value() float64 { return m.sum / m.count }
-
-// evolutionPulse is of the whole run, whichever start is shown.
-func evolutionPulse(run *lineage.Run, activity lineage.Activity) pulse {
-	p := pulse{ending: activity.Ending, latest: timeOf(activity.Latest), zoneGuessed: activity.ZoneGuessed}
-	if p.ending.Kind == lineage.NoEnd && run.Finished() && !activity.WritesEach {
-		p.ending = lineage.Ending{Kind: lineage.Completed, Reason: "it saved its best program; why it ended is not on record"}
-	}
-	if activity.Reached < activity.Planned {
-		p.short = fmt.Sprintf("at iteration %s of %s", format.Count(activity.Reached), format.Count(activity.Planned))
-	}
-	// An error from before the last few results did not stop the run.
-	const fewResults = 3
-	if n := len(activity.Results); n < fewResults || activity.LastError.Time >= activity.Results[n-fewResults].Time {
-		p.lastError = failure.Brief(activity.LastError.Text)
-	}
-	p.pace = writingPace(run, activity)
-	return p
-}
-
-// writingPace measures the pauses between writes, which are those between results only if each is written at once.
-func writingPace(run *lineage.Run, activity lineage.Activity) pace {
-	const resultsInABurst = 10
-	var times []float64
-	switch {
-	case activity.WritesEach:
-		for _, result := range activity.Results {
-			times = append(times, result.Time)
-		}
-	case run.All.Origins()&lineage.FromTrace != 0:
-		for i := len(activity.Results) - 1; i >= 0; i -= resultsInABurst {
-			times = append(times, activity.Results[i].Time)
-		}
-	default:
-		for _, c := range run.Current().Checkpoints() {
-			if c.Time() > 0 {
-				times = append(times, c.Time())
-			}
-		}
-	}
-	measured := paceOf(times)
-	// Several workers hide how long one iteration takes, until the last few are left.
-	for _, result := range activity.Results {
-		if took := seconds(result.Cost.Seconds); took > measured.second && activity.WritesEach {
-			measured.add(took)
-		}
-	}
-	return measured
-}

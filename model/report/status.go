@@ -45,19 +45,6 @@ type Limits struct {
 	Budget float64
 }
 
-// pulse is what a run's files say about its being alive.
-type pulse struct {
-	ending lineage.Ending
-	// latest is the run's own last timestamp, or zero.
-	latest time.Time
-	// zoneGuessed is true if that may be off by a time zone.
-	zoneGuessed bool
-	pace        pace
-	// short says how far the run is from a known end, such as "at iteration 7 of 400", or is "".
-	short     string
-	lastError string
-}
-
 // sighting is what has been seen of a run while it was followed.
 type sighting struct {
 	written time.Time // the run's, when last looked at
