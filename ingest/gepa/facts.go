@@ -70,7 +70,7 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		f.Detail.Language = language
 		f.Source = textFiles
 		f.HasCode = p.components != nil || len(p.texts) > 0
-		t.journal.Rejections = append(t.journal.Rejections, lineage.Failure{Time: f.Time, Cause: p.whyRejected(), Iteration: f.Iteration, Proposal: &f})
+		t.journal.Rejections = append(t.journal.Rejections, lineage.Failure{Time: f.Time, Cause: p.whyRejected(), Tied: p.isTie(), Iteration: f.Iteration, Proposal: &f})
 	}
 	return t
 }

@@ -77,6 +77,11 @@ func (p *proposal) whyRejected() string {
 	return fmt.Sprintf("%.6g against its parent's %.6g, on a training sample of %d", sum(p.after), sum(p.before[0]), len(p.after))
 }
 
+// isTie reports whether a mutation scored just as its parent did.
+func (p *proposal) isTie() bool {
+	return p.after != nil && len(p.before) == 1 && sum(p.after) == sum(p.before[0])
+}
+
 func sum(numbers []float64) (total float64) {
 	for _, number := range numbers {
 		total += number

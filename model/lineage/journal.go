@@ -10,6 +10,8 @@ type Failure struct {
 	Line      int32
 	// Evaluated says that a program was made, and dropped because its evaluation failed.
 	Evaluated bool
+	// Tied says that a rejected proposal scored just as its parent did, on a small batch.
+	Tied bool
 	// Proposal, if set, has the parent and the cost of what was tried. Its Source's
 	// Store loads the text. It is not added to the run as a program.
 	Proposal *Fact
