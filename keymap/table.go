@@ -130,7 +130,7 @@ var table = []section{
 		{Back, "esc", "", "go back; cancel a search, filter or mark"},
 		{Follow, "F", "follow", "follow the newest program, step or attempt"},
 		{Export, "x", "export", "export, and show the command that does the same"},
-		{ShowAlert, "A", "", "say the run's alerts in full, and go to what they are about"},
+		{ShowAlert, "A", "", "the next alert: its advice, and its evidence"},
 		{Warnings, "!", "", "list the warnings"},
 		{RunList, "0", "", "go to the list of runs"},
 		{NextRun, ")", "", "open the next run"},

@@ -17,8 +17,20 @@ type Producer struct {
 	RunName func(parent, name string) string
 	// Advise, if set, says why something is not on record and what would record it, or returns "".
 	Advise func(Gap) string
+	// Remedies, if set, says what to change when a run of it goes wrong.
+	Remedies func(*Run) Remedies
 	// Resume, if set, says how to go on from a checkpoint.
 	Resume func(checkpoint string) string
+}
+
+// Remedies are a line of advice for each trouble, in the producer's own settings. One that is "" leaves the general advice.
+type Remedies struct {
+	Diverged, Overfitting, Regressed, EntropyCollapse, Truncated, NoSignal string
+
+	// Unusable is for responses that give no program, and Failing for programs whose evaluation fails.
+	Unusable, Failing, BrokenParents string
+	// Unchanged is for edits that do not apply, and Repeats for other code that the run already had.
+	Unchanged, Repeats, Ties, Plateau string
 }
 
 // Gap is something that a user looks for and a run has not recorded.

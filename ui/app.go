@@ -44,6 +44,7 @@ type app struct {
 	drawDue       bool
 	chrome        chrome
 	alarm         alarm
+	shownAlert    report.AlertID // the one that the key for alerts last went to
 
 	message  text.Line
 	notices  map[string]int // how often each has been announced

@@ -130,7 +130,7 @@ func (a *app) do(action keymap.Action, view kit.View) bool {
 	case keymap.Warnings:
 		a.toggleOverlay(a.warningsScreen())
 	case keymap.ShowAlert:
-		a.showAlerts(view)
+		a.showNextAlert(view)
 	case keymap.RunList:
 		a.list.Select(a.current)
 		a.current, a.overlay = model.Key{}, nil

@@ -53,7 +53,7 @@ func overBudget(run *lineage.Run, budget float64) Alert {
 	return Alert{}
 }
 
-// judgeLogCourse adds how far a training run has come, and whether it has diverged.
+// judgeLogCourse adds how far a training run has come.
 func (r *Report) judgeLogCourse(log *curves.Log) {
 	r.isLatest = true
 	r.Progress.Reached = log.Reached()
@@ -65,10 +65,6 @@ func (r *Report) judgeLogCourse(log *curves.Log) {
 		r.judgeWallTimes(log.Current(times), dated)
 	}
 	r.pulse.pace.heldBack = log.HeldBack
-	if divergence, diverged := log.Diverged(r.Log.Headline); diverged {
-		text := fmt.Sprintf("diverged: %s has not been finite since %s %s", divergence.Metric, r.Log.StepName, format.Step(divergence.Step))
-		r.Alerts = append(r.Alerts, Diverged.raise(Error, text))
-	}
 }
 
 func (r *Report) judgeWallTimes(times *series.Series, dated bool) {

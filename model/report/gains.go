@@ -56,5 +56,5 @@ func plateau(gains materialGains, progress Progress) Alert {
 	if gains.count > 0 {
 		text += fmt.Sprintf(", since %s; the longest wait before was %s", gains.last.Label(), format.Count(gains.longestWait))
 	}
-	return Plateau.raise(Warning, text)
+	return Plateau.raise(Warning, text).since(float64(gains.last.Place()))
 }

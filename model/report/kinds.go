@@ -39,7 +39,12 @@ var (
 
 // The alerts about training.
 var (
-	Diverged = Training.declare("diverged", "A loss or the headline metric was finite, and its latest values are not")
+	Diverged        = Training.declare("diverged", "A loss, the headline or the gradient norm is no longer finite, or a loss has stayed at 100 times its early level (100,000 in RL)")
+	Overfitting     = Training.declare("overfitting", "The held-out loss has stayed 15% and three times its noise above its best, while the training loss fell. Its step is that best")
+	Regressed       = Training.declare("regressed", "The headline has stayed below its best for a quarter of the run, by 40% of its gain, four times its noise and twice any earlier dip. A collapse is told after a tenth")
+	EntropyCollapse = Training.declare("entropy-collapse", "The policy's entropy is under 5% of its early level, and the headline has regressed or never gained")
+	Truncated       = Training.declare("truncated", "Most completions hit the length limit")
+	NoSignal        = Training.declare("no-signal", "Over 90% of groups have equal rewards")
 )
 
 // The alerts about evolution.
@@ -47,9 +52,13 @@ var (
 	Failing       = Evolving.declare("failing", "The last 5 iterations failed, or the first 3")
 	RateLimited   = Evolving.declare("rate-limited", "Most of the last 8 calls to the model were refused. It ends when none of the last 8 was")
 	Retrying      = Evolving.declare("retrying", "The last 3 calls failed for another reason")
-	Plateau       = Evolving.declare("plateau", "No real gain for 50 iterations, and for half again as long as the longest earlier wait")
+	Plateau       = Evolving.declare("plateau", "No real gain for 50 iterations, and for half again as long as the longest earlier wait. It names a likely cause")
+	ManyFailures  = Evolving.declare("many-failures", "Over a third of all tries failed. It names the main cause")
+	BrokenParents = Evolving.declare("broken-parents", "Most failures are children of programs that had failed already")
+	Ties          = Evolving.declare("ties", "Most rejections were ties on a small batch")
+	Repeats       = Evolving.declare("repeats", "Most tries gave code that the run already had")
 	Unsaved       = Evolving.declare("unsaved", "A checkpoint was skipped because its iteration failed")
-	SuspectBest   = Evolving.declare("suspect-best", "The best is invalid, failed, or owes its score to a metric that should fall")
+	SuspectBest   = Evolving.declare("suspect-best", "The best is invalid, failed, owes its score to a metric that should fall, or may cheat")
 	Noise         = Evolving.declare("noise", "The best's gain is no more than identical programs differ")
 	Provisional   = Evolving.declare("provisional-score", "The score is a mean that may include feature dimensions")
 	NoScore       = Evolving.declare("no-score", "No program has the metric that you chose")

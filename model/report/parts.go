@@ -6,6 +6,8 @@ import "evoscope/model"
 type partJudge interface {
 	// judge is called whenever the run's files change, so it takes no pass over all of the run.
 	judge(r *Report, run *model.Run, selection model.Selection, limits Limits)
+	// diagnose follows judge, and adds the alerts that name a cause.
+	diagnose(r *Report, run *model.Run, selection model.Selection, past *memory)
 	// addDetails adds what only a Summary has.
 	addDetails(r *Report, run *model.Run, selection model.Selection)
 }
@@ -43,6 +45,8 @@ func (roundsJudge) judge(r *Report, run *model.Run, _ model.Selection, _ Limits)
 	r.Alerts = append(r.Alerts, studyAlerts(r.Study)...)
 	r.judgeStudyCourse(run)
 }
+
+func (roundsJudge) diagnose(*Report, *model.Run, model.Selection, *memory) {}
 
 func (roundsJudge) addDetails(r *Report, run *model.Run, _ model.Selection) {
 	r.Study.Settings = run.Study.Settings()

@@ -31,6 +31,8 @@ type Report struct {
 	Quiet time.Duration
 	// Alerts are what holds now, the gravest first.
 	Alerts []Alert
+	// Cleared says what was checked for a cheat, if none was found.
+	Cleared string
 
 	// Those of the parts that the run has are set.
 	Evolution *Evolution
@@ -61,6 +63,7 @@ type keptReport struct {
 	selection model.Selection
 	report    Report
 	seen      sighting
+	past      memory
 }
 
 // Of reports on a settled run. It leaves out the details that only a Summary has.
@@ -76,9 +79,12 @@ func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) 
 		r.kept[run.Key] = kept
 	}
 	if isNew || kept.version != run.Version() || kept.selection != selection {
+		if kept.selection != selection {
+			kept.past = memory{}
+		}
 		kept.version = run.Version()
 		kept.selection = selection
-		kept.report = fromFiles(run, selection, r.Limits)
+		kept.report = fromFiles(run, selection, r.Limits, &kept.past)
 	}
 	if !r.Following {
 		kept.seen = sighting{} // a run that is half read may have seemed alive
@@ -93,11 +99,13 @@ func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) 
 }
 
 // fromFiles makes the part of a report that the clock does not change.
-func fromFiles(run *model.Run, selection model.Selection, limits Limits) Report {
+func fromFiles(run *model.Run, selection model.Selection, limits Limits, past *memory) Report {
 	report := Report{Name: run.Name(), Path: run.Path, Kind: run.Kind, Parts: slices.Collect(run.Parts()), Config: run.Config(), Progress: unknownProgress()}
 	for _, part := range report.Parts {
 		judges[part].judge(&report, run, selection, limits)
+		judges[part].diagnose(&report, run, selection, past)
 	}
+	past.alerts = report.Alerts
 	return report
 }
 

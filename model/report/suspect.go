@@ -80,10 +80,8 @@ func unsoundBest(start *lineage.Start, flaw string) Suspicion {
 	const longestCause = 80
 	best := start.CurrentBest()
 	suspicion := Suspicion{Evidence: "the best, " + best.Label() + ", " + flaw}
-	if cause := []rune(best.Failure()); len(cause) > longestCause {
-		suspicion.Evidence += " (" + string(cause[:longestCause]) + "…)"
-	} else if len(cause) > 0 {
-		suspicion.Evidence += " (" + string(cause) + ")"
+	if cause := best.Failure(); cause != "" {
+		suspicion.Evidence += " (" + clipped(cause, longestCause) + ")"
 	}
 	var sound *lineage.Program
 	for _, p := range start.Programs {

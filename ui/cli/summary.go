@@ -66,6 +66,9 @@ func (a *app) printReport(r report.Report, runs int) {
 	var lines []text.Line
 	for _, alert := range r.Alerts {
 		lines = append(lines, words.Alert(alert))
+		if alert.Advice != "" {
+			lines = append(lines, text.New(theme.Plain, "  ").Then("", words.Advice(alert)))
+		}
 	}
 	if why := words.WhyQuiet(r); why != "" {
 		lines = append(lines, text.New(theme.Muted, string(r.Status)+": "+why))

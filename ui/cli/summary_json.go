@@ -71,17 +71,17 @@ func runJSON(r report.Report) jsonout.Fields {
 		Config:       r.Config,
 	}
 	for _, alert := range r.Alerts {
-		out.Alerts = append(out.Alerts, alertJSON(alert))
+		out.Alerts = append(out.Alerts, alertOutput{alert.ID, alert.Severity.String(), alert.Text, stepOf(alert), jsonout.OrNull(alert.Advice)})
 	}
 	return append(jsonout.Fields{out}, parts.JSON(r)...)
 }
 
-func alertJSON(alert report.Alert) alertOutput {
-	out := alertOutput{alert.ID, alert.Severity.String(), alert.Text, jsonout.Number(math.NaN()), jsonout.OrNull(alert.Advice)}
-	if alert.HasStep {
-		out.Step = jsonout.Number(alert.Step)
+// stepOf returns the step at which an alert began.
+func stepOf(alert report.Alert) jsonout.Number {
+	if !alert.HasStep {
+		return jsonout.Number(math.NaN())
 	}
-	return out
+	return jsonout.Number(alert.Step)
 }
 
 func warningsJSON(warnings []model.Warning) []warningOutput {

@@ -90,6 +90,9 @@ type View interface {
 	Do(action keymap.Action) bool
 }
 
+// EvidenceView is a View that can go to what an alert is about.
+type EvidenceView interface{ ShowEvidence(alert report.Alert) }
+
 // Selector is a View in which the user can change the selection.
 type Selector interface{ Selection() model.Selection }
 

@@ -48,7 +48,7 @@ func AddToHeader(h *kit.Header, r report.Report) {
 		table[part].header(h, r)
 	}
 	var alerts []text.Line
-	for _, alert := range r.Alerts {
+	for _, alert := range r.Stories() {
 		alerts = append(alerts, words.Alert(alert))
 	}
 	h.Alerts = slices.Concat(alerts, h.Alerts)

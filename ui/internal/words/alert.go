@@ -16,3 +16,11 @@ func Alert(alert report.Alert) text.Line {
 	}
 	return text.New(theme.Muted, alert.Text)
 }
+
+// Advice writes what to try about an alert, or nothing.
+func Advice(alert report.Alert) text.Line {
+	if alert.Advice == "" {
+		return nil
+	}
+	return text.New(theme.Muted, "try: ").Add(theme.Plain, alert.Advice)
+}

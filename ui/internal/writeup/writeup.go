@@ -151,10 +151,17 @@ func (w *writer) chapters() []page.Chapter {
 func (w *writer) chapter(run *model.Run, r report.Report, textRoom int) page.Chapter {
 	c := page.Chapter{Topic: run.Producer().Title, Title: r.Label, Byline: text.New(theme.Plain, r.Path)}
 	for _, alert := range r.Alerts {
-		c.Alerts = append(c.Alerts, page.Alert{Severity: alert.Severity.String(), Text: alert.Text})
+		c.Alerts = append(c.Alerts, page.Alert{Severity: alert.Severity.String(), Text: withAdvice(alert)})
 	}
 	w.Fill(Draft{Report: r, writer: w, chapter: &c, run: run, textRoom: textRoom})
 	return c
+}
+
+func withAdvice(alert report.Alert) string {
+	if alert.Advice == "" {
+		return alert.Text
+	}
+	return alert.Text + ". Try: " + alert.Advice + "."
 }
 
 // statusLine gives a run's status, and the reason unless an alert does.
