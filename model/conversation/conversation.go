@@ -83,12 +83,12 @@ func (c Conversation) Joined() (joined Conversation) {
 // Block is a tagged part of a response. Tag is "" for text outside any.
 type Block struct{ Tag, Text string }
 
-// Blocks divides a response at its <think>, <python_code>, <answer> and <report> tags.
-func Blocks(response string) []Block {
+// Blocks divides a text at some tags, such as "think". One that is never closed runs to the end.
+func Blocks(response string, tags ...string) []Block {
 	var blocks []Block
 	for response != "" {
 		tag, at := "", len(response)
-		for _, name := range []string{"think", "python_code", "answer", "report"} {
+		for _, name := range tags {
 			if i := strings.Index(response[:at], "<"+name+">"); i >= 0 {
 				tag, at = name, i
 			}

@@ -108,7 +108,7 @@ func TestMemoryLinksOnlyWholeTexts(t *testing.T) {
 }
 
 func TestBlocksAndVotes(t *testing.T) {
-	got := conversation.Blocks("so <think>use <answer> tags</think>\n<answer>\ncut")
+	got := conversation.Blocks("so <think>use <answer> tags</think>\n<answer>\ncut", "think", "answer")
 	if want := []conversation.Block{{Text: "so"}, {Tag: "think", Text: "use <answer> tags"}, {Tag: "answer", Text: "cut"}}; !slices.Equal(got, want) {
 		t.Errorf("blocks %q", got)
 	}

@@ -125,7 +125,7 @@ func (t *Transcript) Search(query *pattern.Pattern, in pattern.Parts) (hits []pa
 }
 
 func lastBlock(response, tag string) (text string) {
-	for _, block := range conversation.Blocks(response) {
+	for _, block := range conversation.Blocks(response, "think", "python_code", "answer", "report") {
 		if block.Tag == tag {
 			text = strings.TrimSpace(block.Text)
 		}

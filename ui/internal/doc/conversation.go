@@ -41,7 +41,7 @@ func (d *Document) AddThinking(thinking string) {
 func (d *Document) addReply(turn conversation.Turn) {
 	d.AddThinking(turn.Thinking)
 	calls := turn.Calls
-	for _, block := range conversation.Blocks(turn.Text) {
+	for _, block := range conversation.Blocks(turn.Text, "think", "python_code", "answer", "report") {
 		switch block.Tag {
 		case "think":
 			d.AddThinking(block.Text)

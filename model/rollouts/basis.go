@@ -1,0 +1,85 @@
+package rollouts
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"evoscope/model/format"
+)
+
+// Weights say how to total the scores of a source that has no total. The zero value sums them all.
+type Weights struct {
+	// Names are those of the reward functions, if the run's log tells them from other columns.
+	Names []string
+	// Values are their weights, in the order of the columns, if the run's settings have them.
+	Values []float64
+}
+
+// total leaves out a function that gave no reward, as TRL does.
+func (w Weights) total(scores []Score) float64 {
+	var weighted Tally
+	position := 0
+	for _, score := range scores {
+		if len(w.Names) > 0 && !slices.Contains(w.Names, score.Name) {
+			continue
+		}
+		weight := 1.0
+		if position < len(w.Values) {
+			weight = w.Values[position]
+		}
+		weighted.add(weight * score.Value)
+		position++
+	}
+	if weighted.Count == 0 {
+		return math.NaN()
+	}
+	return weighted.Sum
+}
+
+// basis is what some rollouts' figures rest on.
+type basis struct {
+	computed, summed, inTokens bool
+	note                       string
+}
+
+func (b *basis) take(r *Rollout) {
+	b.merge(basis{math.IsNaN(r.RecordedAdvantage), r.Source.Summed, r.Source.InTokens, r.Source.Note})
+}
+
+func (b *basis) merge(other basis) {
+	b.computed = b.computed || other.computed
+	b.summed = b.summed || other.summed
+	b.inTokens = b.inTokens || other.inTokens
+	b.note = cmp.Or(b.note, other.note)
+}
+
+// Notes says what was worked out or assumed, and not recorded.
+func (s *Set) Notes() (notes []string) {
+	var all basis
+	compared, unscored := 0, 0
+	for _, step := range s.steps {
+		all.merge(step.basis)
+		compared += step.Compared
+		unscored += len(step.Rollouts) - step.Count
+	}
+	switch {
+	case !all.summed:
+	case len(s.weights.Names) == 0:
+		notes = append(notes, "no total is recorded: every column of numbers is assumed to be a reward, and summed")
+	case len(s.weights.Values) == 0:
+		notes = append(notes, "no total is recorded: the reward functions are summed, with weights assumed to be 1")
+	default:
+		notes = append(notes, "no total is recorded: the reward functions are summed by reward_weights")
+	}
+	if all.computed && compared > 0 {
+		notes = append(notes, "advantages are computed: a reward less its group's mean")
+	}
+	if unscored > 0 {
+		notes = append(notes, "the means leave out "+format.Plural(unscored, "sample")+" with no finite reward")
+	}
+	if all.note != "" {
+		notes = append(notes, all.note)
+	}
+	return notes
+}

@@ -1,0 +1,135 @@
+package rollouts
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Fate is what became of a prompt.
+type Fate string
+
+// The fates. Solved is at its latest step, by at least one completion.
+const (
+	Solved Fate = "solved"
+	// Lost was once solved by at least half of a group, and at its latest step by none.
+	Lost Fate = "lost"
+	// Sometimes was solved now and then, though not at its latest step.
+	Sometimes   Fate = "sometimes solved"
+	NeverSolved Fate = "never solved"
+	Unscored    Fate = "not scored"
+)
+
+// History is one prompt through training. Its Tally is of all its rewards.
+type History struct {
+	Tally
+	Problem Digest
+	// Groups are in order of step.
+	Groups []*Group
+	Fate   Fate
+}
+
+// First returns its earliest group.
+func (h *History) First() *Group { return h.Groups[0] }
+
+// Last returns its latest group.
+func (h *History) Last() *Group { return h.Groups[len(h.Groups)-1] }
+
+// PassMark returns the reward above which a completion counts as solved, since no trainer records that. It lies
+// halfway up the rewards seen, so that a small reward for format is no pass. Penalties below 0 do not lower it.
+func (s *Split) PassMark() float64 {
+	switch {
+	case s.Low == s.High:
+		return 0
+	case s.High > 0:
+		return (max(s.Low, 0) + s.High) / 2
+	}
+	return (s.Low + s.High) / 2
+}
+
+func (s *Split) histories() (all []*History) {
+	byProblem := map[Digest]*History{}
+	for _, step := range s.Steps {
+		for _, group := range step.Groups {
+			problem := group.Rollouts[0].Problem
+			if problem == 0 {
+				continue
+			}
+			if byProblem[problem] == nil {
+				byProblem[problem] = &History{Problem: problem}
+				all = append(all, byProblem[problem])
+			}
+			h := byProblem[problem]
+			h.Groups = append(h.Groups, group)
+			h.merge(group.Tally)
+		}
+	}
+	for _, h := range all {
+		h.Fate = h.fateBy(s.PassMark())
+	}
+	return all
+}
+
+func (h *History) fateBy(passMark float64) Fate {
+	if h.Count == 0 {
+		return Unscored
+	}
+	if h.High <= passMark {
+		return NeverSolved
+	}
+	scored := slices.DeleteFunc(slices.Clone(h.Groups), func(g *Group) bool { return g.Count == 0 })
+	latest := scored[len(scored)-1].Step
+	fate := Sometimes
+	for _, group := range scored {
+		passed := 0
+		for _, r := range group.Rollouts {
+			if r.Reward > passMark {
+				passed++
+			}
+		}
+		if passed > 0 && group.Step == latest {
+			return Solved
+		}
+		if 2*passed >= group.Count {
+			fate = Lost
+		}
+	}
+	return fate
+}
+
+// Difference is a prompt on which two evaluations differ, at its latest step in each.
+type Difference struct{ Before, After *History }
+
+// Change returns how much higher the mean reward is after.
+func (d Difference) Change() float64 { return d.After.Mean() - d.Before.Mean() }
+
+// Differences lists the prompts whose mean rewards differ, the greatest fall first, and counts those that both have.
+func Differences(before, after *Split) (differing []Difference, shared int) {
+	const rounding = 1e-9
+	others := map[Digest]*History{}
+	for _, h := range before.Histories() {
+		others[h.Problem] = h
+	}
+	for _, h := range after.Histories() {
+		if other := others[h.Problem]; other != nil {
+			shared++
+			if d := (Difference{other.latest(), h.latest()}); math.Abs(d.Change()) > rounding {
+				differing = append(differing, d)
+			}
+		}
+	}
+	slices.SortStableFunc(differing, func(a, b Difference) int { return cmp.Compare(a.Change(), b.Change()) })
+	return differing, shared
+}
+
+// latest returns the part of a history that is at its last step.
+func (h *History) latest() *History {
+	part := &History{Problem: h.Problem, Fate: h.Fate}
+	for _, group := range h.Groups {
+		if group.Step == h.Last().Step {
+			part.Groups = append(part.Groups, group)
+			part.merge(group.Tally)
+		}
+	}
+	return part
+}

@@ -1,0 +1,138 @@
+package rollouts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"evoscope/model/jsontree"
+)
+
+// Set is the rollouts of one run. The zero value is empty.
+type Set struct {
+	// Alone says that the run has no log, so that the samples give its curves. Name and Settings are then the run's.
+	Alone    bool
+	Name     string
+	Settings jsontree.Value
+
+	pieces  map[stepKey][]piece
+	built   map[stepKey]*Step
+	stale   map[stepKey]bool
+	prompts map[Digest]int // how many samples have each
+	weights Weights
+
+	steps   []*Step
+	splits  []*Split
+	samples int
+	version uint64
+}
+
+type stepKey struct {
+	split  string
+	number int
+}
+
+// piece is consecutive samples of one step in one file.
+type piece struct {
+	source  *Source
+	samples []Sample
+}
+
+// Add takes over some samples of a source, in the order of its file. Settle must follow.
+func (s *Set) Add(source *Source, samples []Sample) {
+	if s.pieces == nil {
+		s.pieces = map[stepKey][]piece{}
+		s.built = map[stepKey]*Step{}
+		s.stale = map[stepKey]bool{}
+		s.prompts = map[Digest]int{}
+	}
+	s.count(samples, 1)
+	for len(samples) > 0 {
+		key := stepKey{samples[0].Split, samples[0].Step}
+		n := 1
+		for n < len(samples) && key == (stepKey{samples[n].Split, samples[n].Step}) {
+			n++
+		}
+		s.pieces[key] = append(s.pieces[key], piece{source, samples[:n]})
+		s.stale[key] = true
+		samples = samples[n:]
+	}
+}
+
+// Retract takes back the samples of the source at a path. Settle must follow.
+func (s *Set) Retract(path string) {
+	for key, pieces := range s.pieces {
+		s.pieces[key] = slices.DeleteFunc(pieces, func(p piece) bool {
+			if p.source.Path != path {
+				return false
+			}
+			s.count(p.samples, -1)
+			s.stale[key] = true
+			return true
+		})
+	}
+}
+
+func (s *Set) count(samples []Sample, change int) {
+	for i := range samples {
+		prompt := samples[i].Prompt
+		s.samples += change
+		s.prompts[prompt] += change
+		if prompt == 0 || s.prompts[prompt] == 0 {
+			delete(s.prompts, prompt)
+		}
+	}
+}
+
+// Settle groups the steps that have changed, and reports whether any had.
+func (s *Set) Settle(weights Weights) bool {
+	if !slices.Equal(weights.Names, s.weights.Names) || !slices.Equal(weights.Values, s.weights.Values) {
+		s.weights = weights
+		for key, step := range s.built {
+			if step.basis.summed {
+				s.stale[key] = true
+			}
+		}
+	}
+	if len(s.stale) == 0 {
+		return false
+	}
+	for key := range s.stale {
+		if len(s.pieces[key]) == 0 {
+			delete(s.pieces, key)
+			delete(s.built, key)
+		} else {
+			s.built[key] = newStep(key, s.pieces[key], weights)
+		}
+	}
+	clear(s.stale)
+	s.steps = slices.SortedFunc(maps.Values(s.built), func(a, b *Step) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), compareSplits(a.Split, b.Split))
+	})
+	s.splits = splitsOf(s.steps)
+	s.version++
+	return true
+}
+
+// Version changes whenever the steps do.
+func (s *Set) Version() uint64 { return s.version }
+
+// Samples returns their number, in all splits.
+func (s *Set) Samples() int { return s.samples }
+
+// Prompts returns the number of distinct prompts, or 0 if their text is not recorded.
+func (s *Set) Prompts() int { return len(s.prompts) }
+
+// Steps returns those of all splits, earliest first.
+func (s *Set) Steps() []*Step { return s.steps }
+
+// Splits returns training first, and then the others by name.
+func (s *Set) Splits() []*Split { return s.splits }
+
+// Split returns the one of a name, or nil.
+func (s *Set) Split(name string) *Split {
+	if i := slices.IndexFunc(s.splits, func(split *Split) bool { return split.Name == name }); i >= 0 {
+		return s.splits[i]
+	}
+	return nil
+}
