@@ -249,8 +249,6 @@ func (v *View) Do(action keymap.Action) bool {
 		v.choose(v.selected)
 	case action == keymap.Follow:
 		v.tracking, v.choice, v.start = following, 0, nil
-	case action == keymap.ShowAlert:
-		v.deck.Show(v.events)
 	case action == keymap.Export && v.selected != nil:
 		v.env.Export(v.exports())
 	default:
