@@ -87,3 +87,24 @@ func (a Artifact) masked() Artifact {
 	a.Text = secret.Masked(jsontree.Value{Kind: jsontree.String, Key: a.Name, Text: a.Text}).Text
 	return a
 }
+
+// Masked returns a change with the keys hidden in the texts that a reason or a description may quote.
+// It is for what will be cut into words, which must be masked first.
+func (c *Change) Masked() *Change {
+	var masker secret.Masker
+	masked := *c
+	for _, text := range []*string{
+		&masked.Code.Text, &masked.ParentCode.Text, &masked.Response, &masked.Title, &masked.Description, &masked.Changes,
+	} {
+		*text = masker.Code(*text)
+	}
+	if masker.Tally().Keys == 0 {
+		return c
+	}
+	masked.Edits = slices.Clone(c.Edits)
+	for i, edit := range masked.Edits {
+		masked.Edits[i].Search = masker.Code(edit.Search)
+		masked.Edits[i].Replace = masker.Code(edit.Replace)
+	}
+	return &masked
+}

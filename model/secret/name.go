@@ -30,11 +30,15 @@ var (
 	secretTextEndings = []string{"secret", "secrets", "authorization", "credential", "credentials", "cookie", "webhook", "webhookurl", "dbpass", "dbpwd"}
 
 	// keyIssuers stand before "key" in the names of secrets. Most other keys name a field, as prompt_key does.
-	keyIssuers = []string{
+	keyIssuers = append([]string{
 		"api", "auth", "access", "account", "admin", "app", "client", "encryption", "licence", "license", "master", "service", "signing", "ssh",
+	}, services...)
+	services = []string{
 		"anthropic", "aws", "azure", "claude", "cohere", "comet", "deepseek", "fireworks", "gcp", "gemini", "google", "groq", "hf", "huggingface",
 		"llm", "mistral", "neptune", "openai", "openrouter", "together", "wandb", "xai",
 	}
+	// keyUses stand before "key" in the names of what is no secret, however it looks.
+	keyUses = []string{"sort", "step", "metric", "score", "reward", "prompt", "cache", "group", "primary", "public", "hash", "idempotency", "partition"}
 	// tokenizerWords stand before "token" in the names of settings. Most other tokens are secrets.
 	tokenizerWords = []string{
 		"bos", "eos", "eot", "eod", "pad", "padding", "unk", "sep", "cls", "mask", "start", "stop", "end", "begin", "special",
@@ -104,8 +108,7 @@ func wordBeforeLast(name string) string {
 
 // isVariableName recognises a variable of the environment such as ACME_KEY, other than the usual settings.
 func isVariableName(key string) bool {
-	settings := []string{"sort", "step", "metric", "score", "reward", "prompt", "cache", "group", "primary", "public"}
-	return strings.Contains(key, "_KEY") && key == strings.ToUpper(key) && !slices.Contains(settings, wordBeforeLast(key))
+	return strings.Contains(key, "_KEY") && key == strings.ToUpper(key) && !slices.Contains(keyUses, wordBeforeLast(key))
 }
 
 // hides reports whether a text under a name of this secrecy is a secret.
@@ -124,15 +127,4 @@ func (level secrecy) hides(text string) bool {
 func isShortNumber(text string) bool {
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil && (len(text) < 6 || strings.Contains(text, "."))
-}
-
-// looksRandom reports whether a text has a long stretch of letters mixed with digits, as generated keys do and names do not.
-func looksRandom(text string) bool {
-	const shortest = 16
-	for stretch := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(stretch) >= shortest && strings.ContainsFunc(stretch, unicode.IsDigit) && strings.ContainsFunc(stretch, unicode.IsLetter) {
-			return true
-		}
-	}
-	return false
 }

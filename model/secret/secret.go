@@ -69,7 +69,10 @@ func mask(v jsontree.Value, around surroundings) (masked jsontree.Value, changed
 	for i, item := range items {
 		inner := around
 		if v.Kind == jsontree.Array && i > 0 && !strings.HasPrefix(item.Text, "-") {
-			inner.level = max(inner.level, secrecyOfFlag(items[i-1]))
+			inner.level = max(inner.level, secrecyOfItem(items, i))
+		}
+		if strings.EqualFold(item.Key, "value") {
+			inner.level = max(inner.level, secrecyOfPair(items))
 		}
 		item, hidden := mask(item, inner)
 		if !hidden {
@@ -84,12 +87,37 @@ func mask(v jsontree.Value, around surroundings) (masked jsontree.Value, changed
 	return v, changed
 }
 
-// secrecyOfFlag judges what follows an argument such as "--api-key".
-func secrecyOfFlag(argument jsontree.Value) secrecy {
-	if !strings.HasPrefix(argument.Text, "--") || strings.ContainsAny(argument.Text, " \n=") {
-		return public
+// secrecyOfPair judges the value in an object such as {name: WANDB_API_KEY, value: ...}.
+func secrecyOfPair(members []jsontree.Value) (level secrecy) {
+	for _, member := range members {
+		if strings.EqualFold(member.Key, "name") || strings.EqualFold(member.Key, "key") {
+			level = max(level, secrecyOfLabel(member.Text))
+		}
 	}
-	return secrecyOf("", argument.Text)
+	return level
+}
+
+// secrecyOfLabel judges a name that is itself a value. A plain word such as "token" may be mere data.
+func secrecyOfLabel(label string) secrecy {
+	level := secrecyOf("", label)
+	if level == secretText && !strings.ContainsAny(label, "_-") || strings.ContainsAny(label, " \n=") {
+		return min(level, secretIfRandom)
+	}
+	return level
+}
+
+// secrecyOfItem judges an item of a list by the one before it: a flag such as "--api-key", or the name in a pair.
+func secrecyOfItem(items []jsontree.Value, index int) secrecy {
+	before := items[index-1].Text
+	switch {
+	case items[index-1].Kind != jsontree.String || strings.ContainsAny(before, " \n="):
+		return public
+	case strings.HasPrefix(before, "--"):
+		return secrecyOf("", before)
+	case len(items) == 2:
+		return min(secrecyOf("", before), secretIfRandom)
+	}
+	return public
 }
 
 func hide(secret string, found *[]string) string {

@@ -51,7 +51,8 @@ func TestMaskedGoesByNamesAndLeavesCode(t *testing.T) {
 	for _, v := range []jsontree.Value{
 		text("llm.token", secret), text("ACME_TOKEN", secret), text("GEMINI_KEY", secret), text("azureKey", secret),
 		object("comet", text("key", secret)), text("vendor_key", secret+secret), text("extra", `{"password": "`+secret+`"}`),
-		object("prompt", text("api_key", secret)),
+		object("prompt", text("api_key", secret)), object("env", text("name", "WANDB_API_KEY"), text("value", secret)),
+		object("tag", text("Value", secret), text("Key", "hf-token")), list("pair", text("", "API_KEY"), text("", secret+secret)),
 	} {
 		if masked := Masked(v).String(); strings.Contains(masked, secret) {
 			t.Errorf("%s: %s", v.Key, masked)
@@ -59,7 +60,8 @@ func TestMaskedGoesByNamesAndLeavesCode(t *testing.T) {
 	}
 	const code = `get("https://ada:pw@host/", api_key="k")`
 	plain := object("", text("child_code", code), object("prompt", text("user", code)), list("policy_actions", text("", code)),
-		text("pad_token", "[PAD]"), text("reward_fn_key", "data_source"), object("sort", text("key", "loss")), text("token", "0.25"))
+		text("pad_token", "[PAD]"), text("reward_fn_key", "data_source"), object("sort", text("key", "loss")), text("token", "0.25"),
+		object("field", text("name", "token"), text("value", "the")), list("columns", text("", "token"), text("", "count")))
 	if masked := Masked(plain); !masked.Equal(plain) {
 		t.Errorf("got %s", masked)
 	}

@@ -5,42 +5,33 @@ import (
 	"strings"
 )
 
-// MaskText returns a text with its secrets hidden: credentials in URLs, values after
-// names such as api_key (in JSON, a command line or a query), bearer tokens, and keys
-// with a well-known prefix. It is for messages, failures, log lines and settings, and
-// must come before they are cut or wrapped. Code, prompts and responses do not go through it.
+// MaskText is MaskCode for messages, failures, log lines and settings. There a name such as api_key
+// is enough (in JSON, a command line or a query), whatever its value looks like.
 func MaskText(text string) string { return maskText(text, nil) }
 
 func maskText(text string, found *[]string) string {
-	var masked strings.Builder
-	copied := 0
+	secrets := new(Masker).find(text)
 	for at := 0; at < len(text); {
 		if !isWordByte(text[at]) {
 			at++
 			continue
 		}
 		word := span{at, skipWhile(text, at, isWordByte)}
-		secret := secretAt(text, word)
-		if secret.empty() {
-			at = word.end
-			continue
+		at = word.end
+		if secret := secretAt(text, word); !secret.empty() {
+			secrets = append(secrets, secret)
+			at = secret.end
 		}
-		masked.WriteString(text[copied:secret.start])
-		masked.WriteString(hide(secret.of(text), found))
-		copied = secret.end
-		at = secret.end
 	}
-	if copied == 0 {
-		return text
-	}
-	masked.WriteString(text[copied:])
-	return masked.String()
+	return replace(text, disjoint(secrets), found)
 }
 
 // span is a part of a text.
 type span struct{ start, end int }
 
 func (s span) empty() bool { return s.end <= s.start }
+
+func (s span) length() int { return s.end - s.start }
 
 func (s span) of(text string) string { return text[s.start:s.end] }
 
@@ -68,39 +59,17 @@ func skipWhile(text string, at int, holds func(byte) bool) int {
 	return at
 }
 
-// secretAt returns the secret that a word is or introduces, if any.
+// secretAt returns the secret that a word introduces, if any.
 func secretAt(text string, word span) span {
 	name := word.of(text)
 	ahead := text[:min(len(text), word.end+longestSecret)]
 	switch {
-	case isIssuedKey(name):
-		return span{word.start, word.start + len(strings.TrimRight(name, "."))}
 	case strings.HasPrefix(text[word.end:], "://"):
 		return credentialsInURL(ahead, name, word.end+len("://"))
 	case strings.EqualFold(name, "bearer"):
 		return bearerToken(ahead, word.end)
 	}
 	return assignedSecret(ahead, word)
-}
-
-// keyPrefixes begin the keys of well-known services.
-var keyPrefixes = []string{
-	"sk-", "sk_live_", "hf_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "gsk_", "xai-", "xoxb-", "xoxp-", "AIza", "AKIA", "wandb_v1_",
-}
-
-func isIssuedKey(word string) bool {
-	const shortest = 16
-	if len(word) < shortest {
-		return false
-	}
-	for _, prefix := range keyPrefixes {
-		if rest, found := strings.CutPrefix(word, prefix); found {
-			// Names such as hf_model_name_2 share the prefixes that end in an underscore.
-			return looksRandom(rest) || !strings.HasSuffix(prefix, "_") && strings.ContainsAny(rest, "0123456789") ||
-				len(rest) >= 2*shortest && !strings.ContainsAny(rest, "_.")
-		}
-	}
-	return false
 }
 
 // credentialsInURL finds the password in user:password@host, or the token in https://token@host.
@@ -137,7 +106,7 @@ func bearerToken(text string, after int) span {
 	start := skipBlanks(text, after)
 	token := span{start, skipWhile(text, start, isBareValueByte)}
 	isWord := strings.Trim(token.of(text), "abcdefghijklmnopqrstuvwxyz.:") == ""
-	if start == after || isWord || token.end-token.start < shortest && !strings.ContainsAny(token.of(text), "0123456789") {
+	if start == after || isWord || token.length() < shortest && !strings.ContainsAny(token.of(text), "0123456789") {
 		return span{}
 	}
 	return token
@@ -165,25 +134,51 @@ func assignedSecret(text string, word span) span {
 	case separator == word.end:
 		return span{}
 	}
-	level := secrecyOf("", name)
-	before := text[:word.start]
-	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
-	afterAPI := len(before) >= 4 && strings.EqualFold(before[len(before)-4:], "api ")
-	if inQuery && slices.Contains(querySecrets, strings.ToLower(name)) || afterAPI && level != public {
-		level = max(level, secretText)
-	}
+	level := secrecyAt(text, word)
 	if level == public {
 		return span{}
 	}
 	value, quoted := valueAt(text, start)
-	isProse := text[separator] == ':' && nameEnd == word.end && strings.EqualFold(name, "token") && !afterAPI
+	isProse := text[separator] == ':' && nameEnd == word.end && strings.EqualFold(name, "token") && !followsAPI(text, word)
 	if isProse { // as in "unexpected token: x"
 		level = secretIfRandom
 	}
-	if !level.hides(value.of(text)) || !quoted && isNoValue(value.of(text)) || strings.HasPrefix(value.of(text), "--") {
+	if !level.hides(value.of(text)) || strings.HasPrefix(value.of(text), "--") {
+		return span{}
+	}
+	spaced := text[separator] == '=' && start > separator+1
+	if !quoted && (isNoValue(value.of(text)) || isCode(text, value, spaced && level < secretValue)) {
 		return span{}
 	}
 	return value
+}
+
+// secrecyAt judges a name by what stands before it too.
+func secrecyAt(text string, word span) secrecy {
+	name, before := word.of(text), text[:word.start]
+	level := secrecyOf("", name)
+	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
+	if inQuery && slices.Contains(querySecrets, strings.ToLower(name)) || level != public && followsAPI(text, word) {
+		return max(level, secretText)
+	}
+	return level
+}
+
+func followsAPI(text string, word span) bool {
+	const api = "api "
+	return word.start >= len(api) && strings.EqualFold(text[word.start-len(api):word.start], api)
+}
+
+// isCode recognises a call, an index or a type where a value would be, as in the lines that a traceback
+// quotes. Where the name is a common one for a variable, so is any plain word.
+func isCode(text string, value span, variable bool) bool {
+	head := span{value.start, skipWhile(text, value.start, isWordByte)}
+	if head.empty() || !isWordy(head.of(text)) && strings.ContainsAny(head.of(text), digits) {
+		return false
+	}
+	rest := text[head.end:]
+	isType := strings.HasPrefix(rest, " = ")
+	return variable || isType || strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, "[") || strings.HasPrefix(head.of(text), "self.")
 }
 
 func isNoValue(word string) bool {

@@ -38,6 +38,7 @@ func TestMaskTextLeavesSettingsAndProse(t *testing.T) {
 		"unexpected token: ')'", "api_key=None", `{"api_key": null, "token": 17}`, "time_per_token=0.031", "the bearer of bad news",
 		"http://localhost:8000/v1/@me", "ssh://git@host/r", "https://example.com/@ada", "http://[::1]:80/a@b", "--use-token --fast",
 		"hf_model_name_or_path_2", "task-0123456789abcdef0123", "if token == other:", "SORT_KEY=reward",
+		"token = tokens[0]", "secret = rng.randint(0, 9)", `api_key = os.getenv("KEY")`, "token = word", "api_key: str = load()",
 	} {
 		if got := MaskText(plain); got != plain {
 			t.Errorf("%s became %s", plain, got)

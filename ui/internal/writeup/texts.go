@@ -19,9 +19,17 @@ import (
 
 // mask hides secrets. The screen shows code and prompts as written, but a report leaves the machine.
 func (e *evolution) mask(content string) string {
-	masked := secret.MaskText(content)
+	masked := secret.MaskCode(content)
 	e.masked = e.masked || masked != content
 	return masked
+}
+
+// maskNote stands beside a listing that is not as written.
+func maskNote(changed bool) []page.Block {
+	if !changed {
+		return nil
+	}
+	return []page.Block{page.Note("Keys are masked here as " + secret.Mask + "; 'evoscope show' prints the exact text.")}
 }
 
 // take returns the first lines that fit one of some parts of the room that is left, and uses that up.
@@ -75,10 +83,11 @@ func (e *evolution) program(best *lineage.Program) []page.Block {
 	}
 	for _, component := range firstOf(e.writer, components, e.room.rows, "component", "'evoscope show' prints them all") {
 		language := syntax.For(cmp.Or(e.run.Lineage.Extension(), best.Language()), component.Text)
-		all := linesOf(e.mask(component.Text))
+		masked := e.mask(component.Text)
+		all := linesOf(masked)
 		lines, rest := e.take(all, programParts)
 		listing := page.Listing{Language: strings.TrimPrefix(language.Extension, "."), Lines: e.coloured(lines, language), Wrapped: language.Plain()}
-		blocks = append(blocks, page.Fold{Summary: component.Name + ", " + format.Plural(len(all), "line"), Open: e.Format == HTML, Blocks: listed(listing, rest)})
+		blocks = append(blocks, page.Fold{Summary: component.Name + ", " + format.Plural(len(all), "line"), Open: e.Format == HTML, Blocks: append(maskNote(masked != component.Text), listed(listing, rest)...)})
 	}
 	return blocks
 }
@@ -97,17 +106,7 @@ func (e *evolution) coloured(lines []string, language syntax.Language) []text.Li
 	return shown
 }
 
-// maskChange masks the texts from which a step's reason and diff are made, since a secret that has been cut is no longer recognised.
-func (e *evolution) maskChange(change *lineage.Change) {
-	change.Code.Text = e.mask(change.Code.Text)
-	change.ParentCode.Text = e.mask(change.ParentCode.Text)
-	change.Response = secret.MaskText(change.Response)
-	change.Title = secret.MaskText(change.Title)
-	change.Description = secret.MaskText(change.Description)
-	change.Changes = secret.MaskText(change.Changes)
-}
-
-// diff takes a change that has been masked, and one of some parts of the room.
+// diff takes one of some parts of the room.
 func (e *evolution) diff(p *lineage.Program, change *lineage.Change, parts int) []page.Block {
 	if !change.Comparable() {
 		return nil
@@ -118,8 +117,12 @@ func (e *evolution) diff(p *lineage.Program, change *lineage.Change, parts int) 
 	}
 	var folds []page.Block
 	for _, pair := range pairs {
-		patch := patchLines(e.mask(pair.Before), e.mask(pair.After))
+		before, after := e.mask(pair.Before), e.mask(pair.After)
+		patch := patchLines(before, after)
 		if len(patch) == 0 {
+			if before == after && pair.Before != pair.After {
+				folds = append(folds, page.Note("Only a key changed, which is masked."))
+			}
 			continue
 		}
 		summary := "Diff"
@@ -131,8 +134,10 @@ func (e *evolution) diff(p *lineage.Program, change *lineage.Change, parts int) 
 			summary += ", of rebuilt code"
 		}
 		lines, rest := e.take(patch, parts)
+		showsMask := slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, secret.Mask) })
 		listing := page.Listing{Language: "diff", Lines: withChangedWords(lines), Wrapped: true}
-		folds = append(folds, page.Fold{Summary: summary, Blocks: listed(listing, rest)})
+		note := maskNote(showsMask && (before != pair.Before || after != pair.After))
+		folds = append(folds, page.Fold{Summary: summary, Blocks: append(note, listed(listing, rest)...)})
 	}
 	return folds
 }
@@ -192,12 +197,16 @@ func (e *evolution) exchange(texts lineage.Texts) []page.Block {
 	parts := []lineage.Component{{Name: "System prompt", Text: texts.System}, {Name: "Prompt", Text: texts.Prompt}, {Name: "Response", Text: texts.Response}}
 	var folds []page.Block
 	for _, part := range slices.DeleteFunc(parts, func(c lineage.Component) bool { return c.Text == "" }) {
-		lines, rest := e.take(linesOf(e.mask(part.Text)), stepParts)
+		masked := e.mask(part.Text)
+		lines, rest := e.take(linesOf(masked), stepParts)
 		listing := page.Listing{Language: "text", Lines: plainLines(lines), Wrapped: true}
-		folds = append(folds, page.Fold{Summary: part.Name, Blocks: listed(listing, rest)})
+		folds = append(folds, page.Fold{Summary: part.Name, Blocks: append(maskNote(masked != part.Text), listed(listing, rest)...)})
 	}
 	if folds == nil {
 		return []page.Block{page.Note("Its prompt and response are not on record.")}
 	}
 	return folds
 }
+
+// maskChange masks the response from which a step's reason is made.
+func (e *evolution) maskChange(change *lineage.Change) { change.Response = change.Masked().Response }
