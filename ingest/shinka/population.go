@@ -22,10 +22,11 @@ type population struct {
 	folder folder
 	fields fieldTable
 
-	rows    map[int64]*knownRow
-	byID    map[string]*knownRow
-	lastRow int64
-	scans   int
+	rows           map[int64]*knownRow
+	byID           map[string]*knownRow
+	lastRow        int64
+	lastGeneration int32
+	scans          int
 	// withoutVerdict has the generation of each incorrect row whose folder has not said why.
 	withoutVerdict map[int64]int32
 	flaws          map[int64]string
@@ -121,6 +122,7 @@ func (p *population) remember(row *programRow) {
 	p.rows[row.id] = known
 	p.byID[known.id] = known
 	p.lastRow = max(p.lastRow, row.id)
+	p.lastGeneration = max(p.lastGeneration, row.generation)
 	if known.time > 1 { // a copy without a time has the least above zero
 		p.earliest = min(cmp.Or(p.earliest, known.time), known.time)
 		p.latest = max(p.latest, known.time)

@@ -46,6 +46,8 @@ type reader struct {
 	// reviewErr and newsErr are why the last review, or a later look for new rows, was not whole.
 	reviewErr, newsErr error
 	recordedBest       string
+	unrecorded         string // what the folder has beyond the database
+	nextFolderLook     time.Time
 	warnings           []model.Warning // as last sent
 }
 
@@ -81,11 +83,29 @@ func (r *reader) Read(ctx context.Context, out tail.Sink) bool {
 	if r.log != nil {
 		changed = r.log.read(ctx, out) || changed
 		changed = r.prompts.read(ctx, out) || changed
+		looked = r.compareFolder(looked) || looked
 	}
 	if (changed || looked) && ctx.Err() == nil {
 		r.sendState(out)
 	}
 	return changed
+}
+
+// compareFolder looks now and then for iterations that the database lacks, and reports whether the finding has changed.
+func (r *reader) compareFolder(databaseWasRead bool) bool {
+	const every = 30 * time.Second
+	mayHaveCaughtUp := databaseWasRead && r.unrecorded != ""
+	if len(r.programs.rows) == 0 || time.Now().Before(r.nextFolderLook) && !mayHaveCaughtUp {
+		return false
+	}
+	r.nextFolderLook = time.Now().Add(every)
+	last := r.programs.lastGeneration
+	for _, failure := range r.attempts.failures {
+		last = max(last, failure.Iteration)
+	}
+	before := r.unrecorded
+	r.unrecorded = r.programs.folder.unrecorded(last)
+	return r.unrecorded != before
 }
 
 // readDatabase reports whether the database had changed, and whether it was looked into, as it also is for a review.
@@ -209,8 +229,15 @@ func (r *reader) currentWarnings() (warnings []model.Warning) {
 		const message = "its -wal file is damaged, so the newest changes are missing; what came before was kept"
 		warnings = append(warnings, model.Warning{File: r.path, Message: message})
 	}
+	if r.version.LogStale {
+		const message = "its -wal file is older than the database, as after copying a run twice, and was ignored"
+		warnings = append(warnings, model.Warning{File: r.path, Message: message, Severity: model.Notice})
+	}
+	if r.unrecorded != "" {
+		warnings = append(warnings, model.Warning{File: r.path, Message: r.unrecorded, Severity: model.Odd})
+	}
 	if r.version.Unfinished {
-		const message = "a writer has locked the database in the middle of a change, or died there; rows may be missing or not final"
+		const message = "a writer has locked the database in the middle of a change, or died there; what it has not committed is left out"
 		warnings = append(warnings, model.Warning{File: r.path, Message: message, Severity: model.Pending})
 	}
 	for _, id := range slices.Sorted(maps.Keys(r.programs.flaws)) {

@@ -2,6 +2,7 @@ package livedb
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -74,9 +75,14 @@ func (c *connection) selecting(table Table) (*sqlite3.Stmt, error) {
 }
 
 func (c *connection) close() {
-	defer func() { _ = recover() }() // one that ran out of memory may panic again, and is given up all the same
 	for _, statement := range c.statements {
-		statement.Close()
+		closeQuietly(statement)
 	}
+	closeQuietly(c.Conn)
+}
+
+// closeQuietly outlives a second panic of what ran out of memory, so that the rest is still freed.
+func closeQuietly(c io.Closer) {
+	defer func() { _ = recover() }()
 	c.Close()
 }

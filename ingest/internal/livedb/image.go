@@ -24,7 +24,10 @@ type Version struct {
 	Written time.Time
 	// LogDamaged is true if the "-wal" file holds commits that cannot be read.
 	LogDamaged bool
+	// LogStale is true if the "-wal" file is older than the main one, and is ignored. Copying a run twice leaves it so.
+	LogStale bool
 	// Unfinished is true if a writer that uses no "-wal" file is in the middle of a change, or died there.
+	// The database is then read as it was before.
 	Unfinished bool
 
 	mainSize, mainTime int64
@@ -32,46 +35,106 @@ type Version struct {
 	logEnd             int64
 }
 
-// image is the database as a checkpoint would leave it: the main file with the log laid over it.
+// overlay is the pages of a side file that stand in for those of the main file. The zero value has none.
+type overlay struct {
+	pages     map[int64]int64 // from a page's number to its offset
+	pageSize  int64
+	pageCount int64 // of the database that results
+}
+
+// image is the database as of its last commit: the main file, with a side file laid over it.
 type image struct {
 	path     string
 	main     *os.File
 	mainInfo fs.FileInfo
+	header   mainHeader
 	ahead    readAhead // of the main file
-	log      *os.File  // nil if there is none
-	index    *logIndex
-	version  Version
+	// These are nil if there is none. side is the one that the overlay is of.
+	log, journal, side *os.File
+	overlay
+	journalLook journalLook
+	version     Version
 	// cut is set once a page was asked for that the files do not have.
 	cut bool
 }
 
-// openImage looks at the main file first, so that the log covers any checkpoint that is under way.
-func openImage(path string, index *logIndex) (*image, error) {
+// openImage looks at the main file first, so that the side files cover any change to it that is under way.
+func openImage(path string, index *logIndex, journal *journalIndex) (*image, error) {
 	main, info, err := openRegular(path)
 	if err != nil {
 		return nil, err
 	}
-	m := &image{path: path, main: main, mainInfo: info, ahead: readAhead{file: main}, index: index}
-	written := info.ModTime()
-	log, logInfo, err := openRegular(path + "-wal")
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		*index = logIndex{}
-	case err != nil:
+	m := &image{path: path, main: main, mainInfo: info, header: readHeader(main, 0), ahead: readAhead{file: main}}
+	m.version = Version{Written: info.ModTime(), mainSize: info.Size(), mainTime: info.ModTime().UnixNano()}
+	if err := m.layLog(index); err != nil {
 		main.Close()
 		return nil, err
-	default:
-		m.log = log
-		index.update(log, logInfo.Size())
-		if index.pageCount > 0 && logInfo.ModTime().After(written) {
-			written = logInfo.ModTime()
-		}
 	}
-	m.version = Version{
-		Size: m.size(), Written: written, LogDamaged: index.damaged, Unfinished: hasLiveJournal(path),
-		mainSize: info.Size(), mainTime: info.ModTime().UnixNano(), logHeader: index.header, logEnd: index.end,
+	m.journal, m.journalLook = openJournal(path)
+	if m.journal != nil && m.side == nil {
+		journal.update(m.journal, m.journalLook)
+		m.side, m.overlay = m.journal, journal.overlay
 	}
+	m.version.Unfinished = m.journal != nil
+	m.version.Size = m.size()
 	return m, nil
+}
+
+func (m *image) layLog(index *logIndex) error {
+	log, info, err := openRegular(m.path + "-wal")
+	if errors.Is(err, fs.ErrNotExist) {
+		*index = logIndex{}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	m.log = log
+	index.update(log, info.Size())
+	m.version.LogDamaged = index.damaged
+	m.version.logHeader = index.header
+	m.version.logEnd = index.end
+	m.version.LogStale = m.hasOutgrown(index.overlay)
+	if index.pageCount == 0 || m.version.LogStale {
+		return nil
+	}
+	m.side, m.overlay = log, index.overlay
+	if info.ModTime().After(m.version.Written) {
+		m.version.Written = info.ModTime()
+	}
+	return nil
+}
+
+// hasOutgrown reports whether the main file has more pages than the log's last commit, which it can only have
+// by being newer. The exception is a vacuum, which is either automatic, or counts as a change of the schema.
+func (m *image) hasOutgrown(log overlay) bool {
+	if log.pageCount == 0 || m.header.pageCount() <= log.pageCount || m.header.vacuumsItself() {
+		return false
+	}
+	firstPage, logged := log.pages[1]
+	return !logged || readHeader(m.log, firstPage).schemaChanges() <= m.header.schemaChanges()
+}
+
+// mainHeader is the start of a database's first page.
+type mainHeader [56]byte
+
+// readHeader returns the zero header for what is no database.
+func readHeader(file io.ReaderAt, offset int64) (h mainHeader) {
+	if _, err := file.ReadAt(h[:], offset); err != nil || string(h[:len(Magic)]) != Magic {
+		return mainHeader{}
+	}
+	return h
+}
+
+func (h mainHeader) pageCount() int64      { return int64(binary.BigEndian.Uint32(h[28:])) }
+func (h mainHeader) schemaChanges() uint32 { return binary.BigEndian.Uint32(h[40:]) }
+func (h mainHeader) vacuumsItself() bool   { return binary.BigEndian.Uint32(h[52:]) != 0 }
+
+func (h mainHeader) pageSize() int64 {
+	if size := binary.BigEndian.Uint16(h[16:]); size != 1 {
+		return int64(size)
+	}
+	return 65536
 }
 
 func openRegular(path string) (*os.File, fs.FileInfo, error) {
@@ -90,43 +153,22 @@ func openRegular(path string) (*os.File, fs.FileInfo, error) {
 	return file, info, nil
 }
 
-// hasLiveJournal reports whether a rollback journal is in force, so that the main file may hold half of a change.
-func hasLiveJournal(path string) bool {
-	journal, _, err := openRegular(path + "-journal")
-	if err != nil {
-		return false
-	}
-	defer journal.Close()
-	var first [1]byte
-	_, err = journal.ReadAt(first[:], 0)
-	return err == nil && first[0] != 0
-}
-
 // size believes the header of a file that is cut, since SQLite would otherwise refuse all of it.
 func (m *image) size() int64 {
-	if m.index.pageCount > 0 {
-		return m.index.pageCount * m.index.header.pageSize()
+	if m.pages != nil {
+		return m.pageCount * m.pageSize
 	}
-	var header [32]byte
-	if _, err := m.main.ReadAt(header[:], 0); err != nil || string(header[:len(Magic)]) != Magic {
-		return m.mainInfo.Size()
-	}
-	pageSize := int64(binary.BigEndian.Uint16(header[16:]))
-	if pageSize == 1 {
-		pageSize = 65536
-	}
-	return max(m.mainInfo.Size(), pageSize*int64(binary.BigEndian.Uint32(header[28:])))
+	return max(m.mainInfo.Size(), m.header.pageSize()*m.header.pageCount())
 }
 
 // readAt serves a read, which SQLite never lets cross a page.
 func (m *image) readAt(p []byte, offset int64) (int, error) {
 	var file io.ReaderAt = &m.ahead
 	at := offset
-	if m.index.pageCount > 0 {
-		pageSize := m.index.header.pageSize()
-		if start, logged := m.index.pages[offset/pageSize+1]; logged {
-			file = m.log
-			at = start + offset%pageSize
+	if m.pages != nil {
+		if start, laidOver := m.pages[offset/m.pageSize+1]; laidOver {
+			file = m.side
+			at = start + offset%m.pageSize
 		}
 	}
 	n, err := file.ReadAt(p, at)
@@ -156,13 +198,22 @@ func (m *image) held() bool {
 	if err != nil || info.Size() != m.mainInfo.Size() || !info.ModTime().Equal(m.mainInfo.ModTime()) {
 		return false
 	}
+	journal, look := openJournal(m.path)
+	if journal != nil {
+		journal.Close()
+	}
+	if look != m.journalLook {
+		return false
+	}
 	return m.log == nil || headerOf(m.log) == m.version.logHeader
 }
 
 func (m *image) close() {
 	m.ahead.release()
 	m.main.Close()
-	if m.log != nil {
-		m.log.Close()
+	for _, side := range []*os.File{m.log, m.journal} {
+		if side != nil {
+			side.Close()
+		}
 	}
 }

@@ -4,6 +4,7 @@
 // No mode of SQLite's own does that: "immutable" ignores the write-ahead log, which
 // has the newest rows, and "ro" creates or rewrites the side files. So this package
 // lays the log over the main file, and gives SQLite the result as a plain database.
+// A rollback journal is laid over it likewise, which hides a change that is not committed.
 // A read that the writer overtook, by a checkpoint or by starting the log again, is repeated.
 package livedb
 
@@ -36,12 +37,13 @@ var lastName atomic.Int64
 type DB struct {
 	path string
 
-	mu    sync.Mutex
-	index logIndex
-	image *image      // during a call
-	conn  *connection // for as long as the version stays
-	idle  *time.Timer
-	batch int // how many rows a Scan has time for
+	mu      sync.Mutex
+	index   logIndex
+	journal journalIndex
+	image   *image      // during a call
+	conn    *connection // for as long as the version stays
+	idle    *time.Timer
+	batch   int // how many rows a Scan has time for
 }
 
 // New returns the database at a path, which need not exist yet.
@@ -57,7 +59,7 @@ func New(path string) *DB {
 func (d *DB) Version() (Version, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	m, err := openImage(d.path, &d.index)
+	m, err := openImage(d.path, &d.index, &d.journal)
 	if err != nil {
 		return Version{}, err
 	}
@@ -74,12 +76,15 @@ func (d *DB) read(ctx context.Context, use func(*connection) error) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		m, err := openImage(d.path, &d.index)
+		m, err := openImage(d.path, &d.index, &d.journal)
 		if err != nil {
 			return err
 		}
 		d.image = m
-		err = d.try(use)
+		err = d.try(use, usualMemory)
+		if errors.Is(err, errTooLarge) {
+			err = d.tryLarge(use)
+		}
 		held := m.held()
 		m.close()
 		if held {
@@ -90,19 +95,26 @@ func (d *DB) read(ctx context.Context, use func(*connection) error) error {
 	return ErrRestless
 }
 
-func (d *DB) try(use func(*connection) error) (err error) {
+func (d *DB) tryLarge(use func(*connection) error) error {
+	oneLarge.Lock()
+	defer oneLarge.Unlock()
+	defer d.disconnect()
+	return d.try(use, largeMemory)
+}
+
+func (d *DB) try(use func(*connection) error, memory int64) (err error) {
 	defer func() {
-		// The library panics when a row needs more memory than a connection may have.
-		if cause := recover(); cause != nil {
+		if recovered := recover(); recovered != nil {
 			d.disconnect()
-			err = fmt.Errorf("the database is damaged, or a row is too large (%v)", cause)
+			cause, _ := recovered.(error)
+			err = causeOfPanic(cause)
 		}
 	}()
 	if d.conn != nil && d.conn.version != d.image.version {
 		d.disconnect()
 	}
 	if d.conn == nil {
-		err = d.connect()
+		err = d.connect(memory)
 	}
 	if err == nil {
 		err = use(d.conn)
@@ -136,12 +148,14 @@ func (p pages) Size() (int64, error) { return p.db.image.version.Size, nil }
 
 func (p pages) ReadAt(b []byte, offset int64) (int, error) { return p.db.image.readAt(b, offset) }
 
-func (d *DB) connect() error {
+func (d *DB) connect(memory int64) error {
+	d.admit()
 	name := fmt.Sprint("livedb", lastName.Add(1))
 	readervfs.Create(name, pages{d})
 	defer readervfs.Delete(name)
-	conn, err := sqlite3.OpenFlags("file:"+name+"?vfs=reader", sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), memory), "file:"+name+"?vfs=reader&mode=ro")
 	if err != nil {
+		d.disconnect()
 		return err
 	}
 	d.conn = &connection{Conn: conn, version: d.image.version, statements: map[string]*sqlite3.Stmt{}}
@@ -150,14 +164,6 @@ func (d *DB) connect() error {
 		return err
 	}
 	return nil
-}
-
-func (d *DB) disconnect() {
-	conn := d.conn
-	d.conn = nil
-	if conn != nil {
-		conn.close()
-	}
 }
 
 func (d *DB) closeWhenIdle() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 
@@ -90,9 +91,17 @@ type Damage struct {
 	// Row is the first row id that may be lost.
 	Row   int64
 	Cause error
+	// Oversized counts the rows that were too large, if nothing else is wrong.
+	Oversized int
 }
 
 func (d *Damage) Error() string {
+	switch {
+	case d.Oversized == 1:
+		return fmt.Sprintf("%v: row %d of %s was not read; the others were kept", d.Cause, d.Row, d.Table)
+	case d.Oversized > 1:
+		return fmt.Sprintf("%v: %d rows of %s were not read, from row %d; the others were kept", d.Cause, d.Oversized, d.Table, d.Row)
+	}
 	return d.Cause.Error() + ": some of " + d.Table + " was lost, from row " + strconv.FormatInt(d.Row, 10) + "; what could be read was kept"
 }
 
@@ -125,6 +134,9 @@ func Scan[T any](ctx context.Context, d *DB, table Table, from int64, parse func
 			reached = at
 			return d.readBatch(c, table, &reached, func(row Row) { rows = append(rows, parse(row)) })
 		})
+		if errors.Is(err, errTooLarge) && reached.begun {
+			err = d.passOver(ctx, table, &reached)
+		}
 		if err != nil {
 			return err
 		}
@@ -134,6 +146,31 @@ func Scan[T any](ctx context.Context, d *DB, table Table, from int64, parse func
 	if at.damage != nil {
 		return at.damage
 	}
+	return nil
+}
+
+// passOver moves beyond the next row, which is too large to read.
+func (d *DB) passOver(ctx context.Context, table Table, at *cursor) error {
+	var id int64
+	err := d.read(ctx, func(c *connection) error {
+		statement, err := c.selecting(Table{Name: table.Name})
+		if err != nil {
+			return err
+		}
+		probe := cursor{next: at.next}
+		_, err = readRun(statement, &probe, 1, func(row Row) { id = row.ID() })
+		return err
+	})
+	if err != nil || id < at.next {
+		return cmp.Or(err, errTooLarge)
+	}
+	if at.damage == nil {
+		at.damage = &Damage{Table: table.Name, Row: id, Cause: errTooLarge, Oversized: 1}
+	} else if at.damage.Oversized > 0 {
+		at.damage.Oversized++
+	}
+	at.done = id >= at.last
+	at.next = id + 1
 	return nil
 }
 
@@ -156,6 +193,8 @@ func (d *DB) readBatch(c *connection, table Table, at *cursor, take func(Row)) e
 		at.next = max(at.next, 1)
 		if at.damage == nil {
 			at.damage = &Damage{Table: table.Name, Row: at.next, Cause: d.explain(err)}
+		} else if at.damage.Oversized > 0 {
+			at.damage = &Damage{Table: table.Name, Row: at.damage.Row, Cause: d.explain(err)}
 		}
 		at.lost++
 		at.done = at.lost > maxLost || at.next >= at.last

@@ -63,11 +63,10 @@ func (c checksum) over(data []byte, bigEndian bool) checksum {
 // logIndex says where in a write-ahead log the latest committed copy of each page lies.
 type logIndex struct {
 	header logHeader
-	pages  map[int64]int64 // from a page's number to its offset
 	// These are as of the last commit.
-	end       int64
-	sum       checksum
-	pageCount int64
+	overlay
+	end int64
+	sum checksum
 	// damaged is true if commits lie beyond something that cannot be trusted.
 	damaged bool
 }
@@ -84,6 +83,7 @@ func (x *logIndex) update(log io.ReaderAt, size int64) {
 	}
 	if x.pages == nil {
 		x.pages = map[int64]int64{}
+		x.pageSize = header.pageSize()
 		x.end = logHeaderSize
 		x.sum = storedChecksum(header[24:])
 	}
