@@ -48,16 +48,17 @@ func Entries(data []byte, keys ...string) (jsontree.Value, error) {
 	if !Begins(data) {
 		return object, errors.New("not a pickle of protocol 2 to 5")
 	}
-	program, problem := sanitise(data)
+	program, problem := outlineOf(data).program(keys)
+	if program == nil {
+		return object, problem
+	}
 	top, err := load(program)
 	if err != nil {
 		return object, cmp.Or(problem, err)
 	}
 	dict, isDict := top.(*types.Dict)
-	if problem != nil {
-		dict = wholeEntries(top)
-	} else if !isDict {
-		return object, errNotDict
+	if !isDict {
+		return object, cmp.Or(problem, errNotDict)
 	}
 	left := budget{values: maxValues, text: MaxSize}
 	wanted := slices.Clone(keys)
@@ -94,18 +95,4 @@ func load(program []byte) (top any, err error) {
 		return nil, fmt.Errorf("the pickle is damaged: %w", err)
 	}
 	return top, nil
-}
-
-// wholeEntries takes the keys and values that were waiting for the top dict when a
-// pickle broke off. A value is whole if the next key follows it.
-func wholeEntries(top any) *types.Dict {
-	dict := types.NewDict()
-	items, _ := itemsOf(top)
-	for ; len(items) > 2; items = items[2:] {
-		if _, isKey := items[2].(string); !isKey {
-			break
-		}
-		dict.Set(items[0], items[1])
-	}
-	return dict
 }

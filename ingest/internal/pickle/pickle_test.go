@@ -1,6 +1,7 @@
 package pickle
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -64,6 +65,41 @@ func TestWhatComesBeforeAFaultIsKept(t *testing.T) {
 		}
 		if used := after.TotalAlloc - before.TotalAlloc; used > 32<<20 {
 			t.Errorf("%s: allocated %d bytes", c.name, used)
+		}
+	}
+}
+
+// longList is a list as Python writes it, a thousand items at a time.
+func longList(thousands int) string {
+	return "]" + strings.Repeat("("+strings.Repeat("K\x01", 1000)+"e", thousands)
+}
+
+func TestEntriesThatAreLeftOutStillLend(t *testing.T) {
+	text := str("other") + "](" + str("x") + "\x94e"
+	list := str("more") + "]\x94K\x07a"
+	got, err := Entries([]byte(open+text+list+str("a")+"(h\x01h\x02t"+shut), "a")
+	if got := got.Get("a").String(); err != nil || got != `["x", [7]]` {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestWhatIsTooLargeIsNotDecoded(t *testing.T) {
+	data := []byte(open + str("a") + longList(maxValues/1000+1) + str("b") + "K\x07" + shut)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got, err := Entries(data, "a", "b")
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > 1<<20 || got.String() != `{"b": 7}` || !strings.Contains(fmt.Sprint(err), "a holds more than") {
+		t.Errorf("got %s, %v, with %d bytes", got, err, used)
+	}
+}
+
+func BenchmarkJustPastTheLimit(b *testing.B) {
+	data := []byte(open + str("a") + "N" + str("b") + longList(maxOpcodes/1000) + shut)
+	b.ReportAllocs()
+	for b.Loop() {
+		if got, err := Entries(data, "a", "b"); err == nil || len(got.Items) != 1 {
+			b.Fatal(got, err)
 		}
 	}
 }
