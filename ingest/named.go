@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 )
 
@@ -31,21 +32,48 @@ func (s *Session) Named(w *model.Workspace) [][]*model.Run {
 	return at
 }
 
-// IsInput reports whether a file is one that a finished Load has read, or lies in a checkpoint that it has.
-func (s *Session) IsInput(path string) bool {
-	target, err := os.Stat(path)
+// Output is a file that a command may be about to replace.
+type Output struct {
+	path     string
+	sentinel *tail.Sentinel // nil if there is no such file yet
+}
+
+// WatchOutput must be called before anything is read, and Close afterwards.
+func WatchOutput(path string) Output {
+	o := Output{path: path}
+	if info, err := os.Stat(path); err == nil {
+		o.sentinel = tail.NewSentinel(info)
+	}
+	return o
+}
+
+// Close ends the watch.
+func (o Output) Close() {
+	if o.sentinel != nil {
+		o.sentinel.Close()
+	}
+}
+
+// IsInput reports whether a file has been read so far, or belongs to what a finished Load has read.
+func (s *Session) IsInput(o Output) bool {
+	target, err := os.Stat(o.path)
 	if err != nil {
 		return false
 	}
-	dir := filepath.Dir(realPath(path))
+	if o.sentinel != nil && o.sentinel.WasRead() {
+		return true
+	}
+	dir := filepath.Dir(realPath(o.path))
 	for _, n := range s.nodes {
 		if n.claim == nil {
 			continue
 		}
-		if info, err := os.Stat(n.path); err == nil && os.SameFile(info, target) {
-			return true
+		for _, path := range append([]string{n.path}, n.claim.companions...) {
+			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
+				return true
+			}
 		}
-		if real := realPath(n.path); n.isDir && (dir == real || dir == filepath.Dir(real) && filepath.Ext(path) == ".json") {
+		if real := realPath(n.path); n.isDir && (source.Contains(real, dir) || dir == filepath.Dir(real) && filepath.Ext(o.path) == ".json") {
 			return true
 		}
 	}

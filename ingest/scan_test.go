@@ -108,9 +108,9 @@ func TestNamedAndIsInput(t *testing.T) {
 	must(t, s.Load(t.Context(), &w, nil))
 	named := s.Named(&w)
 	equal(t, fmt.Sprint(len(named[0]), len(named[1])), "1 6")
-	equal(t, s.IsInput(filepath.Join(search, "evolution_trace.jsonl")), true)
-	equal(t, s.IsInput(filepath.Join(search, "checkpoints", "checkpoint_20", "metadata.json")), true)
-	equal(t, s.IsInput(write(t, filepath.Join(search, "export.jsonl"), "")), false)
+	equal(t, s.IsInput(Output{path: filepath.Join(search, "evolution_trace.jsonl")}), true)
+	equal(t, s.IsInput(Output{path: filepath.Join(search, "checkpoints", "checkpoint_20", "metadata.json")}), true)
+	equal(t, s.IsInput(Output{path: write(t, filepath.Join(search, "export.jsonl"), "")}), false)
 }
 
 func TestAMissingTemporaryFolderIsBlamed(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/lineage"
 	"evoscope/model/rounds"
+	"evoscope/model/secret"
 )
 
 // Format is an encoding of rows. Its name is also its file extension.
@@ -73,6 +74,8 @@ type Options struct {
 	// IncludeRoots adds to a chat the responses that have no parent.
 	IncludeRoots bool
 	PairBy       Pairing
+	// Unmasked leaves the keys in code, prompts and responses. Settings and messages were masked as they were read.
+	Unmasked bool
 	// Skip, if set, is told of each record that cannot be loaded back, and its
 	// row is left out. Otherwise the export fails with an UnreadableError.
 	Skip func(error)
@@ -105,6 +108,7 @@ type job struct {
 	sources     []Source
 	unbuffered  io.Writer
 	encoder     encoder
+	masker      secret.Masker
 	report      Report
 	done, total int // units of work
 }
@@ -132,6 +136,7 @@ func Write(ctx context.Context, w io.Writer, sources []Source, o Options) (Repor
 	if err == nil {
 		err = out.Flush()
 	}
+	j.report.Masked = j.masker.Tally()
 	return j.report, err
 }
 
@@ -191,7 +196,7 @@ func (j *job) runCells(run *model.Run) []value {
 
 func (j *job) write(r row) error {
 	j.report.Rows++
-	return j.encoder.write(r)
+	return j.encoder.write(j.masked(r))
 }
 
 // unreadable fails the export, unless such records are to be skipped.

@@ -26,7 +26,7 @@ func TestRecordsAreMergedSortedAndExact(t *testing.T) {
 	equal(t, "rows", out, `{"step":1,"data":{"api_key":"********","note":"\u001b[2J"}}
 {"step":2,"data":{"a":{"x":1,"y":-2.5},"big":9007199254740993,"bad":null}}
 `)
-	equal(t, "report", report, export.Report{Rows: 2, NonFinite: 1})
+	equal(t, "report", report, export.Report{Rows: 2, NonFinite: 1, MaskedSettings: 1})
 }
 
 func TestColumnsNeverCollide(t *testing.T) {

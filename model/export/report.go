@@ -1,5 +1,7 @@
 package export
 
+import "evoscope/model/secret"
+
 // Reason says why a step, program or attempt is in no row.
 type Reason uint8
 
@@ -30,6 +32,9 @@ type Report struct {
 	NonFinite int
 	// Renamed lists the metrics whose column has another name, because theirs was taken.
 	Renamed []Renamed
+	// Masked counts the keys that were hidden in texts, and MaskedSettings the values that were hidden for their names.
+	Masked         secret.Tally
+	MaskedSettings int
 	// Notes are whatever else a kind of row has to tell, a line each.
 	Notes []string
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"evoscope/ingest"
 	"evoscope/model/export"
 	"evoscope/ui/internal/text"
 )
@@ -25,6 +26,7 @@ type exportRequest struct {
 	export.Options
 	paths                  []string
 	output                 string
+	watched                ingest.Output
 	force, skipBad         bool
 	minGain, failureReward float64
 	program, pathTo        string
@@ -74,6 +76,7 @@ each chosen program that has no chosen descendant, and keeps every step on the w
 	flags.StringVarP(&r.output, "output", "o", "", "write to `FILE`, not to standard output")
 	flags.BoolVar(&r.force, "force", false, "replace FILE if it exists")
 	flags.BoolVar(&r.skipBad, "skip-bad", false, "warn of damaged records and unreadable files, and export the rest")
+	flags.BoolVar(&r.Unmasked, "unmasked", false, "write code, prompts and responses byte for byte, with any keys in them")
 	flags.StringVar((*string)(&r.Layout), "layout", "", "give transitions the flat columns of a `LIBRARY`: rllib or d4rl")
 	flags.Float64Var(&r.failureReward, "failure-reward", 0, "give a failed evaluation the reward `X`")
 	flags.BoolVar(&r.IncludeRoots, "include-roots", false, "give chat the first rounds too, which have no parent")
@@ -109,7 +112,7 @@ func (a *app) export(ctx context.Context, r exportRequest) error {
 	if r.toStdout() && r.isBinary() && isTerminal(a.stdout) {
 		return r.notForTerminal()
 	}
-	l, err := a.load(ctx, r.paths...)
+	l, err := a.loadFor(ctx, &r)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,17 @@ import (
 	"evoscope/ui/internal/words"
 )
 
+func maskNotes(report export.Report) (notes []string) {
+	if masked := report.Masked; masked.Keys > 0 {
+		notes = append(notes, fmt.Sprintf("masked %s, in %s; --unmasked writes the exact bytes",
+			format.Plural(masked.Keys, "key"), format.Plural(masked.Places, "place")))
+	}
+	if report.MaskedSettings > 0 {
+		notes = append(notes, "masked "+format.Plural(report.MaskedSettings, "value")+" under the name of a secret")
+	}
+	return notes
+}
+
 // rewardNotes say which rewards a trainer cannot take as they are.
 func (r *exportRequest) rewardNotes(report export.Report) (notes []string) {
 	null := report.NullRewards

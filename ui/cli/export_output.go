@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"evoscope/ingest"
 	"evoscope/model/crash"
 	"evoscope/model/export"
 )
@@ -31,6 +32,7 @@ type exportOutput struct {
 	temp, final string   // "" for a stream
 	forget      func()   // stops a panic from removing temp
 	force       bool
+	isInput     func() bool
 	unsynced    int // bytes
 }
 
@@ -38,6 +40,13 @@ type exportOutput struct {
 func isOpenAs(file *os.File, info fs.FileInfo) bool {
 	own, err := file.Stat()
 	return err == nil && os.SameFile(own, info)
+}
+
+// loadFor reads the paths of a request, and notes whether its output is among what is read, then or later.
+func (a *app) loadFor(ctx context.Context, r *exportRequest) (loaded, error) {
+	r.watched = ingest.WatchOutput(r.output)
+	a.cleanup = append(a.cleanup, r.watched.Close)
+	return a.load(ctx, r.paths...)
 }
 
 func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*exportOutput, error) {
@@ -51,6 +60,7 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 		return o, nil
 	}
 	o.name = r.output
+	o.isInput = func() bool { return l.session.IsInput(r.watched) }
 	stdin, _ := a.stdin.(*os.File)
 	stdout, _ := a.stdout.(*os.File)
 	info, err := os.Stat(r.output)
@@ -60,9 +70,8 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 	case err != nil:
 	case info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; give -o the name of a file", r.output)
-	case l.session.IsInput(r.output) ||
-		info.Mode().IsRegular() && slices.Contains(r.paths, "-") && isOpenAs(stdin, info):
-		return nil, fmt.Errorf("%s is one of the files being read; give -o another name", r.output)
+	case o.isInput() || info.Mode().IsRegular() && slices.Contains(r.paths, "-") && isOpenAs(stdin, info):
+		return nil, o.beingRead()
 	case isOpenAs(stdout, info): // such as /dev/stdout
 		return o, nil
 	case !info.Mode().IsRegular():
@@ -78,6 +87,10 @@ func (a *app) openExport(ctx context.Context, l loaded, r exportRequest) (*expor
 	}
 	o.to, o.terminal = o.file, isTerminal(o.file)
 	return o, nil
+}
+
+func (o *exportOutput) beingRead() error {
+	return fmt.Errorf("%s is one of the files being read; give -o another name", o.name)
 }
 
 func (o *exportOutput) taken() error { return fmt.Errorf("%s exists; --force replaces it", o.name) }
@@ -210,6 +223,9 @@ func (o *exportOutput) commit() error {
 		if _, err := os.Lstat(o.final); err == nil {
 			return o.taken()
 		}
+	}
+	if o.isInput() { // some files are read only when their text is needed
+		return o.beingRead()
 	}
 	return o.fail(os.Rename(o.temp, o.final))
 }

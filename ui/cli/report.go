@@ -75,7 +75,7 @@ func (a *app) writeReport(ctx context.Context, to exportRequest, options writeup
 	if to.toStdout() && options.Format == writeup.HTML && isTerminal(a.stdout) {
 		return usagef("HTML is not for a terminal; give -o report.html, or --format markdown")
 	}
-	l, err := a.load(ctx, to.paths...)
+	l, err := a.loadFor(ctx, &to)
 	if err != nil {
 		return err
 	}

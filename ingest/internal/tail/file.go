@@ -44,7 +44,7 @@ type cursor struct {
 	offset   int64
 	lines    int
 	segments []segment
-	audit    int     // the segment to check next, in rotation
+	audit    audit
 	holes    []int64 // where NUL bytes stood that may yet be filled in
 	nulTail  bool
 	mature   bool // appending cannot change the head
@@ -76,7 +76,10 @@ func (f *File) follow(ctx context.Context, out Sink, format Retractor, cut cutte
 	_, suspect := f.stamp.Update(info)
 	changed, before := !sameLook(f.seen, info), f.offset
 	// A plain file is cheap to check for changes that leave its look as it was.
-	doubtful := f.decoded == nil && (suspect || f.nulTail || len(f.holes) > 0)
+	if suspect {
+		f.audit.begin(len(f.segments))
+	}
+	doubtful := f.decoded == nil && (suspect || f.audit.left > 0 || f.nulTail || len(f.holes) > 0)
 	if err == nil && !changed && !doubtful {
 		return false
 	}
@@ -118,6 +121,7 @@ func (f *File) read(ctx context.Context, out Sink, format Retractor, cut cutter)
 	if err != nil {
 		return nil, err
 	}
+	noteRead(info)
 	replaced := f.seen != nil && !os.SameFile(f.seen, info)
 	grew := f.seen != nil && info.Size() > f.seen.Size() || sameLook(f.seen, info)
 	if replaced {

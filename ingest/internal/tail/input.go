@@ -24,10 +24,20 @@ type diskFile string
 
 func (path diskFile) stat() (fs.FileInfo, error) { return os.Stat(string(path)) }
 
-func (path diskFile) open() (handle, error) { return Open(string(path)) }
+func (path diskFile) open() (handle, error) { return open(string(path)) }
 
 // Open opens a file for reading. It does not hang if that has become a named pipe.
 func Open(path string) (*os.File, error) {
+	file, err := open(path)
+	if err == nil && anySentinel() {
+		if info, err := file.Stat(); err == nil {
+			noteRead(info)
+		}
+	}
+	return file, err
+}
+
+func open(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 

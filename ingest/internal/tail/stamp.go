@@ -18,7 +18,8 @@ func sameLook(a, b fs.FileInfo) bool {
 	if a == nil || b == nil {
 		return a == nil && b == nil
 	}
-	return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode() && os.SameFile(a, b)
+	// A tool may put the time of writing back, as rsync does, but not that of the last change.
+	return a.Size() == b.Size() && changeTime(a) == changeTime(b) && a.ModTime().Equal(b.ModTime()) && a.Mode() == b.Mode() && os.SameFile(a, b)
 }
 
 // Update records the latest look, nil if there is no such file. changed says that

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"io"
 	"sync"
+	"time"
 	"unsafe"
 )
 
@@ -47,6 +48,39 @@ func appendSegments(segments []segment, offset int64, data []byte) []segment {
 
 var segmentBuffers = sync.Pool{New: func() any { return new([segmentSize]byte) }}
 
+// auditPeriod is how long a file takes to be checked all through, unless it is larger than mostAuditedPerSecond allows.
+const auditPeriod = 20 * time.Second
+
+const mostAuditedPerSecond = 32 << 20 / segmentSize
+
+// audit goes round a file's segments, since a writer that appends may also have changed what came before.
+type audit struct {
+	at   int // the segment to check next
+	left int // how many have not been checked since the file last changed
+	last time.Time
+}
+
+// begin notes that any of so many segments may have changed.
+func (a *audit) begin(segments int) {
+	if a.left == 0 {
+		a.last = time.Now()
+	}
+	a.left = segments
+}
+
+// next returns the segments whose turn has come since it was last called.
+func (a *audit) next(segments []segment) (due []segment) {
+	elapsed := time.Since(a.last)
+	a.last = time.Now()
+	share := min(float64(len(segments))*float64(elapsed)/float64(auditPeriod), mostAuditedPerSecond*elapsed.Seconds())
+	for range min(int(share)+1, a.left) {
+		a.at = (a.at + 1) % len(segments)
+		a.left--
+		due = append(due, segments[a.at])
+	}
+	return due
+}
+
 // disturbance says why what was read no longer holds, or returns "". Size alone
 // cannot tell, since a restarted run may outgrow the old file between two looks.
 func (c *cursor) disturbance(plain io.ReaderAt, size int64, replaced, grew bool) string {
@@ -65,12 +99,12 @@ func (c *cursor) disturbance(plain io.ReaderAt, size int64, replaced, grew bool)
 			return "had a gap that is now filled"
 		}
 	}
-	// An append must cost the same however long the file is, so then only its
-	// ends are checked, and one more stretch each time.
+	// An append must cost the same however long the file is, so then only its ends are checked, and the rest in turn.
 	check := c.segments
 	if n := len(check); grew && n > 4 {
-		c.audit = (c.audit + 1) % n
-		check = []segment{check[0], check[n-2], check[n-1], check[c.audit]}
+		check = append(c.audit.next(check), check[0], check[n-2], check[n-1])
+	} else {
+		c.audit.left = 0
 	}
 	for _, s := range check {
 		if n, _ := plain.ReadAt(buf[:s.length], s.offset); crc32.Checksum(buf[:n], castagnoli) != s.sum {

@@ -35,6 +35,7 @@ func readWhole(from input, buf []byte) ([]byte, error) {
 	case info.Size() > maxRecord:
 		return buf[:0], ErrTooLarge
 	}
+	noteRead(info)
 	buf = slices.Grow(buf[:0], int(info.Size()))[:info.Size()]
 	n, err := file.ReadAt(buf, 0)
 	if buf = buf[:n]; err != nil && !errors.Is(err, io.EOF) {
