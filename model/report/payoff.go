@@ -20,21 +20,41 @@ type Payoff struct {
 }
 
 // Sample surveys as many of a start's texts as a command can afford for every run, however large.
-func Sample(start *lineage.Start) Survey { return planSample(start)(context.Background()) }
+func Sample(start *lineage.Start) Survey {
+	return planSample(new(Surveyor), start)(context.Background())
+}
 
-func planSample(start *lineage.Start) func(context.Context) Survey {
+func planSample(surveyor *Surveyor, start *lineage.Start) func(context.Context) Survey {
 	const budget = 2 << 20
-	const mostRead = budget / bytesPerProgram
-	stride := 1
-	for len(start.Programs)/stride > 4*mostRead {
-		stride *= 2
+	return surveyor.planSome(budget/bytesPerProgram, start, budget)
+}
+
+// A start of the usual size has at most so many programs, and so many bytes of prompts and responses.
+const (
+	usualPrograms = 10_000
+	usualBytes    = 256 << 20
+)
+
+// planSurvey reads all the texts of a start of the usual size, and a sample of any other.
+func planSurvey(start *lineage.Start) func(context.Context) Survey {
+	surveyor := new(Surveyor)
+	sample := planSample(surveyor, start)
+	if len(start.Programs) > 2*usualPrograms { // even if half are copies
+		return sample
 	}
-	return new(Surveyor).planEvery(stride, start, budget)
+	rest := surveyor.Plan(start, WholeRun)
+	return func(ctx context.Context) Survey {
+		survey := sample(ctx)
+		if survey.Programs > usualPrograms || survey.InAll(survey.PromptBytes+survey.ResponseBytes) > usualBytes {
+			return survey
+		}
+		return rest(ctx)
+	}
 }
 
 func payoffOf(start *lineage.Start) Payoff {
 	payoff := Payoff{start: start}
-	survey := planSample(start)
+	survey := planSurvey(start)
 	var reading sync.WaitGroup
 	reading.Go(crash.Guarded(func() { payoff.Survey = survey(context.Background()) }))
 	payoff.Movement = MovementTo(start.CurrentBest())

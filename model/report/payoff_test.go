@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"evoscope/model/lineage"
@@ -95,32 +96,48 @@ func TestYieldAndCostCountFailuresButNotCopies(t *testing.T) {
 }
 
 // sameTexts is a Store in which every program has a prompt of 40,000 bytes and a response that misses by its indentation.
-type sameTexts struct{ loads int }
+type sameTexts struct{ loads atomic.Int64 }
+
+var samePrompt = strings.Repeat("word", 10_000)
 
 func (s *sameTexts) Load(*lineage.Fact) (*lineage.Record, error) {
-	s.loads++
+	s.loads.Add(1)
 	const response = "<<<<<<< SEARCH\n  x = 1\n=======\nx = 2\n>>>>>>> REPLACE"
-	return &lineage.Record{Code: "x = 1", Exchange: lineage.Exchange{Prompt: strings.Repeat("word", 10_000), Response: response}}, nil
+	return &lineage.Record{Code: "x = 1", Exchange: lineage.Exchange{Prompt: samePrompt, Response: response}}, nil
 }
 
 func (*sameTexts) Artifacts(_, _ string) []lineage.Artifact { return nil }
 
-func TestASummaryReadsOnlyASample(t *testing.T) {
-	const children = 300
+func startOfSameTexts(children int) (*lineage.Start, *sameTexts) {
 	facts := evaluated(strings.Fields(strings.Repeat("combined_score=1 ", children+1))...)
 	store := new(sameTexts)
 	facts[0].Source.Store = store
 	for i := range facts {
 		facts[i].HasCode = true
 	}
-	payoff := payoffOf(settled(facts).Current())
-	if cost := payoff.Cost; !cost.Estimated || cost.InputTokens != children*10_000 || !math.IsNaN(cost.Dollars) || store.loads > children/4 {
-		t.Errorf("%+v after %d loads", cost, store.loads)
+	return settled(facts).Current(), store
+}
+
+func TestCountsAreExactOnARunOfTheUsualSize(t *testing.T) {
+	const children = 3000
+	start, _ := startOfSameTexts(children)
+	survey := payoffOf(start).Survey
+	if want := (EditCounts{All: children, Missed: children, Spacing: children, Wasted: children}); survey.Edits != want || survey.Sampled() {
+		t.Errorf("got %+v, want %+v", survey.Edits, want)
 	}
-	if err := payoff.ReadAll(t.Context()); err != nil {
-		t.Fatal(err)
+}
+
+func TestALargerRunIsSampled(t *testing.T) {
+	const children = 7000
+	start, store := startOfSameTexts(children)
+	payoff := payoffOf(start)
+	if cost := payoff.Cost; !cost.Estimated || cost.InputTokens != children*10_000 || !math.IsNaN(cost.Dollars) || store.loads.Load() > children/10 {
+		t.Errorf("%+v after %d loads", cost, store.loads.Load())
 	}
-	if want := (EditCounts{All: children, Missed: children, Spacing: children, Wasted: children}); payoff.Survey.Edits != want {
-		t.Errorf("got %+v, want %+v", payoff.Survey.Edits, want)
+	if about := payoff.Survey.InAll(payoff.Survey.Edits.Missed); about != children {
+		t.Errorf("about %d missed", about)
+	}
+	if err := payoff.ReadAll(t.Context()); err != nil || payoff.Survey.Edits.Missed != children {
+		t.Errorf("%d missed, %v", payoff.Survey.Edits.Missed, err)
 	}
 }

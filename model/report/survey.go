@@ -2,17 +2,21 @@ package report
 
 import (
 	"context"
-	"math/bits"
+	"math"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"evoscope/model/crash"
 	"evoscope/model/explain"
 	"evoscope/model/lineage"
 )
 
 // Survey is what only the texts of a start tell.
 type Survey struct {
-	// Read is how many of the Programs that iterations gave were looked at: all, or an even sample.
+	// Read is how many of the Programs that iterations gave were looked at: all, or a random sample.
 	Programs, Read int
 	// Prompts and Responses count the texts on record among them, which have so many bytes.
 	Prompts, Responses         int
@@ -32,6 +36,8 @@ type EditCounts struct {
 	All, Missed, Spacing int
 	// Wasted counts the responses of which no block matched.
 	Wasted int
+	// Unchecked counts the other blocks: the code on one side is missing, or changed in another way.
+	Unchecked int
 }
 
 // Inspired is a child whose prompt showed some program.
@@ -42,6 +48,16 @@ type Inspired struct {
 
 // Sampled reports whether some programs were left unread.
 func (s Survey) Sampled() bool { return s.Read < s.Programs }
+
+// InAll turns a count among the programs read into one among all: itself, or an estimate to two figures.
+func (s Survey) InAll(count int) int {
+	if !s.Sampled() || count == 0 {
+		return count
+	}
+	estimate := float64(count) * float64(s.Programs) / float64(s.Read)
+	unit := math.Pow(10, max(math.Floor(math.Log10(estimate))-1, 0))
+	return int(math.Round(estimate/unit) * unit)
+}
 
 // Surveyor reads the texts of a run, and remembers what it found in each. The zero value is ready.
 type Surveyor struct {
@@ -73,61 +89,83 @@ const bytesPerProgram = 2048
 const WholeRun = 1 << 62
 
 // Plan notes the programs of a start, and returns the work of reading them, which any goroutine may do.
-// The work stops after about budget bytes of text, having read an even sample, or when the context ends.
+// The work stops after about budget bytes of text, having read a random sample, or when the context ends.
 func (s *Surveyor) Plan(start *lineage.Start, budget int64) func(context.Context) Survey {
-	return s.planEvery(1, start, budget)
+	return s.planSome(len(start.Programs), start, budget)
 }
 
-// planEvery is Plan for only every so many of the programs.
-func (s *Surveyor) planEvery(stride int, start *lineage.Start, budget int64) func(context.Context) Survey {
-	programs := make([]surveyed, 0, len(start.Programs)/stride+1)
+// planSome is Plan for at most so many of the programs, drawn at random.
+func (s *Surveyor) planSome(most int, start *lineage.Start, budget int64) func(context.Context) Survey {
 	transitions := 0
+	for _, p := range start.Programs {
+		if p.Transition() {
+			transitions++
+		}
+	}
+	// The seed is fixed, so that the same run gives the same figures. Every nth program would
+	// not do: islands and models take turns, and so a sample could hold only one of them.
+	random := rand.New(rand.NewPCG(1, 1))
+	programs := make([]surveyed, 0, min(most, transitions))
+	left := transitions
 	for _, p := range start.Programs {
 		if !p.Transition() {
 			continue
 		}
-		if transitions%stride == 0 {
+		if random.IntN(left) < most-len(programs) {
 			programs = append(programs, surveyed{lineage.Ref{Program: p, ID: p.ID}, p.Stamp(), p.Outcome == lineage.Improved})
 		}
-		transitions++
+		left--
 	}
 	run := start.Run()
 	return func(ctx context.Context) Survey {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.read(ctx, run, programs, budget)
+		if s.found == nil {
+			s.found = map[*lineage.Program]finding{}
+		}
+		unread := slices.DeleteFunc(slices.Clone(programs), func(p surveyed) bool { return s.found[p.Program].stamp == p.stamp })
+		if budget == WholeRun {
+			s.readAll(ctx, run, unread)
+		} else {
+			s.readSample(ctx, run, unread, budget)
+		}
 		survey := s.sum(programs)
 		survey.Programs = transitions
 		return survey
 	}
 }
 
-func (s *Surveyor) read(ctx context.Context, run *lineage.Run, programs []surveyed, budget int64) {
-	const fewest = 24
-	if s.found == nil {
-		s.found = map[*lineage.Program]finding{}
+// readAll goes in order, since code is rebuilt from its parent's.
+func (s *Surveyor) readAll(ctx context.Context, run *lineage.Run, programs []surveyed) {
+	const stride, mostReaders = 32, 8
+	found := make([]finding, len(programs))
+	var taken atomic.Int64
+	var readers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), mostReaders) {
+		readers.Go(crash.Guarded(func() {
+			for from := int(taken.Add(stride)) - stride; from < len(programs); from = int(taken.Add(stride)) - stride {
+				for i := from; i < min(from+stride, len(programs)) && ctx.Err() == nil; i++ {
+					found[i] = examine(run, programs[i])
+				}
+			}
+		}))
 	}
-	width := bits.Len(uint(len(programs)))
-	count := 0
-	for turn := range 1 << width {
-		index := turn
-		if budget != WholeRun {
-			// With its bits reversed, any start of the count is spread evenly over the run.
-			index = int(bits.Reverse(uint(turn)) >> (bits.UintSize - width))
-		}
+	readers.Wait()
+	for i, p := range programs {
+		s.found[p.Program] = found[i]
+	}
+}
+
+func (s *Surveyor) readSample(ctx context.Context, run *lineage.Run, programs []surveyed, budget int64) {
+	const fewest = 24
+	for count, index := range rand.New(rand.NewPCG(2, 2)).Perm(len(programs)) {
 		if ctx.Err() != nil || budget <= 0 && count >= fewest {
 			return
-		}
-		if index >= len(programs) || s.found[programs[index].Program].stamp == programs[index].stamp {
-			continue
 		}
 		p := programs[index]
 		found := examine(run, p)
 		s.found[p.Program] = found
-		count++
-		if budget != WholeRun {
-			budget -= int64(found.promptBytes + found.responseBytes + bytesPerProgram)
-		}
+		budget -= int64(found.promptBytes + found.responseBytes + bytesPerProgram)
 	}
 }
 
@@ -138,6 +176,7 @@ func examine(run *lineage.Run, p surveyed) finding {
 		found.promptBytes = len(change.System) + len(change.Prompt)
 	}
 	found.edits = EditCounts{All: len(change.Applied), Missed: len(change.Applied) - change.AppliedCount()}
+	found.edits.Unchecked = len(change.Edits) - len(change.Applied)
 	if found.edits.All > 0 && found.edits.Missed == found.edits.All {
 		found.edits.Wasted = 1
 	}
@@ -181,6 +220,7 @@ func (s *Survey) add(found finding, improved bool) {
 	s.Edits.All += found.edits.All
 	s.Edits.Missed += found.edits.Missed
 	s.Edits.Spacing += found.edits.Spacing
+	s.Edits.Unchecked += found.edits.Unchecked
 	s.Edits.Wasted += found.edits.Wasted
 	if improved && found.compared && len(found.shown) > 0 {
 		s.Improvements++
