@@ -1,95 +1,124 @@
-// Package logview reads back a log of Python's logging module, for a person to look at.
+// Package logview reads back a run's log or console, for a person to look at.
 package logview
 
 import (
 	"bytes"
 	"context"
+	"iter"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"evoscope/ingest/internal/pylog"
 	"evoscope/ingest/internal/tail"
-	"evoscope/model/lineage"
+	"evoscope/model/logbook"
 	"evoscope/model/secret"
 )
-
-// File is the path of a log. It implements lineage.LogFile.
-type File string
 
 const (
 	mostLines   = 4000
 	longestLine = 2000
 )
 
-// line is a lineage.LogLine whose text is still in the file's buffer.
-type line struct {
-	number      int
-	stamp, text []byte
-	level       lineage.Level
+// Line is a logbook.Line that has not been masked yet.
+type Line struct {
+	Text  []byte
+	Level logbook.Level
+	Time  float64
+	// Reached is true if the place asked for is here or earlier.
+	Reached bool
+
+	number int
 }
 
-// Lines implements lineage.LogFile.
-func (f File) Lines(ctx context.Context, query lineage.LogQuery) ([]lineage.LogLine, error) {
-	data, err := tail.ReadWhole(string(f), nil)
-	if err != nil {
-		return nil, err
-	}
-	// Stamps sort as text, which spares parsing each.
-	around := time.Unix(int64(query.Around), 0).UTC().AppendFormat(nil, time.DateTime)
-	var kept []line
-	var current line
-	beyond := 0
-	for text := range bytes.Lines(data) {
-		current.advance(bytes.TrimRight(text, "\r\n"))
-		if current.level < query.Least {
+// Gather numbers a log's lines, and returns the stretch around the first that has reached the place, or else the last.
+func Gather(ctx context.Context, lines iter.Seq[Line], query logbook.Query) (logbook.Stretch, error) {
+	var stretch logbook.Stretch
+	var kept []Line
+	number, beyond := 0, 0
+	for line := range lines {
+		number++
+		line.number = number
+		if number%mostLines == 0 && ctx.Err() != nil {
+			return stretch, ctx.Err()
+		}
+		if stretch.Found == 0 && (line.Reached || number == query.Around.Line) {
+			stretch.Found = number
+		}
+		if line.Level < query.Least {
 			continue
 		}
 		if len(kept) == 2*mostLines {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
 			kept = append(kept[:0], kept[mostLines:]...)
 		}
-		kept = append(kept, current)
-		if query.Around > 0 && bytes.Compare(current.stamp, around) >= 0 {
+		kept = append(kept, line)
+		if stretch.Found != 0 {
 			beyond++
 		}
 		if beyond == mostLines/2 {
 			break
 		}
 	}
-	kept = kept[max(len(kept)-mostLines, 0):]
-	lines := make([]lineage.LogLine, len(kept))
-	for i, l := range kept {
-		lines[i] = l.export()
+	for _, line := range kept[max(len(kept)-mostLines, 0):] {
+		stretch.Lines = append(stretch.Lines, line.export())
 	}
-	return lines, nil
+	return stretch, nil
 }
 
-// advance moves on to the next line, which keeps the stamp and the level unless it has its own.
-func (l *line) advance(text []byte) {
-	l.number++
-	l.text = text
-	entry := pylog.Split(text)
-	if entry.Stamp == nil {
-		return
+// export masks before it cuts, since half a key is not recognised.
+func (l Line) export() logbook.Line {
+	text := secret.MaskText(ansi.Strip(strings.ToValidUTF8(string(l.Text), "\uFFFD")))
+	if len(text) > longestLine {
+		text = strings.ToValidUTF8(text[:longestLine], "") + "…"
 	}
-	l.stamp = entry.Stamp
+	return logbook.Line{Number: l.number, Time: l.Time, Level: l.Level, Text: text}
+}
+
+// File is the path of a log of Python's logging module. It implements logbook.Book.
+type File string
+
+// Read implements logbook.Book.
+func (f File) Read(ctx context.Context, query logbook.Query) (logbook.Stretch, error) {
+	data, err := tail.ReadWhole(string(f), nil)
+	if err != nil {
+		return logbook.Stretch{}, err
+	}
+	around := stampOf(query.Around)
+	stretch, err := Gather(ctx, func(yield func(Line) bool) {
+		var line Line // one that continues a message keeps the level
+		for text := range bytes.Lines(data) {
+			line.Text = bytes.TrimRight(text, "\r\n")
+			if entry := pylog.Split(line.Text); entry.Stamp != nil {
+				line.Level = levelOf(entry)
+				line.Reached = around != nil && bytes.Compare(entry.Stamp, around) >= 0
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}, query)
+	stretch.Name = filepath.Base(string(f))
+	return stretch, err
+}
+
+// stampOf returns a place's time as a log would write it, or nil. Stamps sort as text, which spares parsing each.
+func stampOf(place logbook.Place) []byte {
+	if place.Line != 0 || !(place.Time > 0) {
+		return nil
+	}
+	const roundingError = 0.0005
+	at := time.UnixMilli(int64((place.Time - place.Zone + roundingError) * 1e3))
+	return bytes.TrimSuffix(at.UTC().AppendFormat(nil, time.DateTime+",000"), []byte(",000"))
+}
+
+func levelOf(entry pylog.Entry) logbook.Level {
 	switch {
 	case entry.IsError():
-		l.level = lineage.Error
+		return logbook.Error
 	case string(entry.Level) == "WARNING":
-		l.level = lineage.Warning
-	default:
-		l.level = lineage.Routine
+		return logbook.Warning
 	}
-}
-
-func (l line) export() lineage.LogLine {
-	text := secret.MaskText(string(l.text))
-	if len(text) > longestLine {
-		text = text[:longestLine] + "…"
-	}
-	at := pylog.Entry{Stamp: l.stamp}.Time()
-	return lineage.LogLine{Number: l.number, Time: at, Level: l.level, Text: strings.ToValidUTF8(text, "\uFFFD")}
+	return logbook.Routine
 }
