@@ -70,8 +70,13 @@ func (p Plot) Draw() *Picture {
 	y := yData.widened()
 	if p.LogY {
 		y = yData.widenedLog()
-	} else if p.Y == (Range{}) && y == yData {
-		y = alignedToRows(y, rows)
+	}
+	switch {
+	case p.Y != Range{} || y != yData:
+	case p.LogY:
+		y = logAlignedToRows(y, rows)
+	default:
+		y = alignedToRows(y, rows, false)
 	}
 
 	// An axis with nothing to fit has no labels, rather than invented ones.

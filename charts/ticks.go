@@ -122,7 +122,7 @@ func (t *ticker) ticks() []tick {
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.cost, b.cost) })
 	for _, s := range steps {
 		if ticks := t.ticksEvery(s); len(ticks) > 0 && t.fit(ticks) {
-			if t.vertical && !t.scale.log && !evenlySpaced(ticks) {
+			if t.vertical && !evenlySpaced(ticks) {
 				return []tick{ticks[0], ticks[len(ticks)-1]}
 			}
 			return ticks
@@ -143,7 +143,7 @@ func (t *ticker) cost(s step) float64 {
 	if s.size.digits == 25 {
 		cost += 0.2
 	}
-	if t.vertical && !t.scale.log && !evenlySpaced(t.ticksEvery(s)) {
+	if t.vertical && !evenlySpaced(t.ticksEvery(s)) {
 		cost += 10 // rows are coarse, and uneven gaps look like a bent scale
 	}
 	return cost
@@ -218,16 +218,22 @@ func (k tick) start(cells, overhang int) int {
 	return min(max(k.cell-(len(k.label)-1)/2, -overhang), cells-len(k.label))
 }
 
-// logTicks ticks at 1-2-5 if there is room, and otherwise at every decade or
+// A log axis of fewer than fewestDecades is ticked like a linear one, and one of fewer than halvedDecades twice a decade.
+const (
+	fewestDecades = 0.8
+	halvedDecades = 2.5
+)
+
+// logTicks ticks at 1 and 3, which halve a decade, if there is room, and otherwise at every decade or
 // every few. It returns nothing for a range better served by even steps.
 func (t *ticker) logTicks() []tick {
 	perDecade := t.scale.cellsPer(1)
 	decades := 2 * t.scale.levels.halfSpan()
-	if decades < 0.8 {
+	if decades < fewestDecades {
 		return nil
 	}
-	if decades < 2 || decades < 4 && perDecade >= 2*t.spacing() {
-		if ticks := t.decadeTicks(1, 1, 2, 5); t.fit(ticks) {
+	if decades < halvedDecades || decades < 4 && perDecade >= 2*t.spacing() {
+		if ticks := t.decadeTicks(1, 1, 3); len(ticks) > 1 && t.fit(ticks) && (!t.vertical || evenlySpaced(ticks)) {
 			return ticks
 		}
 	}
@@ -237,10 +243,10 @@ func (t *ticker) logTicks() []tick {
 		if gap < 0.75 {
 			continue
 		}
-		if ticks := t.decadeTicks(stride, 1); len(ticks) >= 2 && t.fit(ticks) {
+		if ticks := t.decadeTicks(stride, 1); len(ticks) >= 2 && t.fit(ticks) && (!t.vertical || evenlySpaced(ticks)) {
 			best = ticks
 		}
-		if best != nil && gap >= 0.8*t.spacing() && (!t.vertical || evenlySpaced(best)) {
+		if best != nil && gap >= 0.8*t.spacing() {
 			break
 		}
 	}
@@ -249,7 +255,6 @@ func (t *ticker) logTicks() []tick {
 
 func (t *ticker) decadeTicks(stride int, leads ...int64) []tick {
 	levels := Range{t.scale.levels.Min - 1e-9, t.scale.levels.Max + 1e-9}
-	scientific := levels.Min < -4 || levels.Max >= float64(3*len(suffixes))
 	var ticks []tick
 	for exp := int(math.Floor(levels.Min/float64(stride))) * stride; float64(exp) <= levels.Max; exp += stride {
 		for _, lead := range leads {
@@ -257,24 +262,28 @@ func (t *ticker) decadeTicks(stride int, leads ...int64) []tick {
 			if !levels.holds(level) {
 				continue
 			}
-			value := decimal{lead, exp}
-			label := value.String()
-			if scientific && exp != 0 {
-				label = value.scientific()
-			}
-			ticks = append(ticks, tick{t.scale.dot(level) / t.scale.perCell, label})
+			ticks = append(ticks, tick{t.scale.dot(level) / t.scale.perCell, logLabel(decimal{lead, exp}, levels)})
 		}
 	}
 	return ticks
 }
 
+// logLabel writes a tick of an axis that spans some powers of ten.
+func logLabel(value decimal, levels Range) string {
+	isWide := levels.Min < -4 || levels.Max >= float64(3*len(suffixes))
+	if isWide && value.exp != 0 {
+		return value.scientific()
+	}
+	return value.String()
+}
+
 // alignedToRows stretches r, if that lets round ticks fall in the middle of evenly
 // spaced rows: by a little in any case, and by more if it has too few such ticks.
-func alignedToRows(r Range, rows int) Range {
+func alignedToRows(r Range, rows int, whole bool) Range {
 	if rows < 3 || r.halfSpan() > 1e300 {
 		return r
 	}
-	t := ticker{scale: newScale(r, false, rows, dotsDown), vertical: true}
+	t := ticker{scale: newScale(r, false, rows, dotsDown), vertical: true, whole: whole}
 	leastFill, bestCost := 0.85, 0.6
 	count := len(t.ticks())
 	tooFew := count < min(3, rows-1)
@@ -289,7 +298,7 @@ func alignedToRows(r Range, rows int) Range {
 		return r
 	}
 	var space [24]step
-	for _, s := range roundSteps(space[:0], r, rows, false) {
+	for _, s := range roundSteps(space[:0], r, rows, whole) {
 		size := s.float()
 		exact := t.scale.cellsPer(size)
 		gap := math.Floor(exact + 1e-9)
@@ -314,4 +323,18 @@ func alignedToRows(r Range, rows int) Range {
 		}
 	}
 	return best
+}
+
+// logAlignedToRows is alignedToRows for a log axis.
+func logAlignedToRows(r Range, rows int) Range {
+	decades := log10(r.Max) - log10(r.Min)
+	if decades < fewestDecades || r.Min < 1e-100 || r.Max > 1e100 {
+		return r
+	}
+	perDecade := 1.0
+	if decades < halvedDecades {
+		perDecade = 2
+	}
+	levels := alignedToRows(Range{log10(r.Min) * perDecade, log10(r.Max) * perDecade}, rows, true)
+	return Range{min(math.Pow(10, levels.Min/perDecade), r.Min), max(math.Pow(10, levels.Max/perDecade), r.Max)}
 }

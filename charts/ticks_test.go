@@ -116,7 +116,7 @@ func TestAligningKeepsTheDataAndMostOfTheHeight(t *testing.T) {
 		if rows < 8 {
 			fill = 0.499
 		}
-		got := alignedToRows(data, rows)
+		got := alignedToRows(data, rows, false)
 		if !got.holds(data.Min) || !got.holds(data.Max) || data.halfSpan() < fill*got.halfSpan() {
 			t.Fatalf("%v became %v", data, got)
 		}
@@ -129,7 +129,7 @@ func TestYTicksAreEvenlySpaced(t *testing.T) {
 	for range 1000 {
 		low, rows := random.NormFloat64()*100, 6+random.IntN(40)
 		data := Range{low, low + random.ExpFloat64()*100}
-		axis := ticker{scale: newScale(alignedToRows(data, rows), false, rows, dotsDown), vertical: true}
+		axis := ticker{scale: newScale(alignedToRows(data, rows, false), false, rows, dotsDown), vertical: true}
 		ticks := axis.ticks()
 		if !evenlySpaced(ticks) {
 			uneven++

@@ -1,8 +1,11 @@
 package charts
 
-// Axis is a linear scale for a drawing that is not made of cells, such as one in SVG.
+import "math"
+
+// Axis is a scale for a drawing that is not made of cells, such as one in SVG.
 type Axis struct {
 	Range
+	Log   bool
 	Ticks []Tick
 }
 
@@ -13,24 +16,43 @@ type Tick struct {
 }
 
 // Share says how far along the axis a value lies. It is from 0 to 1 if the value is in range.
-func (a Axis) Share(value float64) float64 { return (value/2 - a.Min/2) / a.halfSpan() }
+func (a Axis) Share(value float64) float64 {
+	if a.Log {
+		return (log10(max(value, a.Min)) - log10(a.Min)) / (log10(a.Max) - log10(a.Min))
+	}
+	return (value/2 - a.Min/2) / a.halfSpan()
+}
 
-// Axes fits linear axes to the plot, and cuts each into no more than so many parts.
-// The plot's size in cells plays no part.
+// Axes fits axes to the plot, and cuts each into no more than so many parts.
+// The plot's size in cells plays no part, and X is always linear.
 func (p Plot) Axes(xParts, yParts int) (x, y Axis) {
 	p.LogX = false
-	p.LogY = false
 	xData := p.X.resolve(allFloats, p.fitX)
 	x.Range = xData.widened()
 	if !xData.empty() {
 		x.Ticks = roundTicks(x.Range, xParts, ticker{whole: p.WholeX})
 	}
-	yData := p.Y.resolve(allFloats, func() Range { return p.fitY(x.Range) })
+	yData := p.Y.resolve(p.domainY(), func() Range { return p.fitY(x.Range) })
+	if p.LogY && !yData.empty() {
+		return x, logAxis(yData.widenedLog(), yParts)
+	}
 	y.Range = yData.widened().padded()
 	if !yData.empty() {
 		y.Ticks = roundTicks(y.Range, yParts, ticker{vertical: true})
 	}
 	return x, y
+}
+
+// logAxis reaches from one whole decade to another.
+func logAxis(r Range, parts int) Axis {
+	low, high := math.Floor(log10(r.Min)), math.Ceil(log10(r.Max))
+	axis := Axis{Range: Range{math.Pow(10, low), positiveFloats.clamp(math.Pow(10, high))}, Log: true}
+	stride := int(math.Ceil((high - low) / float64(parts)))
+	for exp := int(low); exp <= int(high); exp += stride {
+		value := decimal{1, exp}
+		axis.Ticks = append(axis.Ticks, Tick{value.float(), logLabel(value, Range{low, high})})
+	}
+	return axis
 }
 
 // padded keeps the extremes off the frame.

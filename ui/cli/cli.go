@@ -176,6 +176,7 @@ Without a terminal, the summary is printed.`,
 	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
 		a.plotCommand(), a.reportCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
+	listOnlyFlagsThatApply(root)
 	return root
 }
 
