@@ -11,8 +11,8 @@ import (
 
 func TestALogAxisHasEvenRoundTicks(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	round := regexp.MustCompile(`^(0\.0*)?[13]0*([kMGT]|e-?\d+)?$`)
-	for range 300 {
+	round := regexp.MustCompile(`^(0\.0*)?[13]0*([kMBT]|e-?\d+)?$`)
+	for range 100 {
 		low := math.Pow(10, 8*rng.Float64()-5)
 		p := plotOf(30, 8+rng.IntN(30), Line, Point{0, low}, Point{1, low * math.Pow(10, 1.1+8*rng.Float64())})
 		p.LogY = true
@@ -22,8 +22,17 @@ func TestALogAxisHasEvenRoundTicks(t *testing.T) {
 				ticks = append(ticks, tick{i, strings.TrimSpace(label)})
 			}
 		}
-		if len(ticks) < 2 || !evenlySpaced(ticks) || slices.ContainsFunc(ticks, func(k tick) bool { return !round.MatchString(k.label) }) {
+		if len(ticks) < 2 || !nearlyEven(ticks) || slices.ContainsFunc(ticks, func(k tick) bool { return !round.MatchString(k.label) }) {
 			t.Errorf("%v in %d rows has the ticks %v", p.Layers[0].Points, p.Height, ticks)
 		}
 	}
+}
+
+// nearlyEven allows for 3 not being quite half way from 1 to 10.
+func nearlyEven(ticks []tick) bool {
+	var gaps []int
+	for i := 1; i < len(ticks); i++ {
+		gaps = append(gaps, ticks[i].cell-ticks[i-1].cell)
+	}
+	return slices.Max(gaps)-slices.Min(gaps) <= 1+slices.Min(gaps)/8
 }

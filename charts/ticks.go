@@ -233,7 +233,7 @@ func (t *ticker) logTicks() []tick {
 		return nil
 	}
 	if decades < halvedDecades || decades < 4 && perDecade >= 2*t.spacing() {
-		if ticks := t.decadeTicks(1, 1, 3); len(ticks) > 1 && t.fit(ticks) && (!t.vertical || evenlySpaced(ticks)) {
+		if ticks := t.decadeTicks(1, 1, 3); len(ticks) > 1 && t.fit(ticks) {
 			return ticks
 		}
 	}
@@ -243,10 +243,10 @@ func (t *ticker) logTicks() []tick {
 		if gap < 0.75 {
 			continue
 		}
-		if ticks := t.decadeTicks(stride, 1); len(ticks) >= 2 && t.fit(ticks) && (!t.vertical || evenlySpaced(ticks)) {
+		if ticks := t.decadeTicks(stride, 1); len(ticks) >= 2 && t.fit(ticks) {
 			best = ticks
 		}
-		if best != nil && gap >= 0.8*t.spacing() {
+		if best != nil && gap >= 0.8*t.spacing() && (!t.vertical || evenlySpaced(best)) {
 			break
 		}
 	}
