@@ -22,6 +22,34 @@ type Selection struct {
 	RankBy   RankBy
 	// Curve is the headline chosen on the screen. It is no part of Flags, since no export depends on it.
 	Curve Goal
+	// Sweep is no part of Flags either, since only the commands that compare runs take it.
+	Sweep Sweep
+}
+
+// Sweep is how the user has chosen to compare runs. The zero value compares all, each with its other seeds.
+type Sweep struct {
+	// Where is conditions on the runs' settings and results.
+	Where string
+	// GroupBy is settings, joined by commas, or Ungrouped.
+	GroupBy string
+	// Task is the setting that says what a run is at, or Ungrouped if all are at one task.
+	Task string
+	// Axis is what runs are to have spent alike: a metric that only rises, or an evolution run's total.
+	Axis string
+}
+
+// Ungrouped is the value of --group and --task that turns each off.
+const Ungrouped = "none"
+
+// Flags returns the command-line flags that make the same comparison.
+func (s Sweep) Flags() []string {
+	var flags []string
+	for _, flag := range [][]string{{"--where", s.Where}, {"--group", s.GroupBy}, {"--task", s.Task}, {"--x", s.Axis}} {
+		if flag[1] != "" {
+			flags = append(flags, flag...)
+		}
+	}
+	return flags
 }
 
 // Flags returns the command-line flags that make the same selection.
@@ -36,7 +64,7 @@ func (s Selection) Flags() []string {
 	if s.Maximize && !s.Ranking.Minimize {
 		flags = append(flags, "--maximize")
 	}
-	if s.RankBy != ByLast {
+	if s.RankBy != ByTail {
 		flags = append(flags, "--rank", s.RankBy.String())
 	}
 	if s.Start == AllStarts {

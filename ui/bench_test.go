@@ -51,7 +51,7 @@ var (
 		"records": "2 k k k k j j j n n n N N pgup pgdown g G",
 	}
 	runTours    = map[string]string{"runs": "1 j j j j k k pgdown pgup G g", "curves": "2 , , . . l h z Z s s s s s s", "table": "3 j j k k"}
-	sweepTours  = map[string]string{"runs": "1 j j pgdown G g o down down enter O O r down enter r up enter", "table": "3 j j k k", "config": "4 j j k k"}
+	sweepTours  = map[string]string{"runs": "1 j j pgdown G g o down down enter O O r down enter r up enter", "table": "3 j j enter enter l h k k"}
 	apolloTours = map[string]string{"problems": "1 l l l h h h j j j k k k n n N", "lineage": "2 j j j k k k l h ] ] ] ] ]", "curves": "3 , . l h"}
 )
 

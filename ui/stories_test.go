@@ -220,8 +220,7 @@ func TestTellWhichLearningRateWins(t *testing.T) {
 `, run[0], run[1], i, run[2]))
 	}
 	u := explore(t, dir).sees("4 runs", "2 groups over seeds", "lr=0.1  2   at step 2  mean of 2, 1 to 3", "lr=0.5  15  at step 2  mean of 2, 10 to 20")
-	u.press("3", "j").isOn("lr=0.5 2 15 7.0711 10 to 20").seesNo("nulls")
-	u.press("4").sees("optimizer.lr  seed").seesNo("output_dir")
+	u.press("3").sees("lr=0.5 leads lr=0.1 by 13").isOn("2 runs 15 7.0711 0.5").seesNo("output_dir")
 	u.press("1", "b", "seed", "enter").sees("seed=0  5.5", "seed=1  11.5")
 	u.press("o", "value", "enter").isOn("lr=0.5 seed=1").press("enter").sees("0 Runs", "return 20").press("esc").isOn("lr=0.5 seed=1")
 	u.press("/", "lr=0.1", "enter").seesNo("lr=0.5")
@@ -239,7 +238,7 @@ func TestADivergedRunIsNotHiddenInItsGroup(t *testing.T) {
 	if header := u.lines()[0]; strings.Count(header, "diverged") != 1 {
 		t.Errorf("the header should count it once: %s", header)
 	}
-	u.press("3").sees("1 of 2 runs diverged")
+	u.press("3").sees("1 of its 2 runs diverged")
 }
 
 func TestRunsWithoutTheMetricAreNotCalledWorse(t *testing.T) {

@@ -1,9 +1,8 @@
-// Package compare tells runs apart by their settings, and groups those that belong together.
+// Package compare tells runs apart by their settings and names, and groups those that belong together.
 package compare
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,25 +10,31 @@ import (
 	"evoscope/model/jsontree"
 )
 
-// unset is the value of a setting that a run does not have.
-const unset = "(unset)"
-
-// fewSettings is how many a label lists in full.
-const fewSettings = 3
+// Unset is the value of a setting that a run does not have.
+const Unset = "(unset)"
 
 // Table holds the settings of some runs.
 type Table struct {
-	read       map[*model.Run]*settings
-	labels     map[*model.Run]string
-	incidental incidentals
+	read        map[*model.Run]*settings
+	labels      map[*model.Run]string
+	roles       roles
+	seedsRepeat bool
 }
 
 // settings are those of one run, less the incidental ones.
 type settings struct {
-	source  *jsontree.Value // the first of those that they were read from
-	name    string
-	values  map[string]string
-	seedKey string // "" until it is needed
+	source *jsontree.Value // the first of those that they were read from
+	name   string
+	values map[string]string
+	// seed is "" if neither a setting nor a name gives one.
+	seed string
+	// taskKeys are the settings that may say what the run is at.
+	taskKeys []string
+	search   promptSearch
+
+	// These are worked out when first needed.
+	repeatKey string
+	names     *names
 }
 
 func sourceOf(config jsontree.Value) *jsontree.Value {
@@ -41,25 +46,27 @@ func sourceOf(config jsontree.Value) *jsontree.Value {
 
 // New reads the runs' settings.
 func New(runs []*model.Run) *Table {
-	t := &Table{incidental: incidentals{}}
+	t := &Table{roles: roles{}}
 	t.Update(runs)
 	return t
 }
 
 // Update catches up with runs that have come, gone or changed their settings, and reports whether any had.
 func (t *Table) Update(runs []*model.Run) bool {
-	isStale := func(run *model.Run) bool {
-		old := t.read[run]
-		return old == nil || old.source != sourceOf(run.Config()) || old.name != run.Name()
+	changed := len(runs) != len(t.read)
+	for _, run := range runs {
+		if t.isStale(run) || t.read[run].updatePrompt(run) {
+			changed = true
+		}
 	}
-	if len(runs) == len(t.read) && !slices.ContainsFunc(runs, isStale) {
+	if !changed {
 		return false
 	}
 	read := make(map[*model.Run]*settings, len(runs))
 	byName := map[string][]*model.Run{}
 	for _, run := range runs {
 		read[run] = t.read[run]
-		if isStale(run) {
+		if t.isStale(run) {
 			read[run] = t.readSettings(run)
 		}
 		byName[run.Name()] = append(byName[run.Name()], run)
@@ -72,62 +79,95 @@ func (t *Table) Update(runs []*model.Run) bool {
 	return true
 }
 
+func (t *Table) isStale(run *model.Run) bool {
+	old := t.read[run]
+	return old == nil || old.source != sourceOf(run.Config()) || old.name != run.Name()
+}
+
 func (t *Table) readSettings(run *model.Run) *settings {
 	config := run.Config()
 	leaves := config.Leaves(".")
 	read := &settings{source: sourceOf(config), name: run.Name(), values: make(map[string]string, len(leaves))}
+	var seeds []string
 	for _, leaf := range leaves {
-		if value := leaf.String(); !t.incidental.has(leaf.Key, value) {
-			read.values[leaf.Key] = value
+		value := leaf.String()
+		switch t.roles.of(leaf.Key, value) {
+		case incidental:
+			continue
+		case seed:
+			if leaf.Kind != jsontree.Null {
+				seeds = append(seeds, leaf.Key+"="+value)
+			}
+		case task:
+			if leaf.Kind == jsontree.String || leaf.Kind == jsontree.Array {
+				read.taskKeys = append(read.taskKeys, leaf.Key)
+			}
 		}
+		read.values[leaf.Key] = value
 	}
+	// A seed in a name counts too: a config file may have been copied, and its seed overridden.
+	slices.Sort(seeds)
+	read.seed = strings.Join(append(seeds, seedsIn(run.Path+"/"+run.Name())...), " ")
+	read.addFiling(run)
+	read.updatePrompt(run)
 	return read
 }
 
-func (t *Table) valuesOf(run *model.Run) map[string]string {
-	if read := t.read[run]; read != nil {
-		return read.values
+// filingKeys are where a tracker has filed a run. They are compared like settings, but say nothing of how it was set up.
+var filingKeys = []string{"project", "experiment", "group", "parent"}
+
+func (s *settings) addFiling(run *model.Run) {
+	for _, key := range filingKeys {
+		if _, taken := s.values[key]; taken || run.Log == nil {
+			continue
+		}
+		if value := run.Log.Header.Get(key); value.Kind == jsontree.String && value.Text != "" {
+			s.values[key] = value.Text
+		}
 	}
-	return nil
 }
 
-// Setting returns a run's value of a setting, or "(unset)".
+// of returns a run's settings, which are empty if the table does not have the run.
+func (t *Table) of(run *model.Run) *settings {
+	if read := t.read[run]; read != nil {
+		return read
+	}
+	return &settings{}
+}
+
+// Setting returns a run's value of a setting, or Unset.
 func (t *Table) Setting(run *model.Run, key string) string {
-	if value, ok := t.valuesOf(run)[key]; ok {
+	if value, ok := t.of(run).values[key]; ok {
 		return value
 	}
-	return unset
+	return Unset
+}
+
+// Keys returns every setting that any of some runs has, in order.
+func (t *Table) Keys(runs []*model.Run) []string {
+	keys := map[string]bool{}
+	for _, run := range runs {
+		for key := range t.of(run).values {
+			keys[key] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
 }
 
 // Differences returns the settings in which some runs differ, seeds last.
 // Runs with no settings at all are left aside.
 func (t *Table) Differences(runs []*model.Run) []string {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return len(t.valuesOf(run)) == 0 })
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return len(t.of(run).values) == 0 })
 	differing := map[string]bool{}
 	for _, run := range runs {
-		first, own := t.valuesOf(runs[0]), t.valuesOf(run)
-		shared := 0
-		for key, value := range own {
-			other, ok := first[key]
-			if ok {
-				shared++
-			}
-			if !ok || other != value {
-				differing[key] = true
-			}
-		}
-		if shared == len(first) {
-			continue
-		}
-		for key := range first {
-			if _, ok := own[key]; !ok {
-				differing[key] = true
-			}
-		}
+		noteDifferences(differing, t.of(runs[0]).values, t.of(run).values)
+	}
+	if differing[SystemPrompt] && !t.promptsDiffer(runs) {
+		delete(differing, SystemPrompt)
 	}
 	var settings, seeds []string
 	for _, key := range slices.Sorted(maps.Keys(differing)) {
-		if isSeed(key) {
+		if t.IsSeed(key) {
 			seeds = append(seeds, key)
 		} else {
 			settings = append(settings, key)
@@ -136,92 +176,50 @@ func (t *Table) Differences(runs []*model.Run) []string {
 	return append(settings, seeds...)
 }
 
-// Label returns what tells a run from others of the same name, or "" if there are none.
-func (t *Table) Label(run *model.Run) string { return t.labels[run] }
-
-// FullName returns a run's name and label.
-func (t *Table) FullName(run *model.Run) string {
-	return strings.TrimSpace(run.Name() + " " + t.labels[run])
-}
-
-func (t *Table) tellApart(runs []*model.Run) {
-	if len(runs) < 2 {
+func noteDifferences(differing map[string]bool, first, other map[string]string) {
+	shared := 0
+	for key, value := range other {
+		firstValue, ok := first[key]
+		if ok {
+			shared++
+		}
+		if !ok || firstValue != value {
+			differing[key] = true
+		}
+	}
+	if shared == len(first) {
 		return
 	}
-	labels := t.describe(runs, t.Differences(runs))
-	addPaths(runs, labels)
-	for i, run := range runs {
-		t.labels[run] = labels[i]
-	}
-}
-
-// addPaths adds to labels that are alike what differs in their runs' paths.
-func addPaths(runs []*model.Run, labels []string) {
-	alike := map[string][]int{}
-	for i, label := range labels {
-		alike[label] = append(alike[label], i)
-	}
-	for label, indexes := range alike {
-		if len(indexes) < 2 {
-			continue
-		}
-		same := make([]*model.Run, len(indexes))
-		for i, index := range indexes {
-			same[i] = runs[index]
-		}
-		for i, part := range distinctPaths(same) {
-			labels[indexes[i]] = strings.TrimSpace(label + " " + part)
+	for key := range first {
+		if _, ok := other[key]; !ok {
+			differing[key] = true
 		}
 	}
 }
 
-// describe writes each run's values of as few of some keys as tell the runs apart.
-func (t *Table) describe(runs []*model.Run, keys []string) []string {
-	labels := make([]string, len(runs))
-	distinct := 1
-	for _, key := range keys {
-		if len(keys) > fewSettings && distinct == len(runs) {
-			break
-		}
-		name := lastPart(key)
-		if slices.ContainsFunc(keys, func(other string) bool { return other != key && lastPart(other) == name }) {
-			name = key
-		}
-		longer := slices.Clone(labels)
-		seen := make(map[string]bool, distinct)
-		for i, run := range runs {
-			longer[i] = strings.TrimSpace(longer[i] + " " + name + "=" + t.Setting(run, key))
-			seen[longer[i]] = true
-		}
-		if len(keys) <= fewSettings || len(seen) > distinct {
-			labels, distinct = longer, len(seen)
-		}
+// IsSeed reports whether a setting only says which repeat of an experiment a run is.
+func (t *Table) IsSeed(key string) bool { return t.roles.ofKey(key) == seed }
+
+// Named returns the one of some names that a user means: the whole of it or, as labels write it, the end of only one.
+func Named(typed string, names []string) (name string, found bool) {
+	if slices.Contains(names, typed) {
+		return typed, true
 	}
-	return labels
+	ends := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasSuffix(name, "."+typed) && !strings.HasSuffix(name, "/"+typed)
+	})
+	if len(ends) != 1 {
+		return "", false
+	}
+	return ends[0], true
 }
 
-// distinctPaths returns each run's path without the start and end that all share.
-func distinctPaths(runs []*model.Run) []string {
-	parts := make([][]string, len(runs))
-	for i, run := range runs {
-		parts[i] = strings.Split(filepath.ToSlash(run.Path), "/")
-	}
-	shared := func(part func([]string) string) bool {
-		return !slices.ContainsFunc(parts, func(p []string) bool { return len(p) < 2 || part(p) != part(parts[0]) })
-	}
-	for shared(func(p []string) string { return p[0] }) {
-		for i := range parts {
-			parts[i] = parts[i][1:]
+// Values returns the different values that some runs have of a setting, in the order of the runs.
+func (t *Table) Values(runs []*model.Run, key string) (values []string) {
+	for _, run := range runs {
+		if value := t.Setting(run, key); !slices.Contains(values, value) {
+			values = append(values, value)
 		}
 	}
-	for shared(func(p []string) string { return p[len(p)-1] }) {
-		for i := range parts {
-			parts[i] = parts[i][:len(parts[i])-1]
-		}
-	}
-	paths := make([]string, len(runs))
-	for i, p := range parts {
-		paths[i] = strings.Join(p, "/")
-	}
-	return paths
+	return values
 }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,187 +9,186 @@ import (
 	"evoscope/model"
 )
 
-// Ways to group, other than by one setting.
-const (
-	// BySeed joins runs whose settings differ only in the seed.
-	BySeed = ""
-	// Apart joins none.
-	Apart = "\x00"
-)
-
-// Group is runs that are drawn as one line.
+// Group is runs that are averaged, and drawn as one line.
 type Group struct {
-	// Key stays the same whichever other runs there are.
-	Key   string
+	// Key stays the same whichever other runs there are, as far as it can.
+	Key string
+	// Label tells it from the other groups of its task.
 	Label string
 	Runs  []*model.Run
 }
 
-// Groups divides runs by a setting, BySeed or Apart, in the order of their first runs.
-func (t *Table) Groups(runs []*model.Run, by string) []Group {
-	groups := divide(runs, func(run *model.Run) string { return t.groupKey(run, by) })
-	if by == BySeed {
-		groups = t.keepRepeats(groups)
-	}
-	if by == BySeed || by == Apart {
-		t.labelGroups(groups)
-		return groups
-	}
-	for i := range groups {
-		groups[i].Label = lastPart(by) + "=" + t.Setting(groups[i].Runs[0], by)
+func (t *Table) groups(task Task, by string) []Group {
+	var groups []Group
+	switch by {
+	case "":
+		for _, alike := range divide(task.Runs, t.repeatKey) {
+			for i, repeats := range t.splitUnlike(alike) {
+				key := t.repeatKey(alike[0])
+				if i > 0 { // the first keeps the key, and so its colour
+					key += repeats[0].Path
+				}
+				groups = append(groups, Group{Key: key, Runs: repeats})
+			}
+		}
+		t.labelGroups(task, groups)
+	case model.Ungrouped:
+		for i, run := range task.Runs {
+			groups = append(groups, Group{Key: "run " + run.Path, Runs: task.Runs[i : i+1 : i+1]})
+		}
+		t.labelRuns(groups)
+	default:
+		keys := strings.Split(by, ",")
+		for _, alike := range divide(task.Runs, func(run *model.Run) string { return t.spell(run, keys, keys, whole) }) {
+			groups = append(groups, Group{Key: t.spell(alike[0], keys, keys, whole), Label: t.spell(alike[0], keys, ShortNames(keys), brief), Runs: alike})
+		}
+		numberAlike(groups)
 	}
 	return groups
 }
 
-func divide(runs []*model.Run, keyOf func(*model.Run) string) []Group {
-	var groups []Group
+// DependsOnLengths reports whether the last Tasks met a repeated seed. Only then can the groups change as the runs grow.
+func (t *Table) DependsOnLengths() bool { return t.seedsRepeat }
+
+func divide(runs []*model.Run, keyOf func(*model.Run) string) (parts [][]*model.Run) {
 	index := map[string]int{}
 	for _, run := range runs {
 		key := keyOf(run)
 		if _, ok := index[key]; !ok {
-			index[key] = len(groups)
-			groups = append(groups, Group{Key: key})
+			index[key] = len(parts)
+			parts = append(parts, nil)
 		}
-		groups[index[key]].Runs = append(groups[index[key]].Runs, run)
+		parts[index[key]] = append(parts[index[key]], run)
 	}
-	return groups
+	return parts
 }
 
-// keepRepeats splits by name the groups in which no seed differs. Files record only some of
-// what sets runs apart, so equal settings alone do not make "baseline" a repeat of "new-prompt".
-func (t *Table) keepRepeats(groups []Group) []Group {
-	var kept []Group
-	for _, group := range groups {
-		if len(group.Runs) == 1 || t.seedsDiffer(group.Runs) {
-			kept = append(kept, group)
-			continue
-		}
-		for i, part := range divide(group.Runs, unnumberedName) {
-			if i == 0 {
-				part.Key = "" // the first keeps the group's key, and so its colour
-			}
-			kept = append(kept, Group{Key: group.Key + part.Key, Runs: part.Runs})
-		}
+// repeatKey is the same for runs whose recorded settings differ only in the seed.
+func (t *Table) repeatKey(run *model.Run) string {
+	read := t.of(run)
+	if read.repeatKey != "" {
+		return read.repeatKey
 	}
-	return kept
-}
-
-func (t *Table) seedsDiffer(runs []*model.Run) bool {
-	return slices.ContainsFunc(t.Differences(runs), isSeed)
-}
-
-func unnumberedName(run *model.Run) string {
-	name := run.Path
-	if run.Log != nil && run.Log.HasOwnHeader() {
-		name = run.Name()
-	}
-	return withoutDigits(withoutSeed(name))
-}
-
-func (t *Table) groupKey(run *model.Run, by string) string {
-	switch by {
-	case Apart:
-		return "run " + run.Path
-	case BySeed:
-		read := t.read[run]
-		if read == nil {
-			return seedKey(run, nil)
-		}
-		if read.seedKey == "" {
-			read.seedKey = seedKey(run, read.values)
-		}
-		return read.seedKey
-	}
-	return by + "=" + t.Setting(run, by)
-}
-
-// seedKey is the same for runs that differ only in their seed.
-func seedKey(run *model.Run, settings map[string]string) string {
 	var key strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(settings)) {
-		if !isSeed(name) {
-			key.WriteString(name + "\x00" + withoutSeed(settings[name]) + "\x00")
+	isSetUp := false
+	for _, name := range slices.Sorted(maps.Keys(read.values)) {
+		value := read.values[name]
+		isSeed := t.IsSeed(name) && (value == "null" || strings.ContainsAny(value, "0123456789")) // run=baseline is none
+		if !isSeed && name != SystemPrompt && !isOwnFolder(run, name, value) {
+			key.WriteString(name + "\x00" + stemOfValue(value) + "\x00")
+			isSetUp = isSetUp || !slices.Contains(filingKeys, name)
 		}
 	}
 	switch {
-	case key.Len() == 0 && len(settings) > 0: // a seed is all that is known, so go by the name
-		return "name " + withoutSeed(run.Name())
-	case key.Len() == 0: // without settings, only a seed in their paths says that two runs are alike
-		return "run " + withoutSeed(run.Path)
-	case hasBorrowedSettings(run) && run.Log.Name == "", hasBorrowedSettings(run) && filepath.Ext(run.Path) == ".csv":
+	case !isSetUp && read.seed != "" && !t.namesOf(run).saySeed: // a seed is all that is known, so go by the name
+		key.WriteString("name " + t.namesOf(run).own + withoutCounters(t.namesOf(run).path))
+	case !isSetUp && read.seed != "":
+		key.WriteString("name " + t.namesOf(run).path)
+	case !isSetUp: // nothing says that it repeats another
+		key.WriteString("run " + run.Path)
+	case run.Log != nil && !run.Log.HasOwnHeader() && filepath.Ext(run.Path) != "":
 		// Logs that lie in one folder have the same settings beside them.
-		return key.String() + withoutDigits(filepath.Base(run.Path))
+		key.WriteString(fileKind(run.Path))
 	}
-	return key.String()
+	read.repeatKey = key.String()
+	return read.repeatKey
 }
 
-func withoutDigits(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, name)
-}
-
-// hasBorrowedSettings reports whether a run is a log with no header to give its name and settings.
-func hasBorrowedSettings(run *model.Run) bool { return run.Log != nil && !run.Log.HasOwnHeader() }
-
-// sharedName returns what a group's runs are all called, but for their seeds, or "".
-func sharedName(runs []*model.Run) string {
-	for _, trim := range []func(string) string{strings.TrimSpace, withoutSeed} {
-		name := trim(runs[0].Name())
-		if !slices.ContainsFunc(runs, func(run *model.Run) bool { return trim(run.Name()) != name }) {
-			return name
-		}
+// fileKind returns a log's name without its numbers, or "" for a folder with a dot in its name.
+func fileKind(path string) string {
+	if extension := filepath.Ext(path); extension == ".csv" || strings.Contains(extension, "json") {
+		return letters(stem(filepath.Base(path)))
 	}
 	return ""
 }
 
-// labelGroups tells each group from the others that have the same name.
-func (t *Table) labelGroups(groups []Group) {
-	namesakes := map[string][]*Group{}
-	for i := range groups {
-		name := sharedName(groups[i].Runs)
-		namesakes[name] = append(namesakes[name], &groups[i])
-	}
-	overall := t.fewDifferences(groups)
-	for name, alike := range namesakes {
-		firsts := make([]*model.Run, len(alike))
-		for i, g := range alike {
-			firsts[i] = g.Runs[0]
-		}
-		labels := t.describe(firsts, slices.DeleteFunc(t.Differences(firsts), isSeed))
-		addPaths(firsts, labels)
-		for i, g := range alike {
-			g.Label = withoutSeed(labels[i])
-			if len(g.Runs) == 1 {
-				g.Label = t.labels[firsts[i]]
-			}
-			g.Label = cmp.Or(g.Label, overall[firsts[i]])
-			if len(namesakes) > 1 {
-				g.Label = strings.TrimSpace(name + " " + g.Label)
-			}
-			g.Label = cmp.Or(g.Label, name, firsts[i].Name()+" and others")
-		}
-	}
+// isOwnFolder recognises a setting that only names the run's folder, as YOLO's name=train3 does.
+func isOwnFolder(run *model.Run, key, value string) bool {
+	return key == "name" && (value == filepath.Base(run.Path) || value == filepath.Base(filepath.Dir(run.Path)))
 }
 
-// fewDifferences describes groups whose folders' names may say nothing, if a few settings do so.
-func (t *Table) fewDifferences(groups []Group) map[*model.Run]string {
-	var firsts []*model.Run
-	for _, g := range groups {
-		if first := g.Runs[0]; hasBorrowedSettings(first) && len(t.valuesOf(first)) > 0 {
-			firsts = append(firsts, first)
+// splitUnlike divides runs of equal settings wherever there is no evidence that they are repeats.
+// Files record only some of what sets runs apart, so equal settings do not make "baseline" a repeat of "new-prompt".
+func (t *Table) splitUnlike(runs []*model.Run) [][]*model.Run {
+	parts := [][]*model.Run{runs}
+	for _, split := range []func([]*model.Run) [][]*model.Run{t.splitByPrompt, t.splitByName, t.splitRepeatedSeeds} {
+		var finer [][]*model.Run
+		for _, part := range parts {
+			if len(part) == 1 {
+				finer = append(finer, part)
+			} else {
+				finer = append(finer, split(part)...)
+			}
 		}
+		parts = finer
 	}
-	keys := slices.DeleteFunc(t.Differences(firsts), isSeed)
-	if len(keys) > fewSettings {
+	return parts
+}
+
+func (t *Table) splitByName(runs []*model.Run) [][]*model.Run {
+	switch {
+	case countKnown(runs, t.seedOf) == 0: // only a counter may differ
+		return divide(runs, func(run *model.Run) string { return withoutCounters(t.titleOf(run)) })
+	case !slices.ContainsFunc(runs, func(run *model.Run) bool { return !t.namesOf(run).saySeed }): // A-seed1 is no repeat of B-seed2
+		return divide(runs, func(run *model.Run) string { return letters(t.titleOf(run)) })
+	}
+	return [][]*model.Run{runs}
+}
+
+// titleOf returns the name that the user is likelier to have chosen.
+func (t *Table) titleOf(run *model.Run) string {
+	if names := t.namesOf(run); names.own != "" {
+		return names.own
+	}
+	return t.namesOf(run).path
+}
+
+func (t *Table) seedOf(run *model.Run) string { return t.of(run).seed }
+
+// splitRepeatedSeeds parts runs that have one seed: either they differ in something unrecorded, or they are
+// one sample twice. It tries their names first, and leaves alone each run that those do not place.
+func (t *Table) splitRepeatedSeeds(runs []*model.Run) [][]*model.Run {
+	return t.splitWhileRepeated(runs, []func(*model.Run) string{
+		func(run *model.Run) string { return withoutCounters(t.titleOf(run)) },
+		func(run *model.Run) string { return withoutCounters(t.namesOf(run).path) },
+		func(run *model.Run) string { return t.namesOf(run).numbered() },
+	})
+}
+
+func (t *Table) splitWhileRepeated(runs []*model.Run, ways []func(*model.Run) string) (parts [][]*model.Run) {
+	repeated := t.withRepeatedSeed(runs)
+	switch {
+	case len(repeated) == 0:
+		return [][]*model.Run{runs}
+	case len(ways) == 0:
+		return divide(runs, func(run *model.Run) string {
+			if repeated[run] {
+				return run.Path
+			}
+			return ""
+		})
+	}
+	for _, part := range divide(runs, ways[0]) {
+		parts = append(parts, t.splitWhileRepeated(part, ways[1:])...)
+	}
+	return parts
+}
+
+// withRepeatedSeed returns the runs whose seed another has. An aborted launch does not count: the ranking leaves it out.
+func (t *Table) withRepeatedSeed(runs []*model.Run) map[*model.Run]bool {
+	seeded := slices.DeleteFunc(slices.Clone(runs), func(run *model.Run) bool { return t.seedOf(run) == "" })
+	if countKnown(seeded, t.seedOf) == len(seeded) {
 		return nil
 	}
-	labels := map[*model.Run]string{}
-	for i, label := range t.describe(firsts, keys) {
-		labels[firsts[i]] = label
+	t.seedsRepeat = true
+	lengths := LengthsOf(runs)
+	repeated := map[*model.Run]bool{}
+	for _, same := range divide(slices.DeleteFunc(seeded, lengths.FarShorter), t.seedOf) {
+		for _, run := range same {
+			if len(same) > 1 {
+				repeated[run] = true
+			}
+		}
 	}
-	return labels
+	return repeated
 }

@@ -14,12 +14,13 @@ const (
 	TimeAxis    = "time"
 	DollarsAxis = "dollars"
 	TokensAxis  = "tokens"
+	CallsAxis   = "calls"
 )
 
-// AxesOf returns those of dollars, tokens and time that a start has, as totals by iteration. Tokens that
+// AxesOf returns those of dollars, tokens, time and calls that a start has, as totals by iteration. Tokens that
 // are not recorded are estimated from the survey, which may be zero. It takes a pass over the start.
 func AxesOf(start *lineage.Start, survey Survey) []curves.Axis {
-	dollars, tokens, estimate := spending{}, spending{}, spending{}
+	dollars, tokens, estimate, calls := spending{}, spending{}, spending{}, spending{}
 	spend := func(iteration int, cost lineage.Cost) {
 		dollars[iteration] += cost.Dollars
 		tokens[iteration] += float64(cost.InputTokens + cost.OutputTokens)
@@ -30,11 +31,13 @@ func AxesOf(start *lineage.Start, survey Survey) []curves.Axis {
 		}
 		if p.Transition() {
 			estimate[p.Place()] += survey.tokensOf(p)
+			calls[p.Place()]++
 		}
 	}
 	for _, journal := range start.Journals() {
 		for _, failure := range slices.Concat(journal.Failures, journal.Rejections) {
 			spend(int(failure.Iteration), failure.Detail().Cost)
+			calls[int(failure.Iteration)]++
 		}
 	}
 	recorded := tokens.totals(start.Iteration())
@@ -50,6 +53,7 @@ func AxesOf(start *lineage.Start, survey Survey) []curves.Axis {
 	add(DollarsAxis, dollars.totals(start.Iteration()))
 	add(TokensAxis, recorded)
 	add(TimeAxis, timeSpent(start).totals(start.Iteration()))
+	add(CallsAxis, calls.totals(start.Iteration()))
 	return axes
 }
 

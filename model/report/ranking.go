@@ -10,46 +10,60 @@ import (
 	"evoscope/model/compare"
 	"evoscope/model/curves"
 	"evoscope/model/format"
-	"evoscope/model/lineage"
-	"evoscope/model/series"
 )
 
-// Ranking is groups of runs, best first. Those with a diverged run follow the sound ones, and those without the metric come last.
+// Ranking is runs in groups, ranked within each task.
 type Ranking struct {
+	// Goal is that of most runs. A task whose runs lack it has another.
 	model.Goal
 	By model.RankBy
-	// CommonStep is the highest step that all runs with the metric have reached, or NaN.
-	CommonStep float64
-	Groups     []Standing
-	// Runs holds the result of each run that has the metric.
+	// Axis is what the runs are compared at equal amounts of, or "" if each counts in full.
+	Axis string
+	// OverSeeds is true if a group's runs differ only in their seed.
+	OverSeeds bool
+	Tasks     []Task
+	// Runs holds the result of each run that has its task's metric.
 	Runs map[*model.Run]Result
-	// Unlike says why the order tells nothing of which run is better, or is "".
-	Unlike string
+
+	selection model.Selection
 }
 
-// Result is how one run did.
-type Result struct {
-	Value, Best float64
-	// Step is where the value was taken, or for a mean, where that ends.
-	Step float64
-	// Lapsed is true if only gaps have followed the last value.
-	Lapsed bool
-	// Diverged has no Metric if the run is sound.
-	Diverged curves.Divergence
+// Task is the ranking on one environment or data set.
+type Task struct {
+	// Name is "" if nothing tells it. Keys are the settings that set it apart.
+	Name string
+	Keys []string
+	model.Goal
+	// Unit names a result's X, which IsTime if that is seconds. Common is the greatest that all have reached, or NaN if each counts in full.
+	Unit   string
+	IsTime bool
+	Common float64
+	// Groups are best first. Those that diverged or crashed follow the sound ones, and those without the metric come last.
+	Groups []Standing
+	// Unlike says why the order tells nothing of which run is better, or is "".
+	Unlike  string
+	Verdict Verdict
 }
 
 // Standing is how a group did. Its numbers are NaN if no run has the metric.
 type Standing struct {
-	// Index is the group's place among those given.
+	compare.Group
+	// Index is the group's place among those of its task, before they were ranked.
 	Index int
-	Label string
-	// Runs counts the group's runs, and Results are of those with the metric.
-	Runs    int
+	// Counted are the runs in its mean, with their Results, and LeftOut are the others.
+	Counted []*model.Run
 	Results []Result
-	// Value is their mean and Spread their sample standard deviation.
-	Value, Spread float64
-	// Caveat says which of them diverged, or is "".
-	Caveat string
+	LeftOut []LeftOut
+	compare.Sample
+	// Trouble says that runs diverged or crashed, so that the group cannot win, or is "".
+	Trouble  string
+	Diverged bool
+}
+
+// LeftOut is a run that is not in its group's mean.
+type LeftOut struct {
+	Run *model.Run
+	Why string
 }
 
 // SharedGoal returns what to rank runs on: the user's choice, or else the headline of most of them.
@@ -83,130 +97,191 @@ func SharedGoal(runs []*model.Run, selection model.Selection) model.Goal {
 	return selection.GoalFor(winner.Name)
 }
 
-// Rank orders groups on a goal.
-func Rank(groups []compare.Group, goal model.Goal, selection model.Selection) Ranking {
-	r := Ranking{Goal: goal, By: selection.RankBy, CommonStep: math.NaN()}
-	var panels []*curves.Panel // of each run of each group in turn, or nil
-	for _, g := range groups {
-		for _, run := range g.Runs {
-			panel := curveOf(run, goal.Metric, selection)
-			if panel == nil || panel.Series.Stats().Count == 0 {
-				panels = append(panels, nil)
-				continue
-			}
-			panels = append(panels, panel)
-			// A run that diverged early must not set the step for all the others.
-			if reached := panel.Series.LastStep(); !(reached >= r.CommonStep) && !panel.Series.Lapsed() {
-				r.CommonStep = reached
+// ranker makes one ranking.
+type ranker struct {
+	*Ranking
+	statusOf func(*model.Run) Status
+}
+
+// Rank orders the groups of each task, and gives its verdict.
+func Rank(tasks []compare.Task, selection model.Selection, statusOf func(*model.Run) Status) Ranking {
+	var runs []*model.Run
+	for _, task := range tasks {
+		runs = append(runs, task.Runs...)
+	}
+	ranking := Ranking{
+		Goal: SharedGoal(runs, selection), By: selection.RankBy, Axis: selection.Sweep.Axis,
+		OverSeeds: selection.Sweep.GroupBy == "", Runs: make(map[*model.Run]Result, len(runs)), selection: selection,
+	}
+	if ranking.By == model.ByCommonStep {
+		ranking.Axis = cmp.Or(ranking.Axis, StepAxis)
+	}
+	// A best so far, or an accuracy by round, has no noisy end to even out.
+	isLog := func(run *model.Run) bool { return run.Log != nil }
+	if ranking.By == model.ByTail && (ranking.Metric == model.BestSoFar || !slices.ContainsFunc(runs, isLog)) {
+		ranking.By = model.ByLast
+	}
+	r := ranker{&ranking, statusOf}
+	for _, task := range tasks {
+		ranking.Tasks = append(ranking.Tasks, r.rankTask(task))
+	}
+	return ranking
+}
+
+func (r ranker) rankTask(given compare.Task) Task {
+	task := Task{Name: given.Name, Keys: given.Keys, Goal: r.Goal, Unit: r.Axis, Common: math.NaN()}
+	if !slices.ContainsFunc(given.Runs, func(run *model.Run) bool { return curveOf(run, r.Metric, r.selection) != nil }) {
+		task.Goal = SharedGoal(given.Runs, r.selection)
+	}
+	courses := r.courses(given.Runs, task.Metric, r.Axis)
+	if r.Axis == "" || r.Axis == StepAxis {
+		task.Unit = stepName(given.Runs)
+	}
+	for _, c := range courses {
+		task.IsTime = c.axis.Time
+	}
+	task.Groups = make([]Standing, len(given.Groups))
+	for i, group := range given.Groups {
+		task.Groups[i] = r.sortOut(group, courses, task.Goal)
+		task.Groups[i].Index = i
+	}
+	if r.Axis != "" {
+		task.Common = commonReach(task.Groups, courses)
+		for i := range task.Groups {
+			r.cut(&task.Groups[i], courses, task)
+		}
+	}
+	task.sort()
+	if task.Metric == model.BestSoFar {
+		task.Unlike = whyUnlike(slices.DeleteFunc(slices.Clone(given.Runs), func(run *model.Run) bool { return courses[run].run == nil }), r.selection)
+	}
+	task.Verdict = r.verdictOn(&task)
+	return task
+}
+
+// courses returns the curve of each run that has both a metric and an axis.
+func (r ranker) courses(runs []*model.Run, metric, axisName string) map[*model.Run]course {
+	courses := make(map[*model.Run]course, len(runs))
+	for _, run := range runs {
+		panel := curveOf(run, metric, r.selection)
+		if panel == nil {
+			continue
+		}
+		if axis, has := axisOf(run, axisName, r.selection); has {
+			courses[run] = course{run, panel, axis}
+		}
+	}
+	return courses
+}
+
+func stepName(runs []*model.Run) string {
+	if slices.ContainsFunc(runs, func(run *model.Run) bool { return run.StepName() != runs[0].StepName() }) {
+		return "step"
+	}
+	return runs[0].StepName()
+}
+
+// sortOut takes the result of each whole run of a group, and decides which count.
+func (r ranker) sortOut(group compare.Group, courses map[*model.Run]course, goal model.Goal) Standing {
+	standing := Standing{Group: group}
+	measured := slices.DeleteFunc(slices.Clone(group.Runs), func(run *model.Run) bool { return courses[run].run == nil })
+	if len(measured) == 0 {
+		standing.Sample = compare.SampleOf(nil)
+		return standing
+	}
+	lengths := compare.LengthsOf(measured)
+	hasSound := slices.ContainsFunc(measured, func(run *model.Run) bool { return r.statusOf(run) != Crashed && !lengths.FarShorter(run) })
+	for _, run := range group.Runs {
+		c, has := courses[run]
+		if !has {
+			standing.LeftOut = append(standing.LeftOut, LeftOut{run, "it has no " + joinWords(goal.Metric, r.byAxis())})
+			continue
+		}
+		result, _ := c.resultAt(math.NaN(), goal, r.By) // a course has a value
+		result.Crashed = r.statusOf(run) == Crashed
+		if run.Log != nil {
+			result.Diverged, _ = run.Log.Diverged(c.panel)
+		}
+		result.LeftOut = r.whyLeftOut(run, result, lengths, hasSound)
+		r.Runs[run] = result
+		if result.LeftOut != "" {
+			standing.LeftOut = append(standing.LeftOut, LeftOut{run, result.LeftOut})
+			continue
+		}
+		standing.Counted = append(standing.Counted, run)
+		standing.Results = append(standing.Results, result)
+	}
+	standing.sumUp()
+	return standing
+}
+
+func (r ranker) byAxis() string {
+	if r.Axis == "" || r.Axis == StepAxis {
+		return ""
+	}
+	return "by " + r.Axis
+}
+
+// whyLeftOut keeps a run that diverged, which tells against its setting, and one that ended as it meant to.
+func (r ranker) whyLeftOut(run *model.Run, result Result, lengths compare.Lengths, groupHasSound bool) string {
+	const nearlyDone = 0.9
+	crashedEarly := result.Crashed && groupHasSound && lengths.Of[run] < nearlyDone*lengths.Longest
+	if result.Diverged.Metric != "" || r.statusOf(run) == Finished || !crashedEarly && !lengths.FarShorter(run) {
+		return ""
+	}
+	where := fmt.Sprintf("%s %s of %s", cmp.Or(lengths.Unit, run.StepName()), format.Step(lengths.Of[run]), format.Step(lengths.Longest))
+	switch {
+	case result.Crashed:
+		return "it crashed at " + where
+	case r.statusOf(run) == Running:
+		return "it is only at " + where
+	}
+	return "it ends at " + where
+}
+
+// commonReach returns the greatest X that all sound runs have reached, or NaN. One that failed early must not set it for all the others.
+func commonReach(groups []Standing, courses map[*model.Run]course) float64 {
+	common := math.NaN()
+	for _, group := range groups {
+		for i, run := range group.Counted {
+			result := group.Results[i]
+			failed := result.Diverged.Metric != "" || result.Crashed
+			if reach := courses[run].reach(); !failed && !math.IsNaN(reach) && !(reach >= common) {
+				common = reach
 			}
 		}
 	}
-	r.Runs = make(map[*model.Run]Result, len(panels))
-	r.Groups = slices.Grow(r.Groups, len(groups))
-	for i, g := range groups {
-		standing := Standing{Index: i, Label: g.Label, Runs: len(g.Runs)}
-		for j, run := range g.Runs {
-			if panels[j] != nil {
-				r.Runs[run] = r.resultOf(run, panels[j])
-				standing.Results = append(standing.Results, r.Runs[run])
-			}
+	return common
+}
+
+// cut takes a group's results again, at the X that all have reached.
+func (r ranker) cut(group *Standing, courses map[*model.Run]course, task Task) {
+	counted := group.Counted
+	group.Counted, group.Results = nil, nil
+	for _, run := range counted {
+		result, has := courses[run].resultAt(task.Common, task.Goal, r.By)
+		if !has {
+			delete(r.Runs, run)
+			group.LeftOut = append(group.LeftOut, LeftOut{run, "its first value comes after " + task.Place(task.Common)})
+			continue
 		}
-		panels = panels[len(g.Runs):]
-		standing.sumUp()
-		r.Groups = append(r.Groups, standing)
+		result.Diverged, result.Crashed = r.Runs[run].Diverged, r.Runs[run].Crashed
+		r.Runs[run] = result
+		group.Counted = append(group.Counted, run)
+		group.Results = append(group.Results, result)
 	}
-	if goal.Metric == model.BestSoFar {
-		r.Unlike = whyUnlike(r.Runs, selection)
-	}
-	slices.SortFunc(r.Groups, func(a, b Standing) int {
-		return cmp.Or(cmp.Compare(a.class(), b.class()), r.compareValues(a.Value, b.Value), a.Index-b.Index)
-	})
-	return r
-}
-
-func curveOf(run *model.Run, metric string, selection model.Selection) *curves.Panel {
-	if run.Lineage != nil && metric == model.BestSoFar && selection.Start != 0 {
-		start, _ := selection.StartOf(run) // as in fromFiles
-		return model.BestPanel(start, lineage.Unknown)
-	}
-	return currentPart(run, run.Curve(metric))
-}
-
-// currentPart leaves out the tail that a resume has left behind in a log. The panel may be nil.
-func currentPart(run *model.Run, panel *curves.Panel) *curves.Panel {
-	if panel == nil || run.Log == nil {
-		return panel
-	}
-	current := run.Log.Current(panel.Series)
-	if current == panel.Series {
-		return panel
-	}
-	part := *panel
-	part.Series = current
-	return &part
-}
-
-func (r Ranking) resultOf(run *model.Run, panel *curves.Panel) Result {
-	stats := panel.Series.Stats()
-	best := stats.Max
-	if r.Lower {
-		best = stats.Min
-	}
-	at := stats.Last
-	switch r.By {
-	case model.ByBest:
-		at = best
-	case model.ByTail:
-		at.Value = panel.Series.TailMean()
-	case model.ByCommonStep:
-		at = valueAt(panel.Series, r.CommonStep)
-	}
-	result := Result{Value: at.Value, Best: best.Value, Step: at.Step, Lapsed: panel.Series.Lapsed()}
-	if run.Log != nil {
-		result.Diverged, _ = run.Log.Diverged(panel)
-	}
-	return result
-}
-
-// valueAt returns the last finite point up to a step or, if there is none, the first after it.
-func valueAt(s *series.Series, step float64) series.Point {
-	if math.IsNaN(step) {
-		return s.Stats().Last
-	}
-	for i := s.After(step) - 1; i >= 0; i-- {
-		if p := s.At(i); series.Finite(p.Value) {
-			return p
-		}
-	}
-	return s.Stats().First
-}
-
-func (r Ranking) compareValues(a, b float64) int {
-	if r.Lower {
-		return cmp.Compare(a, b)
-	}
-	return cmp.Compare(b, a)
-}
-
-// Measure says what the values are, such as "last value".
-func (r Ranking) Measure() string {
-	switch r.By {
-	case model.ByBest:
-		return "best value"
-	case model.ByTail:
-		return "mean of the last tenth"
-	case model.ByCommonStep:
-		return "value at step " + format.Step(r.CommonStep)
-	}
-	return "last value"
+	group.sumUp()
 }
 
 func (s *Standing) sumUp() {
-	count := float64(len(s.Results))
-	sum, squares, diverged := 0.0, 0.0, 0
+	values := make([]float64, len(s.Results))
+	diverged, crashed := 0, 0
 	var first curves.Divergence
-	for _, result := range s.Results {
-		sum += result.Value
+	for i, result := range s.Results {
+		values[i] = result.Value
+		if result.Crashed {
+			crashed++
+		}
 		if result.Diverged.Metric == "" {
 			continue
 		}
@@ -215,29 +290,96 @@ func (s *Standing) sumUp() {
 		}
 		diverged++
 	}
-	s.Value = sum / count
-	for _, result := range s.Results {
-		squares += (result.Value - s.Value) * (result.Value - s.Value)
-	}
-	s.Spread = math.NaN()
-	if count > 1 {
-		s.Spread = math.Sqrt(squares / (count - 1))
-	}
-	if diverged == 0 {
-		return
-	}
-	s.Caveat = fmt.Sprintf("diverged: %s is not finite from step %s", first.Metric, format.Step(first.Step))
-	if s.Runs > 1 {
-		s.Caveat = fmt.Sprintf("%d of %d runs %s", diverged, s.Runs, s.Caveat)
+	s.Sample = compare.SampleOf(values)
+	s.Diverged = diverged > 0
+	switch {
+	case diverged > 0 && len(values) > 1:
+		s.Trouble = fmt.Sprintf("%d of its %d runs diverged (%s, from step %s)", diverged, len(values), first.Metric, format.Step(first.Step))
+	case diverged > 0:
+		s.Trouble = fmt.Sprintf("it diverged (%s, from step %s)", first.Metric, format.Step(first.Step))
+	case crashed > 1 && crashed == len(values):
+		s.Trouble = "all its runs crashed"
+	case crashed > 0 && crashed == len(values):
+		s.Trouble = "it crashed"
+	default:
+		s.Trouble = ""
 	}
 }
 
-func (s Standing) class() int {
+// Drawn returns the runs whose curves stand for the group: those in its mean or, if it has none, all.
+func (s *Standing) Drawn() []*model.Run {
+	if len(s.Counted) == 0 {
+		return s.Runs
+	}
+	return s.Counted
+}
+
+func (s *Standing) class() int {
 	switch {
 	case len(s.Results) == 0:
 		return 2
-	case s.Caveat != "":
+	case s.Trouble != "":
 		return 1
 	}
 	return 0
+}
+
+func (t *Task) sort() {
+	slices.SortFunc(t.Groups, func(a, b Standing) int {
+		return cmp.Or(cmp.Compare(a.class(), b.class()), cmp.Compare(t.lead(b.Mean, a.Mean), 0), a.Index-b.Index)
+	})
+}
+
+// lead returns by how much one value is better than another.
+func (t *Task) lead(value, other float64) float64 {
+	if t.Lower {
+		return other - value
+	}
+	return value - other
+}
+
+// Amount writes an X.
+func (t *Task) Amount(x float64) string {
+	if t.IsTime {
+		return format.Seconds(x)
+	}
+	return format.Short(x)
+}
+
+// Place writes an X with its unit, such as "step 1,000".
+func (t *Task) Place(x float64) string { return t.Unit + " " + t.Amount(x) }
+
+// Ranked counts the groups that have the metric, which come first.
+func (t *Task) Ranked() int {
+	if i := slices.IndexFunc(t.Groups, func(g Standing) bool { return len(g.Results) == 0 }); i >= 0 {
+		return i
+	}
+	return len(t.Groups)
+}
+
+// Compares reports whether the ranking has two runs or more, and some task whose runs are alike.
+func (r Ranking) Compares() bool {
+	return len(r.Runs) > 1 && slices.ContainsFunc(r.Tasks, func(t Task) bool { return t.Unlike == "" && t.Ranked() > 0 })
+}
+
+// HasCurves reports whether any run has more than one value of the metric.
+func (r Ranking) HasCurves() bool {
+	for _, result := range r.Runs {
+		if result.Points > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// Measure says what a task's values are, such as "mean of the last tenth".
+func (r Ranking) Measure(task *Task) string {
+	measure := map[model.RankBy]string{model.ByTail: "mean of the last tenth", model.ByBest: "best value"}[r.By]
+	switch {
+	case math.IsNaN(task.Common):
+		return cmp.Or(measure, "last value")
+	case measure == "":
+		return "value at " + task.Place(task.Common)
+	}
+	return measure + " up to " + task.Place(task.Common)
 }

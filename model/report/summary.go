@@ -13,15 +13,15 @@ type Summary struct {
 	// Warnings belong to no run.
 	Warnings []model.Warning
 	Skipped  []model.Skipped
-	// Ranking is of the runs grouped over seeds.
-	Ranking Ranking
+	Settings *compare.Table
+	Ranking  Ranking
 }
 
 // Summarise reports on every run, with the details that take a pass over all of it.
 func Summarise(w *model.Workspace, selection model.Selection, limits Limits, now time.Time) Summary {
 	summary := Summary{Warnings: w.Warnings(), Skipped: w.Skipped()}
 	settings := compare.New(w.Runs)
-	summary.Ranking = Rank(settings.Groups(w.Runs, compare.BySeed), SharedGoal(w.Runs, selection), selection)
+	statuses := make(map[*model.Run]Status, len(w.Runs))
 	reporter := Reporter{Limits: limits}
 	for _, run := range w.Runs {
 		report := reporter.Of(run, selection, now)
@@ -31,6 +31,9 @@ func Summarise(w *model.Workspace, selection model.Selection, limits Limits, now
 			judges[part].addDetails(&report, run, selection)
 		}
 		summary.Runs = append(summary.Runs, report)
+		statuses[run] = report.Status
 	}
+	summary.Settings = settings
+	summary.Ranking = Rank(settings.Tasks(w.Runs, selection.Sweep), selection, func(run *model.Run) Status { return statuses[run] })
 	return summary
 }

@@ -8,15 +8,12 @@ import (
 	"evoscope/model/lineage"
 )
 
-// Compares reports whether the ranking has two runs or more, and nothing shows them to be at different tasks.
-func (r Ranking) Compares() bool { return len(r.Runs) > 1 && r.Unlike == "" }
-
 // whyUnlike says what shows that the scores of some evolution runs measure different things, or returns "".
-func whyUnlike(runs map[*model.Run]Result, selection model.Selection) string {
+func whyUnlike(runs []*model.Run, selection model.Selection) string {
 	var starts []*lineage.Start
 	scores := map[string]bool{}
 	folders := map[string]bool{}
-	for run := range runs {
+	for _, run := range runs {
 		if run.Lineage == nil {
 			continue
 		}

@@ -56,7 +56,10 @@ func (a *app) load(ctx context.Context, paths ...string) (loaded, error) {
 		a.saySkipped(l.Skipped(), 20)
 		return l, fmt.Errorf("no run found in %s: evoscope reads %s", strings.Join(paths, ", "), ingest.Readable())
 	}
-	return l, cmp.Or(a.checkScore(l.Runs), a.checkStepKey(l.Runs))
+	if err := cmp.Or(a.checkScore(l.Runs), a.checkStepKey(l.Runs)); err != nil {
+		return l, err
+	}
+	return l, a.settleSweep(l.Workspace)
 }
 
 // checkStepKey refuses a --step-key that no record of any log has.

@@ -12,19 +12,21 @@ import (
 	"evoscope/model"
 	"evoscope/model/compare"
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 type plotFlags struct {
-	metrics             []string
-	axis, group, yRange string
-	width, height       int
-	look                plots.Look
+	metrics       []string
+	yRange        string
+	width, height int
+	look          plots.Look
 }
 
 func (a *app) plotCommand() *cobra.Command {
@@ -58,8 +60,6 @@ func (a *app) plotCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.metrics, "metric", nil, "the metric's `NAME`; repeat it for several on one chart (default: the likely headline)")
-	flags.StringVar(&f.axis, "x", "", "a `METRIC` that only rises, to use in place of the step; for an evolution run: dollars, tokens or time")
-	flags.StringVar(&f.group, "group", "seed", "draw as one mean the runs that differ only in seed, share a `SETTING`, or none")
 	flags.Float64Var(&f.look.Smoothing, "smooth", 0, "the `WEIGHT` of the past in a moving average, such as 0.9")
 	flags.BoolVar(&f.look.Log, "log", false, "a logarithmic Y axis")
 	flags.BoolVar(&f.look.LogX, "log-x", false, "a logarithmic X axis")
@@ -70,33 +70,10 @@ func (a *app) plotCommand() *cobra.Command {
 	return cmd
 }
 
-// settingNamed finds a setting by its whole name, or by the end of only one, as legends write it.
-func settingNamed(name string, settings []string) (string, error) {
-	if slices.Contains(settings, name) {
-		return name, nil
-	}
-	if ends := slices.DeleteFunc(slices.Clone(settings), func(s string) bool { return !strings.HasSuffix(s, "."+name) }); len(ends) == 1 {
-		return ends[0], nil
-	}
-	others := slices.DeleteFunc(slices.Clone(settings), func(s string) bool { return s == "seed" })
-	return "", usagef("--group %s: choose from %s", name, strings.Join(append([]string{"seed", "none"}, others...), ", "))
-}
-
-func (a *app) plotLines(l loaded, group, axis string) ([]plots.Line, error) {
-	starts, err := a.startsOf(l.Runs)
-	if err != nil {
-		return nil, err
-	}
-	table := compare.New(l.Runs)
-	by, named := map[string]string{"seed": compare.BySeed, "none": compare.Apart}[group]
-	if !named {
-		if by, err = settingNamed(group, table.Differences(l.Runs)); err != nil {
-			return nil, err
-		}
-	}
+// plotLines returns a line for each group of a task, in the order of their first runs.
+func (a *app) plotLines(task *report.Task, starts map[*model.Run]*lineage.Start, axis string) []plots.Line {
 	var lines []plots.Line
-	for _, g := range table.Groups(l.Runs, by) {
-		line := plots.Line{Label: g.Label, Colour: len(lines)}
+	for _, g := range slices.SortedFunc(slices.Values(task.Groups), func(a, b report.Standing) int { return a.Index - b.Index }) {
 		if run := g.Runs[0]; run.Lineage != nil && starts[run].Number == 0 && len(run.Lineage.Starts) > 1 { // two starts are never one curve
 			for _, start := range run.Lineage.Starts {
 				if start.Bred() {
@@ -106,12 +83,13 @@ func (a *app) plotLines(l loaded, group, axis string) ([]plots.Line, error) {
 			}
 			continue
 		}
-		for _, run := range g.Runs {
+		line := plots.Line{Label: g.Label, Colour: len(lines)}
+		for _, run := range g.Drawn() {
 			line.Members = append(line.Members, a.memberOf(run, starts[run], axis))
 		}
 		lines = append(lines, line)
 	}
-	return lines, nil
+	return lines
 }
 
 // memberOf returns a run's curves. If they are to be drawn by tokens that it did not record, it estimates those.
@@ -132,48 +110,84 @@ func (a *app) memberOf(run *model.Run, start *lineage.Start, axis string) plots.
 	return member
 }
 
+// plot draws a chart for each task. It fails only if it can draw none.
 func (a *app) plot(l loaded, f plotFlags) error {
-	lines, err := a.plotLines(l, f.group, f.axis)
+	starts, err := a.startsOf(l.Runs)
 	if err != nil {
 		return err
 	}
 	a.warn(l.allWarnings())
+	settings := compare.New(l.Runs)
+	f.metrics = slices.DeleteFunc(f.metrics, func(name string) bool { return name == "" })
+	ranking := report.Rank(settings.Tasks(l.Runs, a.selection.Sweep), a.selection, a.statusOf())
+	var failures []error
+	for i := range ranking.Tasks {
+		task := &ranking.Tasks[i]
+		var title text.Line
+		if len(ranking.Tasks) > 1 {
+			title = text.New(theme.Bold, words.TaskName(task)+": ")
+		}
+		drawn, err := a.plotTask(task, starts, title, f)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		if i > len(failures) {
+			a.print(nil)
+		}
+		a.print(drawn...)
+		if ranking.Compares() && task.Ranked() > 1 && (len(f.metrics) == 0 || f.metrics[0] == task.Metric) {
+			a.print(text.New(theme.Muted, "by the "+ranking.Measure(task)+":"))
+			a.print(words.Verdict(ranking, task)...)
+		}
+		a.print(words.LeftOut(task, settings)...)
+	}
+	if len(failures) == len(ranking.Tasks) {
+		return failures[0]
+	}
+	if len(failures) > 0 {
+		a.say(format.Plural(len(failures), "task") + " not drawn: " + failures[0].Error())
+	}
+	return nil
+}
+
+// plotTask returns the chart of one task, with its title and its legend.
+func (a *app) plotTask(task *report.Task, starts map[*model.Run]*lineage.Start, title text.Line, f plotFlags) ([]text.Line, error) {
+	axis := report.DrawnAxis(a.selection.Sweep.Axis)
+	lines := a.plotLines(task, starts, axis)
+	first := task.Groups[0].Runs[0]
 	var catalogue plots.Catalogue
 	catalogue.Update(lines)
 	names := catalogue.Names()
 	if len(names) == 0 {
-		return fmt.Errorf("there are no numbers to draw in %s", l.Runs[0].Path)
+		return nil, fmt.Errorf("there are no numbers to draw in %s", first.Path)
 	}
-	f.metrics = slices.DeleteFunc(f.metrics, func(name string) bool { return name == "" })
 	if len(f.metrics) == 0 {
-		f.metrics = []string{cmp.Or(report.SharedGoal(l.Runs, a.selection).Metric, names[0])}
+		f.metrics = []string{cmp.Or(task.Metric, names[0])}
 	}
 	metrics := make([]plots.Chart, len(f.metrics))
 	for i, name := range f.metrics {
-		metrics[i], err = chartOf(lines, names, name, f.axis)
+		chart, err := chartOf(lines, names, name, axis)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		metrics[i] = chart
 	}
 	chart := plots.Overlay(metrics)
 	if f.width == 0 {
 		f.width = a.width(80)
 	}
-	readings, stepName := chart.Read(math.Inf(1)), l.Runs[0].StepName()
+	readings, stepName := chart.Read(math.Inf(1)), first.StepName()
 	f.look.ASCII = plots.Lettered(theme.ForTerminal(a.stdout, a.theme, a.ascii), len(readings)) || len(readings) > 1 && !isTerminal(a.stdout)
-	picture := chart.Draw(f.width, f.height, plots.Extent(lines, f.axis), f.look)
-	title := text.New(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+stepName)
-	if f.axis != "" {
-		title[1].Text = " by " + f.axis
-	}
-	a.print(slices.Concat([]text.Line{title}, kit.Chart(picture.Rows()), plots.Legend(readings, stepName, f.look.ASCII, max(f.width, 120)))...)
+	picture := chart.Draw(f.width, f.height, plots.Extent(lines, axis), f.look)
+	title = title.Add(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+cmp.Or(axis, stepName))
 	if picture.Hidden > 0 {
 		a.say("values of 0 or less are left out of a log scale")
 	}
-	if whole := plots.Extent(lines, f.axis); f.look.LogX && whole.Min <= 0 {
+	if whole := plots.Extent(lines, axis); f.look.LogX && whole.Min <= 0 {
 		a.say("points at an X of 0 or less have no place on a log scale")
 	}
-	return nil
+	return slices.Concat([]text.Line{title}, kit.Chart(picture.Rows()), plots.Legend(readings, stepName, f.look.ASCII, max(f.width, 120))), nil
 }
 
 // chartOf returns the curve of one metric, or says why there is none. names are all the metrics.

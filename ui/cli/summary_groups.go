@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"errors"
+	"math"
 	"slices"
+	"strings"
 
 	"evoscope/model"
 	"evoscope/model/format"
@@ -15,16 +16,35 @@ import (
 )
 
 // printRanking leads the summary of a sweep, and reports whether there is one.
-func (a *app) printRanking(summary report.Summary) bool {
+func (a *app) printRanking(all report.Summary) bool {
 	const most = 20
-	ranking := summary.Ranking
+	ranking := all.Ranking
 	if !ranking.Compares() {
 		return false
 	}
-	rows, caveats := words.Standings(ranking, most, false)
-	a.print(text.New(theme.Bold, ranking.Goal.String()).Add(theme.Muted, "  ranked by "+ranking.Measure()))
-	for _, line := range append(text.Columns("lrrrrrr", rows), caveats...) {
-		a.print(append(text.New(theme.Plain, "  "), line...))
+	if overall := words.Overall(ranking); overall != nil {
+		a.print(overall, nil)
+	}
+	for i := range ranking.Tasks {
+		task := &ranking.Tasks[i]
+		var title text.Line
+		if len(ranking.Tasks) > 1 {
+			title = text.New(theme.Bold, words.TaskName(task)+": ")
+		}
+		if i > 0 {
+			a.print(nil)
+		}
+		a.print(title.Add(theme.Bold, task.String()).Add(theme.Muted, "  ranked by "+ranking.Measure(task)))
+		lines := words.Verdict(ranking, task)
+		if task.Ranked() > 1 && task.Unlike == "" {
+			lines = append(lines, text.Columns("lrrrrrr", words.Standings(ranking, task, most, false))...)
+		}
+		if more := task.Ranked() - most; more > 0 {
+			lines = append(lines, text.New(theme.Muted, format.Plural(more, "more group")+"; --json has them all"))
+		}
+		for _, line := range append(lines, words.Caveats(task, all.Settings, most)...) {
+			a.print(append(text.New(theme.Plain, "  "), line...))
+		}
 	}
 	return true
 }
@@ -57,14 +77,17 @@ func (a *app) saySkipped(skipped []model.Skipped, most int) {
 type sweepOutput struct {
 	RankedOn     *rankedOnOutput `json:"ranked_on"`
 	Groups       []groupOutput   `json:"groups"`
+	Verdicts     []verdictOutput `json:"verdicts"`
+	Overall      []winsOutput    `json:"overall"`
 	Skipped      []skippedOutput `json:"skipped"`
 	SkippedCount int             `json:"skipped_count"`
 }
 
 type rankedOnOutput struct {
 	summary.GoalOutput
-	Rank       string `json:"rank"`
-	Comparable bool   `json:"comparable"`
+	Rank       string  `json:"rank"`
+	Comparable bool    `json:"comparable"`
+	X          *string `json:"x"`
 }
 
 type groupOutput struct {
@@ -73,6 +96,38 @@ type groupOutput struct {
 	Value    jsonout.Number `json:"value"`
 	Spread   jsonout.Number `json:"spread"`
 	Diverged bool           `json:"diverged"`
+	Task     *string        `json:"task"`
+	LeftOut  []string       `json:"left_out"`
+}
+
+type verdictOutput struct {
+	Task *string `json:"task"`
+	summary.GoalOutput
+	Winner   *string `json:"winner"`
+	RunnerUp *string `json:"runner_up"`
+	leadOutput
+	Uneven       *string           `json:"uneven"`
+	AtEqualSpend *equalSpendOutput `json:"at_equal_spend"`
+	PassedOver   *string           `json:"passed_over"`
+	Text         string            `json:"text"`
+}
+
+type leadOutput struct {
+	Margin jsonout.Number `json:"margin"`
+	Noise  jsonout.Number `json:"noise"`
+	Clear  *bool          `json:"clear"`
+}
+
+// equalSpendOutput has the winner's margin, which is negative if it loses there.
+type equalSpendOutput struct {
+	X jsonout.Number `json:"x"`
+	leadOutput
+}
+
+type winsOutput struct {
+	Label string `json:"label"`
+	Leads int    `json:"leads"`
+	Clear int    `json:"clear"`
 }
 
 type skippedOutput struct {
@@ -82,12 +137,24 @@ type skippedOutput struct {
 
 func sweepJSON(all report.Summary) sweepOutput {
 	const mostSkipped = 100
-	out := sweepOutput{Groups: []groupOutput{}, Skipped: []skippedOutput{}, SkippedCount: len(all.Skipped)}
-	if ranking := all.Ranking; ranking.Metric != "" {
-		out.RankedOn = &rankedOnOutput{summary.GoalOutput{Metric: ranking.Metric, Better: ranking.Better()}, ranking.By.String(), ranking.Unlike == ""}
+	out := sweepOutput{Groups: []groupOutput{}, Verdicts: []verdictOutput{}, Overall: []winsOutput{}, Skipped: []skippedOutput{}, SkippedCount: len(all.Skipped)}
+	ranking := all.Ranking
+	if ranking.Metric != "" {
+		alike := !slices.ContainsFunc(ranking.Tasks, func(task report.Task) bool { return task.Unlike != "" })
+		out.RankedOn = &rankedOnOutput{goalJSON(ranking.Goal), ranking.By.String(), alike, jsonout.OrNull(ranking.Axis)}
 	}
-	for _, g := range all.Ranking.Groups {
-		out.Groups = append(out.Groups, groupOutput{g.Label, g.Runs, jsonout.Number(g.Value), jsonout.Number(g.Spread), g.Caveat != ""})
+	for i := range ranking.Tasks {
+		task := &ranking.Tasks[i]
+		for _, group := range task.Groups {
+			out.Groups = append(out.Groups, groupJSON(all, task, group))
+		}
+		if len(ranking.Runs) > 1 && task.Ranked() > 0 {
+			out.Verdicts = append(out.Verdicts, verdictJSON(ranking, task))
+		}
+	}
+	wins, _ := ranking.Overall()
+	for _, w := range wins {
+		out.Overall = append(out.Overall, winsOutput(w))
 	}
 	for _, file := range all.Skipped[:min(len(all.Skipped), mostSkipped)] {
 		out.Skipped = append(out.Skipped, skippedOutput(file))
@@ -95,19 +162,51 @@ func sweepJSON(all report.Summary) sweepOutput {
 	return out
 }
 
-// rankFlag is --rank.
-type rankFlag model.RankBy
+func goalJSON(goal model.Goal) summary.GoalOutput {
+	return summary.GoalOutput{Metric: goal.Metric, Better: goal.Better()}
+}
 
-var rankNames = []string{model.ByLast.String(), model.ByBest.String(), model.ByTail.String(), model.ByCommonStep.String()}
-
-func (*rankFlag) Type() string     { return "HOW" }
-func (f *rankFlag) String() string { return model.RankBy(*f).String() }
-
-func (f *rankFlag) Set(value string) error {
-	i := slices.Index(rankNames, value)
-	if i < 0 {
-		return errors.New("choose last, best, tail or common")
+func groupJSON(all report.Summary, task *report.Task, group report.Standing) groupOutput {
+	out := groupOutput{
+		Label: group.Label, Runs: len(group.Runs) - len(group.LeftOut), Value: jsonout.Number(group.Mean), Spread: jsonout.Number(group.Spread),
+		Diverged: group.Diverged, Task: jsonout.OrNull(task.Name), LeftOut: []string{},
 	}
-	*f = rankFlag(i)
-	return nil
+	for _, left := range group.LeftOut {
+		out.LeftOut = append(out.LeftOut, all.Settings.FullName(left.Run))
+	}
+	return out
+}
+
+func verdictJSON(ranking report.Ranking, task *report.Task) verdictOutput {
+	v := task.Verdict
+	out := verdictOutput{
+		Task: jsonout.OrNull(task.Name), GoalOutput: goalJSON(task.Goal),
+		Winner: labelOf(v.Winner), RunnerUp: labelOf(v.RunnerUp), PassedOver: labelOf(v.PassedOver), leadOutput: leadJSON(v.Lead),
+	}
+	for _, line := range words.Verdict(ranking, task) {
+		out.Text = strings.TrimSpace(out.Text + " " + line.String())
+	}
+	if v.Uneven != nil {
+		out.Uneven = &v.Uneven.Spend
+	}
+	if v.Uneven != nil && !math.IsNaN(v.Uneven.At) {
+		out.AtEqualSpend = &equalSpendOutput{jsonout.Number(v.Uneven.At), leadJSON(v.Uneven.Lead)}
+	}
+	return out
+}
+
+func labelOf(group *report.Standing) *string {
+	if group == nil {
+		return nil
+	}
+	return &group.Label
+}
+
+func leadJSON(lead report.Lead) leadOutput {
+	out := leadOutput{Margin: jsonout.Number(lead.Margin), Noise: jsonout.Number(lead.Noise)}
+	if lead.Certainty != report.TooFewSeeds {
+		isClear := lead.Certainty == report.Clear
+		out.Clear = &isClear
+	}
+	return out
 }

@@ -73,7 +73,12 @@ type Table struct {
 	// Align has a letter for each column: r for right, and anything else, or none, for left.
 	Align string
 	Rows  [][]text.Line
+	// Links gives, by row, the index of the chapter that its first cell leads to. Markdown leaves them out.
+	Links map[int]int
 }
+
+// Link returns the index of the chapter that a row below the headings leads to, or 0 for none.
+func (t Table) Link(row int) int { return t.Links[row+1] }
 
 // Right reports whether a column is aligned to the right.
 func (t Table) Right(column int) bool { return column < len(t.Align) && t.Align[column] == 'r' }

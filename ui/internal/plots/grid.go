@@ -51,7 +51,13 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 	frame.Body = make([]text.Line, height-len(legend), height)
 	deadline := time.Now().Add(p.env.Tasks.Patience * 3 / 2)
 	for i, name := range p.names[g.first:min(g.first+perPage, len(p.names))] {
-		for y, line := range p.tile(p.chart(name), name == selected.Name && focused, deadline) {
+		var tile []text.Line
+		if section, isSection := p.folded[name]; isSection {
+			tile = p.sectionTile(section, name == selected.Name && focused)
+		} else {
+			tile = p.tile(p.chart(name), name == selected.Name && focused, deadline)
+		}
+		for y, line := range tile {
 			row := &frame.Body[i/g.columns*g.height+y]
 			if i%g.columns > 0 {
 				*row = row.Add(theme.Plain, text.Spaces(gap))
@@ -74,7 +80,10 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 
 func (p *Pane) count() string {
 	all := format.Plural(len(p.catalogue.Names()), "metric")
-	if p.filter == "" {
+	switch {
+	case p.filter == "" && p.section != "":
+		return p.section + "…"
+	case p.filter == "":
 		return all
 	}
 	return fmt.Sprintf("%s of %s match %q", format.Count(len(p.names)), all, p.filter)

@@ -37,6 +37,8 @@ type Pane struct {
 	source func() Source
 	// Cursor may be replaced, to share it.
 	Cursor *Cursor
+	// Axis names the X axis, or is "" for the step. It may be replaced too.
+	Axis *string
 	// Split, if set, is called to change how the lines are divided.
 	Split func()
 	// Only, if set, names the one chart to show.
@@ -52,8 +54,11 @@ type Pane struct {
 
 	filter   string
 	pinned   []string
-	listing  kit.Memo[listingKey, []string]
-	names    []string
+	section  string   // the prefix of the one that is open
+	outer    []string // those of the sections around it
+	listing  kit.Memo[listingKey, listing]
+	names    []string // of metrics, and of the sections in folded
+	folded   map[string]section
 	selected string
 	enlarged bool
 
@@ -66,12 +71,14 @@ type Pane struct {
 type listingKey struct {
 	version      int
 	filter, pins string
+	section      string
+	enlarged     bool
 }
 
 // NewPane returns a pane that asks source for its lines whenever it draws or acts.
 func NewPane(env *kit.Env, source func() Source) *Pane {
 	return &Pane{
-		env: env, source: source, Cursor: new(Cursor), records: kit.Loader[recordKey, record]{Keep: 32},
+		env: env, source: source, Cursor: new(Cursor), Axis: new(string), records: kit.Loader[recordKey, record]{Keep: 32},
 		histograms: kit.Loader[histogramKey, drawnHistogram]{Keep: 32},
 		pictures:   map[string]*picture{}, ranges: map[string]charts.Range{}, added: map[string][]string{},
 	}
@@ -81,12 +88,17 @@ func (p *Pane) refresh() {
 	p.Source = p.source()
 	p.look.ASCII = Lettered(p.env.Theme, p.mostLines())
 	p.catalogue.Update(p.Lines)
-	if p.axisName != "" && !slices.ContainsFunc(p.Lines, func(l Line) bool { _, ok := l.Members[0].axis(p.axisName); return ok }) {
-		p.env.Tell(p.axisName + " no longer only rises, so X is the " + p.StepName + " again")
-		p.axisName, p.look.X = "", charts.Range{}
+	if *p.Axis != "" && !slices.ContainsFunc(p.Lines, func(l Line) bool { _, ok := l.Members[0].axis(*p.Axis); return ok }) {
+		p.env.Tell(*p.Axis + " does not only rise here, so X is the " + p.StepName + " again")
+		*p.Axis = ""
+	}
+	if p.axisName != *p.Axis {
+		p.axisName = *p.Axis
+		p.look.X = charts.Range{}
 	}
 	p.whole = Extent(p.Lines, p.axisName)
-	p.names = p.listing.Get(listingKey{p.catalogue.version, p.filter, strings.Join(p.pinned, "\n")}, p.list)
+	listed := p.listing.Get(listingKey{p.catalogue.version, p.filter, strings.Join(p.pinned, "\n"), p.section, p.enlarged}, p.list)
+	p.names, p.folded = listed.names, listed.folded
 	if p.Only != nil {
 		p.names, p.enlarged = slices.DeleteFunc([]string{p.Only()}, func(name string) bool { return name == "" }), true
 	}
@@ -95,20 +107,33 @@ func (p *Pane) refresh() {
 // Lettered reports whether lines are drawn with characters: without colour, nothing else tells several apart.
 func Lettered(t *theme.Theme, lines int) bool { return t.ASCII || lines > 1 && !t.Coloured() }
 
-// list returns the pinned metrics, then the others that pass the filter.
-func (p *Pane) list() []string {
+// list returns the pinned metrics, then the others that pass the filter or lie in the open section.
+func (p *Pane) list() listing {
 	all := p.catalogue.Names()
-	names := slices.DeleteFunc(slices.Clone(p.pinned), func(name string) bool { return !slices.Contains(all, name) })
+	pinned := slices.DeleteFunc(slices.Clone(p.pinned), func(name string) bool { return !slices.Contains(all, name) })
 	matching, _ := Matching(all, p.filter) // the filter was checked when it was typed
-	for _, name := range matching {
-		if !slices.Contains(p.pinned, name) {
-			names = append(names, name)
-		}
+	if p.filter == "" && p.section != "" {
+		pinned = nil
+		matching = slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !strings.HasPrefix(name, p.section) })
 	}
-	return names
+	listed := listing{names: slices.DeleteFunc(slices.Clone(matching), func(name string) bool { return slices.Contains(pinned, name) })}
+	if p.filter == "" && !p.enlarged {
+		listed = fold(listed.names, p.section)
+	}
+	listed.names = append(pinned, listed.names...)
+	return listed
 }
 
-func (p *Pane) index() int { return max(slices.Index(p.names, p.selected), 0) }
+// index returns the place of the selected chart, or of the section that it is folded into.
+func (p *Pane) index() int {
+	if i := slices.Index(p.names, p.selected); i >= 0 {
+		return i
+	}
+	return max(slices.IndexFunc(p.names, func(name string) bool {
+		section, isSection := p.folded[name]
+		return isSection && strings.HasPrefix(p.selected, section.prefix)
+	}), 0)
+}
 
 func (p *Pane) current() Chart {
 	if len(p.names) == 0 {
@@ -218,8 +243,12 @@ func (p *Pane) choose(action keymap.Action) bool {
 		p.enlarged = false
 	case action == keymap.Back && p.filter != "":
 		p.filter = ""
+	case action == keymap.Back && p.section != "":
+		p.leaveSection()
 	case len(p.names) == 0:
 		return false
+	case (action == keymap.Open || action == keymap.Toggle) && p.folded[p.names[p.index()]].prefix != "":
+		p.enterSection(p.folded[p.names[p.index()]])
 	case action == keymap.Open:
 		p.selected, p.enlarged = p.names[p.index()], !p.enlarged
 	case action == keymap.Toggle:
@@ -267,8 +296,9 @@ func (p *Pane) pickAxis() {
 		}
 	}
 	p.env.Pick("X axis: the step, or a metric that only rises", names, slices.Index(names[1:], p.axisName)+1, func(i int) {
-		if p.axisName, p.look.X = names[i], (charts.Range{}); i == 0 {
-			p.axisName = ""
+		*p.Axis = names[i]
+		if i == 0 {
+			*p.Axis = ""
 		}
 	})
 }

@@ -2,7 +2,6 @@ package runs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"evoscope/model/compare"
 	"evoscope/model/curves"
 	"evoscope/model/format"
-	"evoscope/model/pattern"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
@@ -29,30 +27,24 @@ type listPane struct {
 	*View
 	rows      kit.List
 	runs      []*model.Run
-	selected  model.Key
 	shown     model.Key
-	filter    string
-	terms     []*pattern.Pattern
+	above     int // the rows of the verdict
 	order     int
 	reverse   bool
 	shortened kit.Memo[namesKey, map[*model.Run]string]
 }
 
-func (l *listPane) passes(run *model.Run) bool {
-	if len(l.terms) == 0 {
-		return true
+// metricOf returns the metric that a run's task is ranked on.
+func (l *listPane) metricOf(run *model.Run) string {
+	if task, ranked := l.taskOf[run.Key]; ranked {
+		return l.ranking.Tasks[task].Metric
 	}
-	about := strings.Join([]string{l.settings.FullName(run), run.Path, string(run.Kind), words.Status(l.report(run)).String()}, " ")
-	return !slices.ContainsFunc(l.terms, func(term *pattern.Pattern) bool { return term.Find(about, 1) == nil })
-}
-
-func (l *listPane) filterRuns() {
-	l.runs = slices.DeleteFunc(append(l.runs[:0], l.workspace.Runs...), func(run *model.Run) bool { return !l.passes(run) })
+	return l.ranking.Metric
 }
 
 // panel returns a run's curve of the metric compared on or, if it has none, its own headline.
 func (l *listPane) panel(run *model.Run) *curves.Panel {
-	if panel := run.Curve(l.comparedOn()); panel != nil {
+	if panel := run.Curve(l.metricOf(run)); panel != nil {
 		return panel
 	}
 	return run.Headline()
@@ -76,10 +68,13 @@ func progress(run *model.Run) (n float64, words string) {
 	return n, format.Step(n)
 }
 
+// sortRuns starts from the order of paths, which settles ties.
 func (l *listPane) sortRuns() {
+	l.runs = append(l.runs[:0], l.passing...)
 	type key struct {
 		run               *model.Run
 		index             int
+		task              int // values compare only within one
 		missing, diverged bool
 		word              string
 		number            float64
@@ -101,9 +96,10 @@ func (l *listPane) sortRuns() {
 			k.number = -k.number
 		case "value":
 			result, ok := l.ranking.Runs[run]
-			k.missing, k.diverged = !ok, result.Diverged.Metric != ""
+			k.missing, k.diverged = !ok, result.Diverged.Metric != "" || result.Crashed || result.LeftOut != ""
+			k.task = l.taskOf[run.Key]
 			k.number = result.Value
-			if !l.ranking.Lower {
+			if ok && !l.ranking.Tasks[k.task].Lower {
 				k.number = -k.number
 			}
 		}
@@ -114,6 +110,8 @@ func (l *listPane) sortRuns() {
 		switch {
 		case x.missing != y.missing:
 			return lastIf(x.missing)
+		case x.task != y.task:
+			return x.task - y.task
 		case x.diverged != y.diverged:
 			return lastIf(x.diverged)
 		case order == 0:
@@ -135,12 +133,6 @@ func lastIf(last bool) int {
 	return -1
 }
 
-// sortAgain starts from the order of paths, which settles ties.
-func (l *listPane) sortAgain() {
-	l.filterRuns()
-	l.sortRuns()
-}
-
 func (l *listPane) placeCursor() {
 	at := slices.IndexFunc(l.runs, func(run *model.Run) bool { return run.Key == l.selected })
 	if at < 0 {
@@ -157,8 +149,8 @@ func (l *listPane) Do(action keymap.Action) bool {
 	switch {
 	case action == keymap.Search:
 		l.askFilter()
-	case action == keymap.Back && l.filter != "":
-		l.filter, l.terms = "", nil
+	case action == keymap.Back && l.filter.text != "":
+		l.setFilter(filter{})
 	case action == keymap.ChooseAll && len(l.chosen) == 0:
 		for _, run := range l.runs {
 			l.chosen[run.Key] = true
@@ -180,12 +172,12 @@ func (l *listPane) Do(action keymap.Action) bool {
 	case action == keymap.Sort:
 		l.env.Pick("Sort by", orders, l.order, func(i int) {
 			l.order, l.reverse, l.selected, l.rows = i, false, model.Key{}, kit.List{}
-			l.sortAgain()
+			l.sortRuns()
 		})
 		return true
 	case action == keymap.Reverse:
 		l.reverse = !l.reverse
-		l.sortAgain()
+		l.sortRuns()
 		return true
 	default:
 		return false
@@ -202,27 +194,8 @@ func (l *listPane) toggle(key model.Key) {
 	}
 }
 
-func (l *listPane) askFilter() {
-	l.env.Ask(kit.Question{Label: "filter runs", Initial: l.filter, Example: "lr=0.001 live", Accept: func(answer string) error {
-		trial := listPane{View: l.View}
-		for word := range strings.FieldsSeq(answer) {
-			term, err := pattern.Compile(word, false)
-			if err != nil {
-				return err
-			}
-			trial.terms = append(trial.terms, term)
-		}
-		if !slices.ContainsFunc(l.workspace.Runs, trial.passes) {
-			return errors.New("no run matches")
-		}
-		l.filter, l.terms = strings.TrimSpace(answer), trial.terms
-		l.edits++
-		return nil
-	}})
-}
-
 func (l *listPane) Click(x, y int) {
-	index, ok := l.rows.At(y - 1)
+	index, ok := l.rows.At(y - 1 - l.above)
 	if !ok {
 		return
 	}
@@ -236,29 +209,23 @@ func (l *listPane) Click(x, y int) {
 }
 
 func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
-	frame := kit.Frame{Title: kit.Title("Runs", l.filter), Note: text.New(theme.Muted, "by "+orders[l.order])}
+	frame := kit.Frame{Title: kit.Title("Runs", l.filter.text), Note: text.New(theme.Muted, "by "+orders[l.order])}
 	if len(l.runs) == 0 {
 		frame.Body = kit.Empty("No run matches.", width, height)
 		return frame
 	}
-	swatches := map[*model.Run]text.Line{}
-	lettered := plots.Lettered(l.env.Theme, len(l.source(l.comparedOn()).Lines))
-	for _, i := range l.drawn {
-		for _, run := range l.groups[i].Runs {
-			if l.has(l.lines[i], l.comparedOn()) {
-				swatches[run] = l.lines[i].Swatch(lettered)
-			}
-		}
-	}
-	from, to := l.rows.Window(max(height-1, 1))
+	verdict := l.verdictRows(width)
+	verdict = verdict[:kit.Clamp(height-3, 0, len(verdict))]
+	l.above = len(verdict)
+	from, to := l.rows.Window(max(height-1-l.above, 1))
 	spark := kit.Clamp(width/8, 6, 24)
 	oneKind := !slices.ContainsFunc(l.runs, func(run *model.Run) bool { return run.Kind != l.runs[0].Kind })
-	rows := [][]text.Line{text.Cells(theme.Muted, "kind", "state", "reached", l.ranking.By.String(), "", "")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "kind", "status", "reached", words.RankedBy(l.ranking), "", "")}
 	for _, run := range l.runs[from:to] {
 		rows = append(rows, l.cells(run, spark, width >= 110))
 	}
 	if oneKind && width < 110 {
-		frame.Title = kit.Title("Runs", string(l.runs[0].Kind), l.filter)
+		frame.Title = kit.Title("Runs", string(l.runs[0].Kind), l.filter.text)
 		for _, row := range rows {
 			row[0] = nil
 		}
@@ -271,16 +238,16 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 	}
 	nameWidth = kit.Clamp(nameWidth, 6, max(width-detailWidth-4, width/3))
 	names := l.shortNames(l.runs[from:to], nameWidth)
-	frame.Body = []text.Line{append(text.New(theme.Muted, "  name").Fit(nameWidth+4), details[0]...)}
+	frame.Body = append(verdict, append(text.New(theme.Muted, "  name").Fit(nameWidth+4), details[0]...))
 	for i, run := range l.runs[from:to] {
-		row := swatches[run].Fit(2)
+		row := l.swatch(run).Fit(2)
 		if l.chosen[run.Key] {
 			row[0].Text = "■ "
 		}
 		row = append(row.Add(theme.Plain, names[run]).Fit(nameWidth+4), details[i+1]...)
 		frame.Body = append(frame.Body, row)
 	}
-	frame.Cursor, frame.Foot = l.rows.Row()+1, l.rows.Position()
+	frame.Cursor, frame.Foot = l.rows.Row()+1+l.above, l.rows.Position()
 	return frame
 }
 
@@ -312,12 +279,8 @@ type namesKey struct {
 }
 
 func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
-	state := words.Status(l.report(run))
-	if n := len(run.Warnings()); n > 0 {
-		state = state.Add(theme.Warn, " !")
-	}
 	_, reached := progress(run)
-	row := []text.Line{text.New(theme.Muted, string(run.Kind)), state, text.New(theme.Plain, reached), text.New(theme.Muted, format.None), nil, nil}
+	row := []text.Line{text.New(theme.Muted, string(run.Kind)), l.state(run), text.New(theme.Plain, reached), text.New(theme.Muted, format.None), nil, nil}
 	panel := l.panel(run)
 	if panel == nil || panel.Series.Stats().Count == 0 {
 		return row
@@ -325,13 +288,13 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 	last, values := panel.Series.Stats().Last.Value, panel.Series.Sample(4*spark)
 	row[3] = plots.Last(panel.Series, theme.Bold)
 	result, ranked := l.ranking.Runs[run]
-	if result.Diverged.Metric != "" {
-		row[1] = text.New(theme.Warn, "! diverged")
-	}
 	if ranked && result.Value != last {
 		row[3] = text.New(theme.Bold, format.Short(result.Value))
 	}
 	if panel.Shape == curves.Stairs {
+		if ranked {
+			last = result.Value
+		}
 		row[3], values = text.New(theme.Bold, format.Score(last)), plots.Stairs(panel.Series, spark)
 	}
 	// Without the tallest block, the sparklines of neighbouring rows do not run together.
@@ -342,7 +305,7 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 	}
 	if wide {
 		row[5] = text.New(theme.Muted, note).Clip(28)
-	} else if note != l.comparedOn() { // a number must not pass for another metric's
+	} else if note != l.metricOf(run) { // a number must not pass for another metric's
 		row[4] = text.New(theme.Muted, note).Clip(15)
 	}
 	return row

@@ -1,9 +1,8 @@
-// Package runs is the screens for many runs at once: their list, their curves
-// laid over each other, and tables of how they and their settings differ.
+// Package runs is the screens for many runs at once: their list, their curves laid
+// over each other, the table of their settings and results, and the diff of two.
 package runs
 
 import (
-	"fmt"
 	"slices"
 
 	"evoscope/keymap"
@@ -11,15 +10,12 @@ import (
 	"evoscope/model/compare"
 	"evoscope/model/format"
 	"evoscope/model/report"
-	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
-
-// mostLines is how many lines are drawn unless the user chooses more: there are only so many colours.
-const mostLines = 8
 
 // View compares the runs of a workspace.
 type View struct {
@@ -28,56 +24,71 @@ type View struct {
 	open      func(*model.Run)
 	deck      kit.Deck
 	list      *listPane
+	table     *tablePane
+	diff      *diffPane
 	cursor    plots.Cursor
 
 	settings *compare.Table
 	readAt   uint64 // the workspace's version when they were read
+	filter   filter
+	passing  []*model.Run // in order of path
 	chosen   map[model.Key]bool
-	groupBy  string
+	sweep    model.Sweep
+	// selected is the run under the cursor. Its task is the one that the charts show.
+	selected model.Key
 
-	edits     int // counts changes to the settings and the user's choices
-	grouped   kit.Memo[groupKey, []compare.Group]
-	groups    []compare.Group
-	goal      kit.Memo[rankKey, model.Goal]
-	ranking   report.Ranking // of the groups
-	ranked    rankKey
-	colours   map[string]int
-	lines     []plots.Line // one for each group
-	drawn     []int        // indexes of those
-	catalogue plots.Catalogue
-	statuses  kit.Memo[statusKey, []kit.Fact]
+	edits    int // counts changes to the settings, the runs that pass and the user's choices
+	grouped  kit.Memo[groupKey, []compare.Task]
+	ranking  report.Ranking
+	ranked   rankKey
+	taskOf   map[model.Key]int
+	task     int
+	drawing  drawing
+	statuses kit.Memo[statusKey, statusCounts]
+	isOpen   bool // the first screen has been chosen
 }
 
-// rankKey is what the ranking, the lines and the list's order were made from.
+// rankKey is what the ranking and the list's order were made from.
 type rankKey struct {
-	groupKey
+	edits     int
 	version   uint64
 	selection model.Selection
+	crashed   int
 }
 
 type groupKey struct {
-	edits, listed int
+	edits   int
+	version uint64 // 0 unless the groups depend on how far the runs have come
 }
 
 // New returns the view of a workspace. open is called to go into a run.
 func New(env *kit.Env, workspace *model.Workspace, open func(*model.Run)) *View {
-	v := &View{env: env, workspace: workspace, open: open, chosen: map[model.Key]bool{}, colours: map[string]int{}, settings: compare.New(nil)}
+	v := &View{env: env, workspace: workspace, open: open, chosen: map[model.Key]bool{}, settings: compare.New(nil)}
+	v.drawing.colours = map[string]int{}
 	v.list = &listPane{View: v}
+	v.table = newTablePane(v)
+	v.diff = newDiffPane(v)
 	headline := plots.NewPane(env, func() plots.Source { return v.source(v.comparedOn()) })
+	headline.Only = v.comparedOn
 	all := plots.NewPane(env, func() plots.Source { return v.source("") })
-	headline.Only, headline.Cursor, all.Cursor = v.comparedOn, &v.cursor, &v.cursor
+	for _, pane := range []*plots.Pane{headline, all} {
+		pane.Cursor = &v.cursor
+		pane.Axis = &v.sweep.Axis
+	}
 	shared := []kit.Handler{keys{v}}
+	v.table.screen = &kit.Screen{Name: "Table", Panes: []kit.Pane{v.table}, Shared: shared}
 	v.deck.Screens = []*kit.Screen{
 		{Name: "Runs", Panes: []kit.Pane{v.list, headline}, Layout: v.layout, Shared: []kit.Handler{keys{v}, kit.Remote(headline, keymap.Curves, keymap.Axes)}},
 		{Name: "Curves", Panes: []kit.Pane{all}, Shared: shared},
-		{Name: "Table", Panes: []kit.Pane{doc.NewPane(env, v.table())}, Shared: shared},
-		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.differences())}, Shared: shared},
+		v.table.screen,
 	}
 	return v
 }
 
 func (v *View) layout(area kit.Rect) []kit.Rect {
-	list, chart := area.Top(kit.Clamp(len(v.workspace.Runs)+3, 5, area.Height*45/100))
+	const borders = 4
+	verdict := len(v.verdictRows(area.Width - borders))
+	list, chart := area.Top(kit.Clamp(len(v.workspace.Runs)+3+verdict, 5, area.Height*45/100+verdict/2))
 	return []kit.Rect{list, chart}
 }
 
@@ -85,7 +96,7 @@ func (v *View) layout(area kit.Rect) []kit.Rect {
 func (v *View) Deck() *kit.Deck { return &v.deck }
 
 // Select puts the list's cursor on a run.
-func (v *View) Select(key model.Key) { v.list.selected = key }
+func (v *View) Select(key model.Key) { v.selected = key }
 
 // Listed returns the runs in the order of the list.
 func (v *View) Listed() []*model.Run { return v.list.runs }
@@ -107,52 +118,90 @@ func (v *View) readSettings() {
 	}
 }
 
+func (v *View) loading() bool { return !v.workspace.Progress.Loaded }
+
+func (v *View) selection() model.Selection {
+	selection := v.env.Selection
+	selection.Sweep = v.sweep
+	return selection
+}
+
+func (v *View) rankKey() rankKey {
+	return rankKey{v.edits, v.workspace.Version(), v.selection(), v.statusCounts().crashed}
+}
+
 // Refresh implements kit.View.
 func (v *View) Refresh() {
-	key := rankKey{groupKey{v.edits, len(v.list.runs)}, v.workspace.Version(), v.env.Selection}
 	// While a large sweep is first read, grouping it for every frame would cost more than reading it.
 	const manyRuns = 100
 	count := len(v.workspace.Runs)
-	canWait := v.env.Loading && key.edits == v.ranked.edits && count > manyRuns && count < 4*len(v.list.runs)
-	if !canWait && (key != v.ranked || v.list.filter != "") { // a filter may name the state, which changes with time
+	canWait := v.loading() && v.edits == v.ranked.edits && count > manyRuns && count < 4*len(v.passing)
+	if !canWait && (v.rankKey() != v.ranked || v.filter.text != "") { // a filter may name the status, which changes with time
 		v.rebuild()
 	}
 	v.list.placeCursor()
+	v.followCursor()
+	v.diff.offer()
+	if !v.isOpen && !v.loading() {
+		v.isOpen = true
+		if v.deck.Current() == v.deck.Screens[0] && len(v.ranking.Runs) > 1 && !v.ranking.HasCurves() && v.statusCounts().running == 0 {
+			v.deck.Show(v.table.screen)
+		}
+	}
 }
 
 func (v *View) rebuild() {
 	v.readSettings()
-	v.list.filterRuns()
-	key := rankKey{groupKey{v.edits, len(v.list.runs)}, v.workspace.Version(), v.env.Selection}
-	if key == v.ranked {
-		v.list.sortRuns()
+	v.applyFilter()
+	if v.rankKey() == v.ranked {
 		return
 	}
-	sameCurves := key.groupKey == v.ranked.groupKey && key.version == v.ranked.version
-	v.ranked = key
-	compared := v.compared()
-	v.groups = v.grouped.Get(key.groupKey, func() []compare.Group { return v.settings.Groups(compared, v.groupBy) })
-	key.selection.RankBy = 0 // which has no bearing on the goal
-	goal := v.goal.Get(key, func() model.Goal { return report.SharedGoal(compared, v.env.Selection) })
-	v.ranking = report.Rank(v.groups, goal, v.env.Selection)
-	if !sameCurves {
-		v.makeLines()
+	v.ranked = v.rankKey()
+	key := groupKey{edits: v.edits}
+	if v.settings.DependsOnLengths() {
+		key.version = v.ranked.version
 	}
-	v.chooseDrawn()
-	v.colour()
+	tasks := v.grouped.Get(key, func() []compare.Task {
+		tasks := v.settings.Tasks(v.compared(), v.sweep)
+		v.taskOf = make(map[model.Key]int, len(v.passing))
+		for i, task := range tasks {
+			for _, run := range task.Runs {
+				v.taskOf[run.Key] = i
+			}
+		}
+		return tasks
+	})
+	v.ranking = report.Rank(tasks, v.selection(), v.statusOf)
 	v.list.sortRuns()
 }
 
-func (v *View) makeLines() {
-	v.lines = v.lines[:0]
-	for _, g := range v.groups {
-		line := plots.Line{Label: g.Label}
-		for _, run := range g.Runs {
-			line.Members = append(line.Members, plots.MemberOf(run, nil))
-		}
-		v.lines = append(v.lines, line)
+// followCursor shows the task of the run under the cursor.
+func (v *View) followCursor() {
+	if task, ranked := v.taskOf[v.underCursor()]; ranked {
+		v.task = task
 	}
-	v.catalogue.Update(v.lines)
+	v.task = kit.Clamp(v.task, 0, len(v.ranking.Tasks)-1)
+	v.updateDrawing()
+}
+
+func (v *View) underCursor() model.Key {
+	switch {
+	case v.deck.Current() == v.table.screen:
+		if row := v.table.current(); row != nil {
+			return row.runs()[0].Key
+		}
+	case len(v.list.runs) > 0:
+		return v.list.runs[v.list.rows.Cursor()].Key
+	}
+	return model.Key{}
+}
+
+// currentTask returns the task that the charts and the verdict are of, which is empty if there is none.
+func (v *View) currentTask() *report.Task {
+	if len(v.ranking.Tasks) == 0 {
+		return &report.Task{}
+	}
+	return &v.ranking.Tasks[v.task]
 }
 
 // compared returns the runs chosen or, if none are, all that pass the filter, in order of path.
@@ -161,105 +210,59 @@ func (v *View) compared() []*model.Run {
 	if len(chosen) > 0 {
 		return chosen
 	}
-	return slices.DeleteFunc(slices.Clone(v.workspace.Runs), func(run *model.Run) bool { return !v.list.passes(run) })
+	return v.passing
 }
 
-func (v *View) has(line plots.Line, metric string) bool {
-	return slices.ContainsFunc(line.Members, func(m plots.Member) bool { return v.catalogue.Find(m, metric) != nil })
-}
+// comparedOn returns the metric that the list and its chart show.
+func (v *View) comparedOn() string { return v.currentTask().Metric }
 
-// countHaving counts the lines that have the metric compared on. Given "", it counts all.
-func (v *View) countHaving(metric string) int {
-	if metric == "" {
-		return len(v.lines)
+// verdictRows returns the verdict on the current task, in a few rows.
+func (v *View) verdictRows(width int) []text.Line {
+	const mostRows = 5
+	task := v.currentTask()
+	if v.loading() || task.Ranked() < 2 {
+		return nil
 	}
-	count := 0
-	for _, group := range v.ranking.Groups {
-		if len(group.Results) > 0 {
-			count++
+	sentences := words.Verdict(v.ranking, task)
+	if len(v.ranking.Tasks) > 1 {
+		sentences[0] = append(text.New(theme.Accent, words.TaskName(task)+": "), sentences[0]...)
+	}
+	var rows []text.Line
+	for _, sentence := range sentences {
+		if room := mostRows - len(rows); room > 0 {
+			rows = append(rows, sentence.Wrap(width, room)...)
 		}
 	}
-	return count
-}
-
-// chooseDrawn draws all the lines or, of too many, the best.
-func (v *View) chooseDrawn() {
-	v.drawn = v.drawn[:0]
-	for _, group := range v.ranking.Groups {
-		if len(v.chosen) > 0 || len(v.lines) <= mostLines || len(v.drawn) < mostLines && len(group.Results) > 0 {
-			v.drawn = append(v.drawn, group.Index)
-		}
-	}
-	slices.Sort(v.drawn)
-}
-
-// colour lets each line keep its colour for as long as no other on the chart has it.
-func (v *View) colour() {
-	lines, taken := v.lines, map[int]bool{}
-	var wanting []int
-	if v.env.Loading {
-		clear(v.colours) // runs are found in any order, which must not decide their colours
-	}
-	for _, i := range v.drawn {
-		if colour, had := v.colours[v.groups[i].Key]; had && !taken[colour] {
-			lines[i].Colour, taken[colour] = colour, true
-		} else {
-			wanting = append(wanting, i)
-		}
-	}
-	next := 0
-	for _, i := range wanting {
-		for taken[next] {
-			next++
-		}
-		lines[i].Colour, v.colours[v.groups[i].Key], taken[next] = next, next, true
-	}
-}
-
-// comparedOn returns the metric that the list, its chart and the table show.
-func (v *View) comparedOn() string { return v.ranking.Metric }
-
-// source returns the lines drawn that have a metric or, given "", all of them.
-func (v *View) source(metric string) plots.Source {
-	s := plots.Source{StepName: "step", Empty: "No numbers to draw yet."}
-	for _, i := range v.drawn {
-		if metric != "" && !v.has(v.lines[i], metric) {
-			continue
-		}
-		if name := v.groups[i].Runs[0].StepName(); s.Lines == nil {
-			s.StepName = name
-		} else if name != s.StepName {
-			s.StepName = "step"
-		}
-		s.Lines = append(s.Lines, v.lines[i])
-	}
-	if having := v.countHaving(metric); having < len(v.lines) && having == len(s.Lines) {
-		s.Note = fmt.Sprintf("recorded by %d of %d", having, len(v.lines))
-	} else if len(v.drawn) < len(v.lines) {
-		s.Note = fmt.Sprintf("best %d of %d; %s chooses others", len(s.Lines), len(v.lines), v.env.Key(keymap.Toggle))
-	} else if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
-		s.Note = "mean and range"
-	}
-	return s
+	return rows
 }
 
 // Header implements kit.View.
 func (v *View) Header() kit.Header {
 	h := kit.Header{Following: !v.cursor.Placed}
-	h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, format.Plural(len(v.workspace.Runs), "run"))})
+	add := func(style theme.Style, fact string, rank int) {
+		h.Facts = append(h.Facts, kit.Fact{Line: text.New(style, fact), Rank: rank})
+	}
+	add(theme.Plain, format.Plural(len(v.workspace.Runs), "run"), 0)
 	h.Facts = append(h.Facts, v.statusFacts()...)
-	if goal := v.ranking.Goal; goal.Metric != "" {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Plain, goal.String()), Rank: 2})
+	if goal := v.currentTask().Goal; goal.Metric != "" {
+		add(theme.Plain, goal.String(), 2)
 	}
 	if len(v.chosen) > 0 {
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Accent, format.Count(len(v.compared()))+" chosen"), Rank: 2})
+		add(theme.Accent, format.Count(len(v.compared()))+" chosen", 2)
 	}
-	if slices.ContainsFunc(v.groups, func(g compare.Group) bool { return len(g.Runs) > 1 }) {
+	if len(v.ranking.Tasks) > 1 {
+		add(theme.Plain, format.Plural(len(v.ranking.Tasks), "task"), 2)
+	}
+	groups := 0
+	for _, task := range v.ranking.Tasks {
+		groups += len(task.Groups)
+	}
+	if groups < len(v.taskOf) {
 		how := "over seeds"
-		if v.groupBy != compare.BySeed {
-			how = "by " + v.groupBy
+		if v.sweep.GroupBy != "" {
+			how = "by " + v.sweep.GroupBy
 		}
-		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(len(v.groups), "group")+" "+how), Rank: 3})
+		add(theme.Muted, format.Plural(groups, "group")+" "+how, 3)
 	}
 	return h
 }
@@ -295,31 +298,7 @@ func (v *View) exports() (choices []kit.ExportChoice) {
 			choices = append(choices, kit.ExportChoice{Label: "the " + args[0] + " of " + format.Plural(len(args)-1, "run"), Args: args, File: args[0]})
 		}
 	}
-	return append(choices, kit.ReportChoice(paths...))
-}
-
-// keys handles the actions that apply on every screen of the view.
-type keys struct{ *View }
-
-func (keys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Comparing} }
-
-func (k keys) Do(action keymap.Action) bool {
-	switch action {
-	case keymap.GroupBy:
-		settings := k.settings.Differences(k.compared())
-		ways := append([]string{compare.BySeed, compare.Apart}, settings...)
-		options := append([]string{"together if they differ only in seed", "no grouping: a line for each run"}, settings...)
-		k.env.Pick("Group runs", options, max(slices.Index(ways, k.groupBy), 0), func(i int) {
-			k.groupBy = ways[i]
-			k.edits++
-		})
-	case keymap.Metric:
-		k.env.PickCurve("Compare on", k.catalogue.Names(), k.ranking.Goal)
-	case keymap.Rank:
-		options := []string{"the last value", "the best value", "the mean of the last tenth", "the value at a step that all runs reached"}
-		k.env.Pick("Rank by", options, int(k.ranking.By), func(i int) { k.env.Selection.RankBy = model.RankBy(i) })
-	default:
-		return false
-	}
-	return true
+	compared := slices.Concat(paths, v.sweep.Flags())
+	table := kit.ExportChoice{Label: "the table: a row for each run", Args: append([]string{"runs"}, compared...), File: "runs"}
+	return append(choices, table, kit.ReportChoice(compared...))
 }

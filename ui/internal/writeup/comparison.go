@@ -2,8 +2,6 @@ package writeup
 
 import (
 	"cmp"
-	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 	"evoscope/model/format"
 	"evoscope/model/report"
 	"evoscope/ui/internal/page"
-	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -25,52 +22,42 @@ func within(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// groups are those of the summary's ranking, best first.
-func (w *writer) groups(settings *compare.Table) []compare.Group {
-	all := settings.Groups(w.runs, compare.BySeed)
-	var groups []compare.Group
-	for _, standing := range w.summary.Ranking.Groups {
-		groups = append(groups, all[standing.Index])
-	}
-	return groups
-}
-
 // inRankOrder returns the indexes of the runs: by path, if they are not ranked.
-func (w *writer) inRankOrder() (order []int) {
+func (w *writer) inRankOrder() []int {
+	order := make([]int, len(w.runs))
 	places := map[*model.Run]int{}
 	for i, run := range w.runs {
+		order[i] = i
 		places[run] = i
 	}
 	if !w.ranks {
-		return slices.Sorted(maps.Values(places))
+		return order
 	}
-	for _, group := range w.groups(compare.New(w.runs)) {
-		for _, run := range group.Runs {
-			order = append(order, places[run])
+	order = order[:0]
+	for _, task := range w.summary.Ranking.Tasks {
+		for _, group := range task.Groups {
+			for _, run := range group.Runs {
+				order = append(order, places[run])
+			}
 		}
 	}
 	return order
 }
 
-// comparison is the chapter on several runs together.
-func (w *writer) comparison() page.Chapter {
+// comparison is the chapter on several runs together. own are the indexes of the runs whose chapters follow it.
+func (w *writer) comparison(own []int) page.Chapter {
 	folder := commonFolder(w.runs)
 	c := page.Chapter{Topic: format.Plural(len(w.runs), "run"), Title: "Runs", Byline: text.New(theme.Plain, folder)}
 	if name := filepath.Base(folder); name != "." && name != string(filepath.Separator) {
 		c.Title = name
 	}
-	settings := compare.New(w.runs)
-	groups := w.groups(settings)
-	c.Verdict = []text.Line{text.New(theme.Plain, "These runs are not ranked: "+cmp.Or(w.summary.Ranking.Unlike, "no two have a metric in common"))}
-	if w.ranks {
-		c.Verdict = leaders(w.summary.Ranking, len(w.runs))
-		c.Add("Ranking", w.standings()...)
-		w.addCurves(&c, groups)
-	}
-	c.Verdict = append(c.Verdict, w.statuses())
+	c.Verdict = append(w.verdict(), w.statuses())
 	c.Alerts = w.alerts()
-	c.Add("Settings that differ", w.differences(settings, groups)...)
-	c.Add("Runs", w.runTable()...)
+	if w.ranks {
+		w.addRankings(&c)
+	}
+	c.Add("Settings that differ", w.differences()...)
+	c.Add("Runs", w.runTable(own))
 	return c
 }
 
@@ -84,41 +71,36 @@ func commonFolder(runs []*model.Run) string {
 	return folder
 }
 
-// leaders says which group is first, and on what.
-func leaders(ranking report.Ranking, runs int) []text.Line {
-	first := ranking.Groups[0]
-	basis := ranking.String() + ", by the " + ranking.Measure()
-	if len(ranking.Runs) < runs {
-		basis += ", among the " + format.Plural(len(ranking.Runs), "run") + " with this metric"
+// verdict opens the report with who wins each task, and by how much.
+func (w *writer) verdict() []text.Line {
+	const mostTasks = 8
+	ranking := w.summary.Ranking
+	if !w.ranks {
+		return []text.Line{text.New(theme.Plain, "These runs are not ranked: "+cmp.Or(ranking.Tasks[0].Unlike, "no two have a metric in common"))}
 	}
-	standing := ", the only group, has "
-	if len(ranking.Groups) > 1 && len(ranking.Groups[1].Results) > 0 {
-		second := ranking.Groups[1]
-		basis += " · next is " + cell(second.Label).String() + " with " + format.Short(second.Value) + aboutValue(second)
-		standing = " ranks first with "
-		if second.Value == first.Value {
-			standing = " ties for first with "
+	if len(ranking.Tasks) == 1 {
+		basis := words.Basis(ranking, &ranking.Tasks[0])
+		if len(ranking.Runs) < len(w.runs) {
+			basis += ", among the " + format.Plural(len(ranking.Runs), "run") + " with this metric"
 		}
+		if where := w.Selection.Sweep.Where; where != "" {
+			basis += ", where " + where
+		}
+		return append(words.Verdict(ranking, &ranking.Tasks[0]), text.New(theme.Plain, basis))
 	}
-	lead := text.New(theme.Bold, first.Label).Clip(longestCell).
-		Add(theme.Plain, standing).
-		Add(theme.Best|theme.Bold, format.Short(first.Value)).
-		Add(theme.Plain, aboutValue(first))
-	return []text.Line{lead, text.New(theme.Plain, basis)}
-}
-
-func aboutValue(group report.Standing) string {
-	var parts []string
-	if !math.IsNaN(group.Spread) {
-		parts = append(parts, "mean of "+format.Plural(len(group.Results), "run")+", std "+format.Short(group.Spread))
+	overall := words.Overall(ranking)
+	if overall == nil {
+		overall = text.New(theme.Plain, "The runs are at "+format.Plural(len(ranking.Tasks), "task")+", and each is ranked by itself.")
 	}
-	if group.Caveat != "" {
-		parts = append(parts, group.Caveat)
+	lines := []text.Line{overall}
+	for i := range min(len(ranking.Tasks), mostTasks) {
+		line := text.New(theme.Bold, words.TaskName(&ranking.Tasks[i])+":")
+		for _, sentence := range words.Verdict(ranking, &ranking.Tasks[i]) {
+			line = line.Then(" ", sentence)
+		}
+		lines = append(lines, line)
 	}
-	if parts == nil {
-		return ""
-	}
-	return " (" + strings.Join(parts, "; ") + ")"
+	return lines
 }
 
 func (w *writer) statuses() text.Line {
@@ -155,95 +137,40 @@ func (w *writer) alerts() []page.Alert {
 	return firstOf(w, alerts, most, "alert", inJSON)
 }
 
-func (w *writer) standings() []page.Block {
-	ranking := w.summary.Ranking
-	ranking.Groups = firstOf(w, ranking.Groups, w.room.rows, "group", inJSON)
-	rows, caveats := words.Standings(ranking, len(ranking.Groups), true)
-	blocks := []page.Block{page.Table{Align: "lrrrrrr", Rows: rows}}
-	for _, caveat := range caveats {
-		blocks = append(blocks, page.Note(caveat.String()))
-	}
-	return blocks
-}
-
-func (w *writer) addCurves(c *page.Chapter, groups []compare.Group) {
-	const colours = 8
-	ranking := w.summary.Ranking
-	var lines []plots.Line
-	stepName := ""
-	for _, group := range groups {
-		line := plots.Line{Label: group.Label, Colour: len(lines)}
-		for _, run := range group.Runs {
-			if _, ranked := ranking.Runs[run]; ranked {
-				line.Members = append(line.Members, w.memberOf(run))
-				stepName = sharedName(stepName, run.StepName())
-			}
-		}
-		if line.Members != nil {
-			lines = append(lines, line)
-		}
-	}
-	lines = firstOf(w, lines, colours, "line", "the charts have the best groups")
-	chart := withLegend(curveChart(lines, ranking.Metric, stepName, wide), lines, ranking.Metric)
-	blocks := []page.Block{chart}
-	if hasBand(chart) {
-		blocks = append(blocks, page.Note("A line is the mean of a group's runs, and its band runs from their lowest value to their highest."))
-	}
-	if ranking.Metric != model.BestSoFar {
-		blocks = append(blocks, w.gallery(lines, ranking.Metric, stepName)...)
-	}
-	c.Add("Curves", blocks...)
-}
-
-func (w *writer) memberOf(run *model.Run) plots.Member {
-	if run.Lineage == nil {
-		return plots.MemberOf(run, nil)
-	}
-	start, _ := w.Selection.StartOf(run) // as in the summary
-	return plots.MemberOf(run, start)
-}
-
-func sharedName(soFar, next string) string {
-	if soFar == "" || soFar == next {
-		return next
-	}
-	return "step"
-}
-
 // differences has a row for each group or for each setting, whichever makes it narrower.
-func (w *writer) differences(settings *compare.Table, groups []compare.Group) []page.Block {
-	keys := firstOf(w, settings.Differences(w.runs), w.room.rows, "setting", "the screen's Config table has them all")
-	if len(keys) == 0 {
+func (w *writer) differences() []page.Block {
+	settings, tasks := w.summary.Settings, w.summary.Ranking.Tasks
+	keys := firstOf(w, settings.Differences(w.runs), w.room.rows, "setting", "'evoscope export runs' has them all")
+	rows := [][]text.Line{text.Cells(theme.Muted, append([]string{""}, keys...)...)}
+	for _, task := range tasks {
+		for _, group := range task.Groups {
+			if len(rows) > w.room.rows || !slices.ContainsFunc(keys, func(key string) bool { return settings.Setting(group.Runs[0], key) != compare.Unset }) {
+				continue
+			}
+			row := []text.Line{cell(group.Label)}
+			if len(tasks) > 1 && len(task.Keys) == 0 {
+				row[0] = cell(words.TaskName(&task) + ": " + group.Label)
+			}
+			for _, key := range keys {
+				row = append(row, cell(strings.Join(settings.Values(group.Runs, key), ", ")))
+			}
+			rows = append(rows, row)
+		}
+	}
+	all := rows
+	rows = words.WithoutColumns(all, func(column int) bool { return column > 0 && words.SaysNothing(all, column) })
+	count := len(rows[0]) - 1
+	if count == 0 {
 		return nil
 	}
-	rows := [][]text.Line{text.Cells(theme.Muted, append([]string{""}, keys...)...)}
-	for _, group := range groups[:min(len(groups), w.room.rows)] {
-		if len(group.Runs[0].Config().Items) == 0 {
-			continue
-		}
-		row := []text.Line{cell(group.Label)}
-		for _, key := range keys {
-			row = append(row, cell(strings.Join(valuesOf(settings, group, key), ", ")))
-		}
-		rows = append(rows, row)
-	}
-	if len(keys) >= len(rows) {
+	if count >= len(rows) {
 		rows = turned(rows)
 	}
 	table := []page.Block{page.Table{Rows: rows}}
 	if !w.ranks { // unrelated runs differ in nearly everything
-		return []page.Block{page.Fold{Summary: format.Plural(len(keys), "setting"), Blocks: table}}
+		return []page.Block{page.Fold{Summary: format.Plural(count, "setting"), Blocks: table}}
 	}
 	return table
-}
-
-func valuesOf(settings *compare.Table, group compare.Group, key string) (values []string) {
-	for _, run := range group.Runs {
-		if value := settings.Setting(run, key); !slices.Contains(values, value) {
-			values = append(values, value)
-		}
-	}
-	return values
 }
 
 func turned(rows [][]text.Line) [][]text.Line {
@@ -256,19 +183,39 @@ func turned(rows [][]text.Line) [][]text.Line {
 	return columns
 }
 
-func (w *writer) runTable() []page.Block {
-	rows := [][]text.Line{text.Cells(theme.Muted, "run", "status")}
-	if w.ranks {
-		rows[0] = append(rows[0], text.Cells(theme.Muted, w.summary.Ranking.Measure(), "at step")...)
-	}
-	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
-		row := []text.Line{cell(w.summary.Runs[i].Label), words.Status(w.summary.Runs[i])}
-		if result, ranked := w.summary.Ranking.Runs[w.runs[i]]; w.ranks && ranked {
-			row = append(row, text.Cells(theme.Plain, format.Short(result.Value), format.Step(result.Step))...)
-		} else if w.ranks {
-			row = append(row, text.Cells(theme.Muted, format.None, format.None)...)
+// runTable gives each run's result and its best, and leads to the chapters of their own that some have.
+func (w *writer) runTable(own []int) page.Table {
+	const valueColumn, bestColumn = 3, 4
+	ranking := w.summary.Ranking
+	taskOf := map[*model.Run]string{}
+	for _, task := range ranking.Tasks {
+		for _, group := range task.Groups {
+			for _, run := range group.Runs {
+				taskOf[run] = task.Name
+			}
 		}
-		rows = append(rows, row)
 	}
-	return []page.Block{page.Table{Align: "llrr", Rows: rows}}
+	table := page.Table{Links: map[int]int{}}
+	rows := [][]text.Line{text.Cells(theme.Muted, "run", "task", "status", words.RankedBy(ranking), "best", "of", "at step")}
+	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
+		run, r := w.runs[i], w.summary.Runs[i]
+		if chapter := slices.Index(own, i); chapter >= 0 {
+			table.Links[len(rows)] = chapter + 1
+		}
+		result, metric := ranking.ResultOf(run)
+		if r.Evolution != nil && metric == model.BestSoFar {
+			metric = r.Evolution.Score.Name()
+		}
+		row := []text.Line{cell(r.Label), cell(taskOf[run]), words.Status(r)}
+		rows = append(rows, append(row, cell(format.Short(result.Value)), cell(format.Short(result.Best)), cell(metric), cell(format.Step(result.Step))))
+	}
+	valueIsBest := !slices.ContainsFunc(rows[1:], func(row []text.Line) bool { return row[valueColumn].String() != row[bestColumn].String() })
+	table.Rows = words.WithoutColumns(rows, func(column int) bool {
+		unwanted := column == valueColumn && valueIsBest || column != 0 && column != bestColumn && words.SaysNothing(rows, column)
+		if !unwanted {
+			table.Align += "lllrrlr"[column : column+1]
+		}
+		return unwanted
+	})
+	return table
 }

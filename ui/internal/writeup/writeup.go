@@ -125,10 +125,6 @@ func (w *writer) render() ([]byte, error) {
 
 // chapters begins with a comparison if there are several runs. A log that is ranked there needs no chapter of its own.
 func (w *writer) chapters() []page.Chapter {
-	var chapters []page.Chapter
-	if len(w.runs) > 1 {
-		chapters = append(chapters, w.comparison())
-	}
 	var own []int
 	for _, i := range w.inRankOrder() {
 		_, ranked := w.summary.Ranking.Runs[w.runs[i]]
@@ -137,6 +133,10 @@ func (w *writer) chapters() []page.Chapter {
 		}
 	}
 	own = firstOf(w, own, w.room.chapters, "run", "name a run to get its own report")
+	var chapters []page.Chapter
+	if len(w.runs) > 1 {
+		chapters = append(chapters, w.comparison(own))
+	}
 	textOfEach := w.room.text / max(len(own), 1)
 	for _, i := range own {
 		if len(w.runs) > 1 {

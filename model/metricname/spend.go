@@ -1,0 +1,62 @@
+package metricname
+
+import (
+	"slices"
+	"sync"
+)
+
+// Spend is something that a run uses up.
+type Spend string
+
+// The spends, by the names that --x knows them by.
+const (
+	NoSpend Spend = ""
+	Dollars Spend = "dollars"
+	Tokens  Spend = "tokens"
+	Calls   Spend = "calls"
+	Samples Spend = "samples"
+	Epochs  Spend = "epochs"
+)
+
+// Spends lists them, the most telling first.
+var Spends = []Spend{Dollars, Tokens, Calls, Samples, Epochs}
+
+var (
+	spendWords = map[Spend]map[string]bool{
+		Dollars: wordSet("dollars usd"),
+		Tokens:  wordSet("tokens"),
+		Calls:   wordSet("calls"),
+		Samples: wordSet("samples examples timesteps timestep frames frame envsteps interactions"),
+		Epochs:  wordSet("epoch epochs"),
+	}
+	environmentWords = wordSet("env environment agent")
+	stepWords        = wordSet("step steps")
+	// notTotalWords make a name a rate, a length or a setting.
+	notTotalWords = wordSet("per mean avg max min sec second this batch loss eval evaluation test val")
+
+	// Every run of a sweep has the same names, and they are asked about whenever one grows.
+	knownSpends sync.Map
+)
+
+// SpendOf says what a metric counts, if its values only rise.
+func SpendOf(name string) Spend {
+	if known, ok := knownSpends.Load(name); ok {
+		return known.(Spend)
+	}
+	spend := spendIn(parseName(name).subject)
+	knownSpends.Store(name, spend)
+	return spend
+}
+
+func spendIn(subject words) Spend {
+	if subject.has(notTotalWords) || measureOf(subject) != unknown {
+		return NoSpend
+	}
+	if subject.has(environmentWords) && subject.has(stepWords) {
+		return Samples
+	}
+	if i := slices.IndexFunc(Spends, func(spend Spend) bool { return subject.has(spendWords[spend]) }); i >= 0 && !subject.has(timeWords) {
+		return Spends[i]
+	}
+	return NoSpend
+}
