@@ -28,11 +28,11 @@ func TestALogAxisHasEvenRoundTicks(t *testing.T) {
 	}
 }
 
-// nearlyEven allows for 3 not being quite half way from 1 to 10.
+// nearlyEven allows a few ticks to fall between rows.
 func nearlyEven(ticks []tick) bool {
 	var gaps []int
 	for i := 1; i < len(ticks); i++ {
 		gaps = append(gaps, ticks[i].cell-ticks[i-1].cell)
 	}
-	return slices.Max(gaps)-slices.Min(gaps) <= 1+slices.Min(gaps)/8
+	return slices.Max(gaps)-slices.Min(gaps) <= 2 && (len(gaps) < 5 || slices.Max(gaps) == slices.Min(gaps))
 }

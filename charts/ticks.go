@@ -143,7 +143,7 @@ func (t *ticker) cost(s step) float64 {
 	if s.size.digits == 25 {
 		cost += 0.2
 	}
-	if t.vertical && !evenlySpaced(t.ticksEvery(s)) {
+	if t.vertical && !t.scale.log && !evenlySpaced(t.ticksEvery(s)) {
 		cost += 10 // rows are coarse, and uneven gaps look like a bent scale
 	}
 	return cost
@@ -221,7 +221,7 @@ func (k tick) start(cells, overhang int) int {
 // A log axis of fewer than fewestDecades is ticked like a linear one, and one of fewer than halvedDecades twice a decade.
 const (
 	fewestDecades = 0.8
-	halvedDecades = 2.5
+	halvedDecades = 2
 )
 
 // logTicks ticks at 1 and 3, which halve a decade, if there is room, and otherwise at every decade or
@@ -233,7 +233,12 @@ func (t *ticker) logTicks() []tick {
 		return nil
 	}
 	if decades < halvedDecades || decades < 4 && perDecade >= 2*t.spacing() {
-		if ticks := t.decadeTicks(1, 1, 3); len(ticks) > 1 && t.fit(ticks) {
+		ticks := t.decadeTicks(1, 1, 3)
+		if len(ticks) < 2 {
+			ticks = t.decadeTicks(1, 1, 2, 5)
+		}
+		wholeDecadesDoBetter := decades >= halvedDecades && t.vertical && !evenlySpaced(ticks)
+		if t.fit(ticks) && !wholeDecadesDoBetter {
 			return ticks
 		}
 	}

@@ -110,6 +110,7 @@ const (
 	Grid       Scope = "Population"
 	Scatter    Scope = "Metric against metric"
 	Events     Scope = "Events"
+	Console    Scope = "Console"
 	Spending   Scope = "Best by cost"
 	Curves     Scope = "Curves"
 	Axes       Scope = "Chart axes"
@@ -248,6 +249,10 @@ var table = []section{
 	}},
 	{Log, []row{
 		{Metric, "m", "headline", "choose the headline metric, and whether higher or lower is better"},
+	}},
+	{Console, []row{
+		{LogLevel, "L", "level", "all lines, warnings and errors, or errors"},
+		{GoTo, ":", "go to step", "go to what was printed at a step"},
 	}},
 	{Records, []row{
 		{Next, "n", "next correction", "next step at which a value was corrected"},

@@ -120,7 +120,7 @@ func TestPromptsAreInAReportOnlyIfAskedFor(t *testing.T) {
 }
 
 func TestAReportMasksCodeAndPromptsToo(t *testing.T) {
-	run := fileWith(t, "evolution_trace.jsonl", traceLine(t, 1, "size", "api_key = 'Zq1'\n", "api_key = 'Zq2'\nx = 1\n", "Set x, since Authorization: Bearer Zq3 failed."))
+	run := fileWith(t, "evolution_trace.jsonl", traceLine(t, 1, "size", "api_key = 'Zq1wPx4Tn5bK0vLr7Ye'\n", "api_key = 'Zq2wPx4Tn5bK0vLr7Ye'\nx = 1\n", "Set x, since Authorization: Bearer Zq3wPx4Tn5bK0vLr7Ye failed."))
 	for _, format := range []string{"html", "markdown"} {
 		if got := reportOf(t, run, "--prompts", "--format", format); strings.Contains(got, "Zq") || !strings.Contains(got, "is masked") {
 			t.Errorf("got:\n%s", got)

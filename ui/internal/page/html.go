@@ -73,7 +73,7 @@ type run struct{ Class, Text string }
 func runsOf(line text.Line) []run {
 	var runs []run
 	for _, span := range line {
-		next := run{classOf(span.Style), text.Clean(span.Text)}
+		next := run{classOf(span.Style), cleanButTabs(span.Text)}
 		if last := len(runs) - 1; last >= 0 && runs[last].Class == next.Class {
 			runs[last].Text += next.Text
 		} else if next.Text != "" {

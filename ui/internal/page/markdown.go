@@ -115,9 +115,20 @@ func (t Table) rule() string {
 func (l Listing) writeMarkdown(m *markdown) {
 	lines := make([]string, len(l.Lines))
 	for i, line := range l.Lines {
-		lines[i] = line.String()
+		for _, span := range line {
+			lines[i] += cleanButTabs(span.Text)
+		}
 	}
 	m.paragraph(fenced(l.Language, strings.Join(lines, "\n")))
+}
+
+// cleanButTabs keeps the tabs of a line, since a program may depend on them.
+func cleanButTabs(line string) string {
+	cells := strings.Split(line, "\t")
+	for i, cell := range cells {
+		cells[i] = text.Clean(cell)
+	}
+	return strings.Join(cells, "\t")
 }
 
 func (f Fold) writeMarkdown(m *markdown) {

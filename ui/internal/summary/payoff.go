@@ -74,6 +74,7 @@ type textsOutput struct {
 	Edits           int `json:"edits"`
 	EditsMissed     int `json:"edits_missed"`
 	MissedBySpacing int `json:"edits_missed_by_spacing"`
+	EditsUnchecked  int `json:"edits_unchecked"`
 	Improvements    int `json:"improvements"`
 	Borrowed        int `json:"borrowed"`
 }
@@ -90,6 +91,7 @@ func payoffJSON(payoff report.Payoff) payoffOutput {
 			Edits:           survey.Edits.All,
 			EditsMissed:     survey.Edits.Missed,
 			MissedBySpacing: survey.Edits.Spacing,
+			EditsUnchecked:  survey.Edits.Unchecked,
 			Improvements:    survey.Improvements,
 			Borrowed:        survey.Borrowed,
 		},

@@ -68,12 +68,15 @@ func Edits(survey report.Survey) string {
 	if edits.All == 0 {
 		return ""
 	}
-	line := fmt.Sprintf("%s of %s did not match", format.Count(edits.Missed), format.Count(edits.All))
+	line := fmt.Sprintf("%s of %s did not match", surveyed(survey, edits.Missed), format.Count(survey.InAll(edits.All)))
 	if edits.Spacing > 0 {
-		line += ", " + format.Count(edits.Spacing) + " only by white space"
+		line += ", " + surveyed(survey, edits.Spacing) + " only by white space"
 	}
 	if edits.Wasted > 0 {
-		line += "; " + format.Plural(edits.Wasted, "response") + " changed nothing"
+		line += "; " + about(survey) + format.Plural(survey.InAll(edits.Wasted), "response") + " changed nothing"
+	}
+	if edits.Unchecked > 0 {
+		line += "; " + surveyed(survey, edits.Unchecked) + " more could not be checked"
 	}
 	return line + sampleNote(survey)
 }
@@ -84,14 +87,25 @@ func Borrowed(survey report.Survey) string {
 		return ""
 	}
 	return fmt.Sprintf("%s of %s took most new lines from a program in the prompt%s",
-		format.Count(survey.Borrowed), format.Plural(survey.Improvements, "improvement"), sampleNote(survey))
+		surveyed(survey, survey.Borrowed), format.Plural(survey.InAll(survey.Improvements), "improvement"), sampleNote(survey))
+}
+
+func surveyed(survey report.Survey, count int) string {
+	return about(survey) + format.Count(survey.InAll(count))
+}
+
+func about(survey report.Survey) string {
+	if survey.Sampled() {
+		return "about "
+	}
+	return ""
 }
 
 func sampleNote(survey report.Survey) string {
 	if !survey.Sampled() {
 		return ""
 	}
-	return fmt.Sprintf(" (in %s of %s programs)", format.Count(survey.Read), format.Count(survey.Programs))
+	return fmt.Sprintf(" (from a sample of %s of %s programs)", format.Count(survey.Read), format.Count(survey.Programs))
 }
 
 // MovedTable returns a heading and a row for each metric. A narrow table leaves out the change.
