@@ -70,8 +70,8 @@ func binds(level secrecy, gap string, strangers int, value string) bool {
 	case secretText:
 		return strangers == 0 || strings.ContainsAny(gap, "=:(")
 	}
-	// Frameworks give programs UUIDs, which are then the keys of their tables.
-	return strangers == 0 && !isUUID(value)
+	// Frameworks give programs UUIDs, which are then the keys of their tables. A cipher's key may be an alphabet.
+	return strangers == 0 && !isUUID(value) && !strings.Contains(strings.ToLower(value), "abcdefghijklm")
 }
 
 // nearSecrecy is secrecyAt for a value that looks generated, which makes more names enough.

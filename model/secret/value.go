@@ -169,6 +169,9 @@ func isScrambled(text string) bool {
 	if mixed && longest >= shortestMixedStretch && 2*length <= 5*count {
 		return true
 	}
+	if !strings.ContainsAny(text, digits) && length > 3*count {
+		return false
+	}
 	return count >= fewestPieces && longest >= min(shortestStretch, len(text)) && !isWordy(text)
 }
 
