@@ -225,7 +225,7 @@ var table = []section{
 		{XAxis, "X", "axis", "go on to dollars, tokens or time"},
 	}},
 	{Curves, []row{
-		{Open, "enter", "enlarge", "enlarge a chart; there, left and right move one point"},
+		{Open, "enter", "enlarge", "open a section, or enlarge a chart; there, left and right move one point"},
 		{Search, "/", "filter", "filter metrics: fuzzy, or a regular expression"},
 		{Split, "v", "split", "one line, or one for each start, island or branch"},
 		{Smooth, "s", "smooth", "smooth more, and then not at all"},
@@ -260,17 +260,19 @@ var table = []section{
 		{GoTo, ":", "go to step", "go to a step"},
 	}},
 	{Runs, []row{
-		{Open, "enter", "open", "open the run"},
-		{Toggle, "space", "choose", "choose a run to compare; with none chosen, all are"},
+		{Open, "enter", "open", "open the run, or unfold a group"},
+		{Toggle, "space", "choose", "choose runs to compare; in the table, mark two to see their diff"},
 		{ChooseAll, "a", "", "choose all or none"},
-		{Search, "/", "filter", "filter by name, settings, kind or state"},
+		{Search, "/", "filter", "filter, as in lr>0.0005 accuracy>0.8, or by name or status"},
 		{Sort, "o", "sort", "sort"},
 		{Reverse, "O", "", "reverse the order"},
 	}},
 	{Comparing, []row{
-		{GroupBy, "b", "group by", "group runs by seed, by a setting, or not at all"},
+		{GroupBy, "b", "group by", "group runs by seed, by settings, or not at all"},
 		{Metric, "m", "metric", "choose the metric to compare on, and whether higher or lower is better"},
-		{Rank, "r", "rank by", "rank by the last value, the best, the tail's mean or a common step"},
+		{Rank, "r", "rank by", "rank by the last tenth, the last value, the best or a common point"},
+		{NextTab, "]", "next task", "next environment or data set"},
+		{PreviousTab, "[", "", "previous one"},
 	}},
 	{Attempts, []row{
 		{Filter, "f", "filter", "show only: fixed, lost, never solved, verifiers wrong or split"},

@@ -29,8 +29,8 @@ func (t Topic) declare(id AlertID, holds string) AlertID {
 
 // The alerts about any run.
 var (
-	Stalled       = AnyRun.declare("stalled", "It is silent, although it is short of its budget or was seen running")
-	HasCrashed    = AnyRun.declare("crashed", "It ended by an error")
+	Stalled       = AnyRun.declare("stalled", "It is quiet for too long, or its process ended and it may have finished")
+	HasCrashed    = AnyRun.declare("crashed", "It ended by an error, or its process ended short of its budget")
 	WasStopped    = AnyRun.declare("stopped", "It ended by a signal")
 	OverBudget    = AnyRun.declare("over-budget", "Its recorded dollars exceed `--budget`")
 	NoDollars     = AnyRun.declare("no-dollars", "It records no dollars, so `--budget` has no effect")

@@ -162,7 +162,7 @@ Without a terminal, the summary is printed.`,
 	flags.BoolVar(&a.selection.Ranking.Minimize, "minimize", false, "a lower score is better")
 	flags.BoolVar(&a.selection.Maximize, "maximize", false, "a higher score is better, whatever a log's metric is called")
 	root.MarkFlagsMutuallyExclusive("minimize", "maximize")
-	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by their last value, best, tail (the mean of the last tenth) or common (a step that all reached)")
+	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by tail (the mean of their last tenth), last, best or common (the value at a point that all reached)")
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
 	flags.DurationVar(&a.limits.Stall, "stall", 0, "the silence that counts as a stall, such as 10m (default: by the run's own pace)")
 	flags.Float64Var(&a.limits.Budget, "budget", 0, "warn when a run's recorded cost exceeds so many `DOLLARS`")
@@ -176,6 +176,7 @@ Without a terminal, the summary is printed.`,
 	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
 		a.plotCommand(), a.reportCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
+	a.addSweepFlags(root)
 	listOnlyFlagsThatApply(root)
 	return root
 }

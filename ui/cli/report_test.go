@@ -74,7 +74,7 @@ func TestAReportFollowsTheSelection(t *testing.T) {
 }
 
 func TestARunIsNotRankedAgainstOneThatItStarted(t *testing.T) {
-	for other, want := range map[string]string{"b": "ties for first", "a/inner": "not ranked"} {
+	for other, want := range map[string]string{"b": "a ties with b", "a/inner": "not ranked"} {
 		root := t.TempDir()
 		for _, folder := range []string{"a", other} {
 			if err := os.CopyFS(filepath.Join(root, folder), os.DirFS(filepath.Dir(markupRun(t)))); err != nil {
