@@ -8,17 +8,20 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/rollouts"
 	"evoscope/model/rounds"
 )
 
 // Run is one experiment. The fields of the parts that it has are set.
 type Run struct {
 	Key
-	Lineage *lineage.Run
-	Log     *curves.Log
-	Study   *rounds.Study
+	Lineage  *lineage.Run
+	Log      *curves.Log
+	Study    *rounds.Study
+	Rollouts *rollouts.Set
 	// Written is when one of its files last changed.
 	Written time.Time
+	Writer  Writer
 
 	producer Producer
 	files    map[string]*fileWarnings
