@@ -8,6 +8,8 @@ import (
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/logbook"
+	"evoscope/model/machine"
 	"evoscope/model/rollouts"
 	"evoscope/model/rounds"
 )
@@ -19,6 +21,9 @@ type Run struct {
 	Log      *curves.Log
 	Study    *rounds.Study
 	Rollouts *rollouts.Set
+	// Console is what a training job printed, or nil, and Machine what a tracker measured while it ran.
+	Console logbook.Book
+	Machine machine.Stats
 	// Written is when one of its files last changed.
 	Written time.Time
 	Writer  Writer
