@@ -50,6 +50,7 @@ func (*producer) Describe() *model.Producer {
 		Rules:    lineage.Rules{Score: scoreName},
 		Gridless: true,
 		Advise:   advise,
+		Remedies: remedies,
 		RunName: func(parent, name string) string {
 			if name == stateName || slices.Contains(commonFiles, name) {
 				return parent

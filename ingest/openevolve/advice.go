@@ -10,13 +10,14 @@ const kind model.Kind = "openevolve"
 
 func (*producer) Describe() *model.Producer {
 	return &model.Producer{
-		Kind:    kind,
-		Part:    model.LineagePart,
-		Title:   "OpenEvolve",
-		Rules:   saved.Rules(),
-		RunName: runName,
-		Advise:  advise,
-		Resume:  func(checkpoint string) string { return "--checkpoint " + checkpoint },
+		Kind:     kind,
+		Part:     model.LineagePart,
+		Title:    "OpenEvolve",
+		Rules:    saved.Rules(),
+		RunName:  runName,
+		Advise:   advise,
+		Remedies: remedies,
+		Resume:   func(checkpoint string) string { return "--checkpoint " + checkpoint },
 	}
 }
 

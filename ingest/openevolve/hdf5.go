@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"evoscope/ingest/internal/hdf5"
@@ -19,7 +20,7 @@ import (
 // isHDF5Trace passes over the other HDF5 in a folder, such as a model's weights or an export.
 func isHDF5Trace(e *source.Entry) bool {
 	if !bytes.HasPrefix(e.Head().Text, []byte(hdf5.Signature[:4])) {
-		return false
+		return hasLostItsStart(e)
 	}
 	whole := false
 	err := e.File.WithBytes(func(raw io.ReaderAt, size int64) error {
@@ -34,6 +35,19 @@ func isHDF5Trace(e *source.Entry) bool {
 	// One that cannot be told goes by its name, so that the user hears why it was not read.
 	surelyOther := whole && errors.Is(err, errNoTraces)
 	return err == nil || e.Alone() || !surelyOther && strings.Contains(e.Name(), "trace")
+}
+
+// hasLostItsStart goes by the name of a file whose signature is overwritten with zeros.
+func hasLostItsStart(e *source.Entry) bool {
+	extension := filepath.Ext(e.Name())
+	if extension != ".hdf5" && extension != ".h5" || !e.Alone() && !strings.Contains(e.Name(), "trace") {
+		return false
+	}
+	err := e.File.WithBytes(func(raw io.ReaderAt, size int64) error {
+		_, err := hdf5.Open(raw, size)
+		return err
+	})
+	return errors.Is(err, hdf5.ErrZeroed)
 }
 
 // hdf5Trace reads a trace that is written whole at exit. Each record becomes the line that

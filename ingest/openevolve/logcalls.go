@@ -36,8 +36,11 @@ func (r *logReader) onFailedCall(e pylog.Entry, _ pylog.Cursor) {
 	}
 	r.lastCallTrouble = cleanCause(strings.TrimSuffix(why, ". Retrying..."))
 	r.noteError(e, r.lastCallTrouble)
+	refused := strings.HasPrefix(why, "Error code: 429")
+	if refused {
+		r.journal.Refusal = r.lastCallTrouble
+	}
 	if !r.logsHTTP || !strings.HasPrefix(why, "Error code: ") { // or its HTTP line has told of it
-		refused := strings.HasPrefix(why, "Error code: 429")
 		r.journal.Calls = append(r.journal.Calls, lineage.Call{Time: e.Time(), Trouble: r.lastCallTrouble, Refused: refused})
 	}
 }
@@ -49,8 +52,9 @@ func (r *logReader) sawResponse(e pylog.Entry) {
 	}
 }
 
-func (r *logReader) onSampledModel(_ pylog.Entry, m pylog.Cursor) {
+func (r *logReader) onSampledModel(e pylog.Entry, m pylog.Cursor) {
 	const mostInFlight = 256
+	r.journal.Asked = e.Time()
 	if r.settings.workers == 1 && len(r.asked) < mostInFlight {
 		r.asked = append(r.asked, askedModel{model: r.settings.known(strings.TrimSpace(string(m)))})
 	}

@@ -1,13 +1,11 @@
 package openevolve
 
 import (
-	"math"
 	"regexp"
 	"strings"
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pylog"
-	"evoscope/ingest/internal/saved"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -25,18 +23,16 @@ type programState struct {
 	measured  bool // they have come
 	continued bool // the last message was those metrics
 	unsent    bool
+	// evaluationUnlogged is true if no line of the evaluator named it.
+	evaluationUnlogged bool
 
 	lastEvaluated struct{ id, metrics string }
 	// evaluatorSeconds is by id, until the program's own line comes.
 	evaluatorSeconds map[string]float64
 
 	namedFeatures bool
-
-	// The database logs each program that replaces its best, if it logs cells.
-	logsCells bool
-	bestID    string
-	bestScore float64
-	knowsBest bool
+	// unoriginal has the ids that the novelty check refused, until their own lines come.
+	unoriginal map[string]bool
 }
 
 // loseTrack is for a cut line: the next metrics may be a lost program's.
@@ -63,7 +59,6 @@ func (r *logReader) onAddedSeed(e pylog.Entry, m pylog.Cursor) {
 func (r *logReader) beginSeed(e pylog.Entry, id, metrics string) {
 	r.awaitingSeed = false
 	r.begin(e, id, "", 0)
-	r.bestID = r.child.ID
 	r.setMetrics(metrics)
 }
 
@@ -123,14 +118,20 @@ func (r *logReader) beginChild(e pylog.Entry, id, parent string, iteration int, 
 	}
 	r.begin(e, id, parent, iteration)
 	r.child.Seconds = float32(seconds)
-	cost := lineage.Cost{Model: r.modelOf(id)}
-	if evaluating, timed := r.evaluatorSeconds[id]; timed {
-		cost.EvaluatorSeconds = evaluating
-		cost.ModelSeconds = max(seconds-evaluating, 0)
+	detail := lineage.Detail{Cost: lineage.Cost{Model: r.modelOf(id)}}
+	evaluating, evaluated := r.evaluatorSeconds[id]
+	if evaluated {
+		detail.Cost.EvaluatorSeconds = evaluating
+		detail.Cost.ModelSeconds = max(seconds-evaluating, 0)
 		delete(r.evaluatorSeconds, id)
 	}
-	if cost != (lineage.Cost{}) {
-		r.child.Detail = &lineage.Detail{Cost: cost}
+	r.evaluationUnlogged = !evaluated
+	if r.unoriginal[id] {
+		detail.Unranked = "refused by the novelty check"
+		delete(r.unoriginal, id)
+	}
+	if detail.Cost != (lineage.Cost{}) || detail.Unranked != "" {
+		r.child.Detail = new(detail)
 	}
 	r.sawResponse(e)
 	r.goOn(iteration)
@@ -157,9 +158,13 @@ func (r *logReader) begin(e pylog.Entry, id, parent string, iteration int) {
 }
 
 func (r *logReader) onMetrics(_ pylog.Entry, m pylog.Cursor) {
-	if r.awaited {
-		r.setMetrics(string(m))
+	if !r.awaited {
+		return
 	}
+	if r.evaluationUnlogged {
+		r.blameEvaluation(r.child.ID, string(m))
+	}
+	r.setMetrics(string(m))
 }
 
 func (r *logReader) setMetrics(text string) {
@@ -186,7 +191,6 @@ func (r *logReader) flush() {
 	r.unsent = false
 	if r.measured {
 		r.child.Metrics = r.parseMetrics()
-		r.checkAdmission()
 	}
 	r.facts = append(r.facts, r.child)
 }
@@ -208,41 +212,10 @@ func (r *logReader) warn(message string, severity model.Severity) {
 	r.warnings = append(r.warnings, model.Warning{File: r.source.Path, Line: int(r.child.Line), Message: message, Severity: severity})
 }
 
-func (r *logReader) onReplacedBest(_ pylog.Entry, m pylog.Cursor) {
-	r.flush() // the child before is judged by the best as it was
-	r.bestID = strings.Clone(m.Until(" replaces "))
-}
-
 func (r *logReader) onNewBest(_ pylog.Entry, m pylog.Cursor) {
 	if m.Until(": ") != "" && strings.TrimSpace(string(m)) == r.child.ID {
 		r.child.Announced = true
-		r.bestID = r.child.ID
 		r.unsent = true
-	}
-}
-
-// checkAdmission finds the children that the novelty check refused, which is logged only
-// at DEBUG: they beat the best, and yet the database does not say that they replace it.
-func (r *logReader) checkAdmission() {
-	const rounding = 1.5e-4
-	score := r.child.Metrics.Number(saved.ScoreMetric)
-	if r.child.ID == r.bestID {
-		r.bestScore = score
-		r.knowsBest = !math.IsNaN(score)
-		r.markRefused("")
-	} else if r.logsCells && r.knowsBest && score > r.bestScore+rounding && !math.IsInf(score, 0) {
-		r.markRefused("not admitted to the population, as by the novelty check (inferred)")
-	}
-}
-
-func (r *logReader) markRefused(why string) {
-	var detail lineage.Detail
-	if r.child.Detail != nil {
-		detail = *r.child.Detail
-	}
-	if detail.Unranked != why {
-		detail.Unranked = why
-		r.child.Detail = &detail
 	}
 }
 
@@ -252,7 +225,6 @@ func (r *logReader) onNewCell(_ pylog.Entry, m pylog.Cursor) {
 	if r.namedFeatures {
 		return
 	}
-	r.logsCells = strings.HasPrefix(string(m), " in island")
 	for _, match := range featureName.FindAllStringSubmatch(string(m), -1) {
 		r.journal.Features = append(r.journal.Features, match[1])
 		r.namedFeatures = true
@@ -261,7 +233,15 @@ func (r *logReader) onNewCell(_ pylog.Entry, m pylog.Cursor) {
 
 func (r *logReader) onMigration(_ pylog.Entry, m pylog.Cursor) { r.migration, _ = m.Number() }
 
-func (r *logReader) onMigrant(e pylog.Entry, m pylog.Cursor) {
+// onProgram reads what the database says of a program: that the novelty check refused it, or that it migrated.
+func (r *logReader) onProgram(e pylog.Entry, m pylog.Cursor) {
+	if id := m.Until(" failed in novelty check"); id != "" {
+		if r.unoriginal == nil {
+			r.unoriginal = map[string]bool{}
+		}
+		r.unoriginal[strings.Clone(id)] = true
+		return
+	}
 	prefix := m.Until(" migrated to island ")
 	if island, ok := m.Number(); ok && prefix != "" {
 		r.journal.Migrations = append(r.journal.Migrations, lineage.Migration{Time: e.Time(), Prefix: prefix, Iteration: r.migration, Island: island})

@@ -95,11 +95,10 @@ var handlers = []handler{
 	{"Evaluated program ", (*logReader).onEvaluated},
 	{"Adding initial program", (*logReader).onAddingSeed},
 	{"Added initial program ", (*logReader).onAddedSeed},
-	{"New best program ", (*logReader).onReplacedBest},
 	{"🌟 New best solution found at iteration ", (*logReader).onNewBest},
 	{"New MAP-Elites cell occupied", (*logReader).onNewCell},
 	{"Performing migration at iteration ", (*logReader).onMigration},
-	{"Program ", (*logReader).onMigrant},
+	{"Program ", (*logReader).onProgram},
 
 	{"Error processing result from iteration ", (*logReader).onFailedIteration},
 	{"Error in iteration ", (*logReader).onFailedIteration},

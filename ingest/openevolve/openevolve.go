@@ -35,7 +35,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	case e.IsDir:
 	case e.Name() == saved.BestInfoName && !e.Alone():
 		e.Undecided = saved.MayBeFinalBest(dir)
-		if e.Undecided && saved.LooksLikeRun(source.Parent(dir)) {
+		if e.Undecided && saved.IsFinalBest(dir) {
 			dir = source.Parent(dir)
 			open = func(r *run) source.Source { return r.FinalBest(e.Path) }
 		}

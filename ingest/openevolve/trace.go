@@ -107,7 +107,7 @@ func (p *traceParser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	}
 	f.Source, f.Offset, f.Length, f.Line = p.source, at.Offset, int32(s.Pos()), int32(at.Line)
 	p.Describe(&f, &texts)
-	if saved.MayTellOfFailure(artifacts) {
+	if len(artifacts) > 0 && saved.Unexplained(f.Metrics) {
 		f.Detail = saved.DetailOf(saved.FailureIn(artifacts, f.Metrics), "")
 	}
 	p.facts = append(p.facts, f)

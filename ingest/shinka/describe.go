@@ -18,6 +18,7 @@ func (*producer) Describe() *model.Producer {
 		RunName:  runName,
 		Gridless: true,
 		Advise:   advise,
+		Remedies: remedies,
 	}
 }
 

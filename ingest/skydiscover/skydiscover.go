@@ -32,6 +32,7 @@ func (*producer) Describe() *model.Producer {
 		Rules:    rules(),
 		Gridless: true,
 		Advise:   advise,
+		Remedies: remedies,
 		Resume:   func(checkpoint string) string { return "--checkpoint " + checkpoint },
 	}
 }

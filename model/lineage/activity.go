@@ -25,6 +25,10 @@ type Activity struct {
 	LastError  Remark
 	// Calls are its latest calls to a model.
 	Calls []Call
+	// Budget is the dollars at which the launch stops, or 0.
+	Budget float64
+	// Awaiting is what its last line shows it to wait for, such as "the model", or "".
+	Awaiting string
 	// SkippedSave is the iteration of a checkpoint that was due after the last one, and is missing, or 0.
 	SkippedSave int
 }
@@ -64,13 +68,43 @@ func (s *Start) Activity() Activity {
 	a.WritesEach = !l.Partial
 	a.LastError = l.LastError
 	a.LastError.Time += l.zone
-	a.Calls = l.Calls
-	a.SkippedSave = l.skippedSave()
-	a.Results = l.withOtherResults(s.recentChildren(l.Began + l.zone))
+	a.Calls = l.explainedCalls()
+	a.Budget = l.Budget
+	a.SkippedSave = s.skippedSave(l)
+	a.Results = l.withOtherResults(s.recentChildren(cmp.Or(l.Restarted, l.Began) + l.zone))
+	a.Awaiting = l.awaiting()
 	for _, result := range a.Results {
 		a.Reached = max(a.Reached, result.Iteration)
 	}
 	return a
+}
+
+// explainedCalls gives refused calls the provider's reason, since a rate limit and an empty account have one status.
+func (l *launch) explainedCalls() []Call {
+	calls := slices.Clone(l.Calls)
+	for i, call := range calls {
+		if call.Refused {
+			calls[i].Trouble = cmp.Or(l.Refusal, call.Trouble)
+		}
+	}
+	return calls
+}
+
+// awaiting goes by the launch's last line. A response is evaluated next, and a call that failed is made again.
+func (l *launch) awaiting() string {
+	var last Call
+	if n := len(l.Calls); n > 0 {
+		last = l.Calls[n-1]
+	}
+	switch {
+	case l.Latest <= 0:
+		return ""
+	case last.Time >= l.Latest && last.Trouble == "":
+		return "the evaluator"
+	case max(last.Time, l.Asked) >= l.Latest:
+		return "the model"
+	}
+	return ""
 }
 
 func (l *launch) latestTime() float64 {
@@ -93,7 +127,7 @@ func (s *Start) latestLaunch() (latest *launch) {
 func (s *Start) elapsed() (seconds float64) {
 	for _, l := range s.launches {
 		if l.Began > 0 && !l.Partial {
-			seconds += l.latestTime() - (l.Began + l.zone)
+			seconds += l.latestTime() - (l.Began + l.zone) - l.Paused
 		}
 	}
 	if n := len(s.Programs); seconds == 0 && n > 0 && s.Programs[0].Time > 0 {
@@ -120,7 +154,7 @@ func (s *Start) recentChildren(since float64) []Result {
 func (l *launch) withOtherResults(results []Result) []Result {
 	for _, list := range [][]Failure{l.Failures, l.Rejections} {
 		for _, f := range list[max(len(list)-recentResults, 0):] {
-			if f.Time > 0 {
+			if f.Time > 0 && f.Time >= l.Restarted {
 				results = append(results, Result{Time: f.Time + l.zone, Iteration: int(f.Iteration)})
 			}
 		}
@@ -129,15 +163,35 @@ func (l *launch) withOtherResults(results []Result) []Result {
 	return results[max(len(results)-recentResults, 0):]
 }
 
-// skippedSave finds the interval from the launch's own checkpoints. One is skipped when its iteration fails.
-func (l *launch) skippedSave() int {
+// savedAsItEnded reports whether the launch's last checkpoint is a final one, at whatever iteration it had reached.
+func (l *launch) savedAsItEnded() bool {
+	return l.Ending.Kind != NoEnd && len(l.Saves) > 0 && int(l.Latest-l.Saves[len(l.Saves)-1].Time) == 0
+}
+
+// saveInterval returns the iterations between a launch's checkpoints, or 0.
+func (l *launch) saveInterval() (interval int) {
 	saves := l.Saves
-	if l.Ending.Kind != NoEnd && len(saves) > 0 && int(l.Latest-saves[len(saves)-1].Time) == 0 {
-		return 0 // it saved as it ended
+	if l.savedAsItEnded() {
+		saves = saves[:len(saves)-1]
 	}
-	interval, last := 0, 0
 	for _, save := range saves {
 		interval = greatestCommonDivisor(interval, save.Iteration)
+	}
+	return interval
+}
+
+// skippedSave returns the iteration of a checkpoint that a launch skipped because that iteration failed, or 0.
+// A launch that has saved none yet is taken to keep the interval of the one before.
+func (s *Start) skippedSave(l *launch) int {
+	if l.savedAsItEnded() {
+		return 0
+	}
+	interval := l.saveInterval()
+	for _, earlier := range slices.Backward(s.launches) {
+		interval = cmp.Or(interval, earlier.saveInterval())
+	}
+	last := max(l.ResumedAt-1, 0)
+	for _, save := range l.Saves {
 		last = max(last, save.Iteration)
 	}
 	if interval == 0 {

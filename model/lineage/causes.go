@@ -78,9 +78,13 @@ func (r *Run) FullCause(p *Program) string {
 	case p.statedFailure:
 		return p.Detail().Failure
 	case crash != "" && p.failed:
-		return "evaluation crashed: " + crash
+		return failure.Crashed + crash
 	case p.failed:
 		return judgement.Failure
+	}
+	switch said := failure.In(p.Metrics.Value()); {
+	case said != "":
+		return said
 	case math.IsInf(p.Score, 0):
 		return "infinite score"
 	}

@@ -21,6 +21,8 @@ type Detail struct {
 	Links []Link
 	// Examples are its scores on the validation examples, where the score is their mean.
 	Examples []Example
+	// Front has the scores on which the producer keeps its Pareto front, if they are not just the Examples.
+	Front []Example
 }
 
 // Cost is what one iteration took. A zero was not recorded.
@@ -81,6 +83,7 @@ func (d *Detail) fillFrom(other *Detail) {
 	}
 	if d.Examples == nil {
 		d.Examples = other.Examples
+		d.Front = other.Front
 	}
 	d.Cost.fillFrom(other.Cost)
 }

@@ -9,6 +9,8 @@ import (
 type Example struct {
 	ID    string
 	Score float64
+	// Objective is true if it is no example, but a named aim on which the producer also keeps its front.
+	Objective bool
 }
 
 // Contest compares two programs on the examples that both were scored on.
@@ -64,9 +66,10 @@ const (
 type Front struct {
 	// Members are the programs that are best on some example, in the start's order.
 	Members []FrontMember
-	// Examples are their ids with the best score on each, and Ceiling is the mean of those.
-	Examples []Example
-	Ceiling  float64
+	// Examples are their ids with the best score on each, and Ceiling is the mean of those that are no objectives, or NaN.
+	Examples   []Example
+	Objectives int
+	Ceiling    float64
 	// LeftOut counts the programs whose scores by example are not on record.
 	LeftOut int
 }
@@ -82,13 +85,21 @@ type FrontMember struct {
 	Needed bool
 }
 
+// contests returns the scores by which a program may be on the front.
+func (d Detail) contests() []Example {
+	if d.Front != nil {
+		return d.Front
+	}
+	return d.Examples
+}
+
 // Front works out the start's Pareto front. It has no members if no program is scored by example.
 func (s *Start) Front() Front {
 	var front Front
 	var holders []int // of each best score
 	place := map[string]int{}
 	for _, p := range s.Programs {
-		examples := p.Detail().Examples
+		examples := p.Detail().contests()
 		if len(examples) == 0 {
 			front.LeftOut++
 		}
@@ -109,11 +120,16 @@ func (s *Start) Front() Front {
 		}
 	}
 	for _, best := range front.Examples {
-		front.Ceiling += best.Score / float64(len(front.Examples))
+		if best.Objective {
+			front.Objectives++
+		} else {
+			front.Ceiling += best.Score
+		}
 	}
+	front.Ceiling /= float64(len(front.Examples) - front.Objectives)
 	for _, p := range s.Programs {
 		member := FrontMember{Program: p, Placings: make([]Placing, len(holders))}
-		for _, example := range p.Detail().Examples {
+		for _, example := range p.Detail().contests() {
 			at, seen := place[example.ID]
 			switch {
 			case !seen:

@@ -8,11 +8,11 @@ import (
 
 func TestFrontAndContest(t *testing.T) {
 	scores := [][]Example{
-		{{"a", 1}, {"b", 0}, {"c", 0}},
-		{{"a", 0}, {"b", 0}, {"c", math.NaN()}},
-		{{"a", 1}, {"b", 0.5}},
+		{{ID: "a", Score: 1}, {ID: "b", Score: 0}, {ID: "c", Score: 0}},
+		{{ID: "a", Score: 0}, {ID: "b", Score: 0}, {ID: "c", Score: math.NaN()}},
+		{{ID: "a", Score: 1}, {ID: "b", Score: 0.5}},
 		nil,
-		{{"a", 1}},
+		{{ID: "a", Score: 1}},
 	}
 	run, source := NewRunWith(Rules{}), &Source{Origin: FromState}
 	for i, examples := range scores {

@@ -110,9 +110,12 @@ func (s *Start) Iteration() int {
 	return highest
 }
 
-// Resumed reports whether the start was launched more than once. Without logs, that shows as more children than numbers.
-func (s *Start) Resumed() bool {
-	return len(s.launches) > 1 || int(s.latest().transitions) > s.Iteration()+1
+// Resumed reports whether a log says that a launch of the start went on from a checkpoint.
+func (s *Start) Resumed() bool { return len(s.Resumes()) > 0 }
+
+// mayRepeatNumbers reports whether two launches may have used one iteration number. Without logs, that shows as more children than numbers.
+func (s *Start) mayRepeatNumbers() bool {
+	return s.run.rules.OpensStart != nil && (len(s.launches) > 1 || int(s.latest().transitions) > s.Iteration()+1)
 }
 
 // SinceBest returns how many iterations have passed since the current best was found.
@@ -124,7 +127,7 @@ func (s *Start) Since(best *Program) int {
 		return 0
 	}
 	// Numbers repeat after a resume, so unless its log says where it went on, only counting will do.
-	if s.Number > 0 && (!s.Resumed() || len(s.losses) > 0 && !best.Abandoned) {
+	if s.Number > 0 && (!s.mayRepeatNumbers() || len(s.losses) > 0 && !best.Abandoned) {
 		return max(s.Iteration()-best.Place(), 0)
 	}
 	return int(s.latest().transitions-s.marks[s.Index(best)].transitions) + s.failedSince(best.Time)

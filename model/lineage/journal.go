@@ -105,8 +105,20 @@ type Journal struct {
 	// Rejections are proposals that were tried and not kept. They are iterations, but no failures.
 	Rejections []Failure
 	Calls      []Call
+	// Asked is the time of the last request to a model.
+	Asked float64
 	// Overhead is the dollars spent on no iteration, such as on evolving the prompt.
 	Overhead float64
+	// CostScope says what the dollars are of, if they leave out a part of the cost.
+	CostScope string
+	// Budget is the dollars at which the launch stops, or 0.
+	Budget float64
+	// Refusal is the provider's latest reason for turning a call away.
+	Refusal string
+	// Ranking is the score and the direction that the producer was told to use, if not its usual ones.
+	Ranking Ranking
+	// Restarted is when the latest launch began, where one journal tells of several, and Paused the seconds between them.
+	Restarted, Paused float64
 }
 
 // keptCalls is how many of its latest calls a launch keeps.
@@ -129,11 +141,18 @@ func (j *Journal) extend(next Journal) {
 	j.Calls = append(j.Calls, next.Calls...)
 	j.Calls = j.Calls[max(len(j.Calls)-keptCalls, 0):]
 	replaceIfSet(&j.Latest, next.Latest)
+	replaceIfSet(&j.Asked, next.Asked)
 	replaceIfSet(&j.LastError, next.LastError)
 	replaceIfSet(&j.ResumedAt, next.ResumedAt)
 	replaceIfSet(&j.Reached, next.Reached)
 	replaceIfSet(&j.Planned, next.Planned)
 	replaceIfSet(&j.Overhead, next.Overhead)
+	replaceIfSet(&j.CostScope, next.CostScope)
+	replaceIfSet(&j.Budget, next.Budget)
+	replaceIfSet(&j.Refusal, next.Refusal)
+	replaceIfSet(&j.Ranking, next.Ranking)
+	replaceIfSet(&j.Restarted, next.Restarted)
+	replaceIfSet(&j.Paused, next.Paused)
 	if next.Settings.Kind == jsontree.Object {
 		j.Settings = next.Settings
 	}
@@ -156,16 +175,6 @@ func (s *Start) Journals() []Journal {
 	return journals
 }
 
-// Settings returns those of the start's latest launch that recorded any, or null.
-func (s *Start) Settings() (settings jsontree.Value) {
-	for _, l := range s.launches {
-		if l.Settings.Kind == jsontree.Object {
-			settings = l.Settings
-		}
-	}
-	return settings
-}
-
 // Unplaced returns the number of children that a log shows being evaluated, and that no source gives a parent.
 func (s *Start) Unplaced() (count int) {
 	for _, l := range s.launches {
@@ -184,4 +193,34 @@ func (s *Start) Rejected() (count int) {
 		count += len(l.Rejections)
 	}
 	return count
+}
+
+// config is the settings in a file beside a run, alone and as last joined with a log's.
+type config struct {
+	file, joined jsontree.Value
+	logged       *jsontree.Value // the first of the log's
+}
+
+// Configure gives the run the settings of a file beside it, already masked, or takes them back if they are null.
+func (r *Run) Configure(settings jsontree.Value) { r.config = config{file: settings} }
+
+// Settings returns those of the start's latest launch that recorded any, or null. The current
+// start also has those of the file beside the run, which may have been edited since earlier ones.
+func (s *Start) Settings() (logged jsontree.Value) {
+	for _, l := range s.launches {
+		if l.Settings.Kind == jsontree.Object {
+			logged = l.Settings
+		}
+	}
+	c := &s.run.config
+	switch {
+	case len(c.file.Items) == 0 || s != s.run.Current():
+		return logged
+	case len(logged.Items) == 0:
+		return c.file
+	case c.logged != &logged.Items[0]: // callers know settings by their address, so they are joined once
+		c.logged = &logged.Items[0]
+		c.joined = c.file.Merge(logged)
+	}
+	return c.joined
 }

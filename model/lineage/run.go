@@ -33,7 +33,8 @@ type Run struct {
 	rebuilds int // how often Settle could not take the quick way
 	shuffles int // how often programs of checkpoints may have changed their order
 
-	ranking     Ranking
+	chosen      Ranking // by the user
+	ranking     Ranking // in use
 	basis       basis
 	launches    []*launch // by path
 	checkpoints map[string]*Checkpoint
@@ -50,6 +51,7 @@ type Run struct {
 	oddities        map[string]Oddity
 	texts           textCache
 	byScore         scoreIndex
+	config          config
 }
 
 // Oddity is a contradiction in the records.
@@ -166,6 +168,7 @@ func (r *Run) Settle() {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.chooseRanking()
 	if r.stale || !r.extend() {
 		r.rebuild()
 	}

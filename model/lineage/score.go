@@ -63,8 +63,23 @@ func (b *basis) note(ms Metrics, rules *Rules) (changed bool) {
 // Ranking returns the ranking in use.
 func (r *Run) Ranking() Ranking { return r.ranking }
 
+// Chosen returns the ranking that the user chose, or the zero one.
+func (r *Run) Chosen() Ranking { return r.chosen }
+
 // Rank changes the ranking, as of the next Settle.
 func (r *Run) Rank(ranking Ranking) {
+	r.chosen = ranking
+	r.chooseRanking()
+}
+
+// chooseRanking takes the user's choice, and where that names no metric, what the producer recorded last.
+func (r *Run) chooseRanking() {
+	ranking := r.chosen
+	for _, l := range r.launches {
+		if recorded := l.Ranking; r.chosen.Metric == "" && recorded.Metric != "" {
+			ranking = Ranking{Metric: recorded.Metric, Minimize: recorded.Minimize || r.chosen.Minimize}
+		}
+	}
 	r.stale = r.stale || ranking != r.ranking
 	r.ranking = ranking
 }

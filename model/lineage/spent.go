@@ -1,5 +1,7 @@
 package lineage
 
+import "cmp"
+
 // Spent adds up the recorded tokens and dollars of a start: those of its programs other than
 // copies, of the iterations that gave no program, and the overhead. It takes one pass over them.
 func (s *Start) Spent() Cost {
@@ -36,4 +38,12 @@ func (f Failure) Detail() Detail {
 		return Detail{}
 	}
 	return *f.Proposal.Detail
+}
+
+// CostScope says what the start's dollars are of, if they leave out a part of the cost, or is "".
+func (s *Start) CostScope() (scope string) {
+	for _, l := range s.launches {
+		scope = cmp.Or(l.CostScope, scope)
+	}
+	return scope
 }

@@ -15,6 +15,9 @@ type Calls struct {
 	Trouble string
 }
 
+// OutOfQuota is raised in place of RateLimited, since waiting does not help.
+var OutOfQuota = Evolving.declare("out-of-quota", "The provider refuses calls because the account's quota or credit is used up")
+
 func callsOf(calls []lineage.Call) (latest Calls) {
 	for _, call := range slices.Backward(calls) {
 		if call.Trouble == "" {
@@ -32,6 +35,11 @@ func callsOf(calls []lineage.Call) (latest Calls) {
 // is, so that a provider on the edge does not make it flicker.
 func rateLimited(calls []lineage.Call) Alert {
 	const window, fewest = 8, 3
+	// All refusals have the provider's latest reason.
+	first := slices.IndexFunc(calls, func(call lineage.Call) bool { return call.Refused })
+	if first < 0 || failure.IsOutOfQuota(calls[first].Trouble) {
+		return Alert{}
+	}
 	holds := false
 	refused, seen := 0, 0
 	for i := range calls {
@@ -53,10 +61,16 @@ func rateLimited(calls []lineage.Call) Alert {
 // callAlert names trouble with the model before any iteration has failed of it.
 func callAlert(calls []lineage.Call) Alert {
 	const fewest = 3
+	latest := callsOf(calls)
+	if latest.Failed > 0 && failure.IsOutOfQuota(calls[len(calls)-1].Trouble) {
+		alert := OutOfQuota.raise(Error, latest.Trouble+": the provider refuses the calls")
+		alert.Advice = "add credit or raise the account's limit; retrying does not help"
+		return alert
+	}
 	if alert := rateLimited(calls); alert.Text != "" {
 		return alert
 	}
-	if latest := callsOf(calls); latest.Failed >= fewest && !calls[len(calls)-1].Refused {
+	if latest.Failed >= fewest && !calls[len(calls)-1].Refused {
 		return Retrying.raise(Warning, "the latest calls to the model all failed: "+latest.Trouble)
 	}
 	return Alert{}

@@ -116,7 +116,7 @@ func ScoreOf(start *lineage.Start) Score {
 	run := start.Run()
 	score := Score{
 		Metric:      start.ScoreMetric(),
-		Chosen:      run.Ranking() != lineage.Ranking{},
+		Chosen:      run.Chosen() != lineage.Ranking{},
 		Minimize:    run.Ranking().Minimize,
 		Provisional: start.Provisional(),
 	}

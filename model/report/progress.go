@@ -2,9 +2,11 @@ package report
 
 import (
 	"math"
+	"strconv"
 	"time"
 
 	"evoscope/model"
+	"evoscope/model/format"
 	"evoscope/model/lineage"
 )
 
@@ -18,6 +20,12 @@ type Progress struct {
 	SecondsPerIteration, ModelSeconds, EvaluatorSeconds float64
 	// Left is the seconds to go, while the run is running.
 	Left float64
+	// Budget is the dollars at which the run stops by itself, and Spent what it has used of them.
+	Budget, Spent float64
+	// affordable is the iterations that the rest of the budget pays for.
+	affordable float64
+	// lacksPace is true until the latest launch has had results enough to foretell its end.
+	lacksPace bool
 
 	// Checkpoint is the path of the last one, and Resume says how to go on from it. Either may be "".
 	Checkpoint, Resume string
@@ -35,7 +43,7 @@ type Progress struct {
 func unknownProgress() Progress {
 	none := math.NaN()
 	return Progress{
-		Reached: none, Planned: none, Elapsed: none, Left: none,
+		Reached: none, Planned: none, Elapsed: none, Left: none, Budget: none, Spent: none, affordable: none,
 		SecondsPerIteration: none, ModelSeconds: none, EvaluatorSeconds: none,
 		Unsaved: lineage.Unknown, SinceGain: lineage.Unknown, SecondsSinceGain: none,
 	}
@@ -52,7 +60,13 @@ func positiveOrNaN(f float64) float64 {
 func (p *Progress) advance(quiet time.Duration) {
 	p.Elapsed += quiet.Seconds()
 	p.SecondsSinceGain += quiet.Seconds()
-	p.Left = max(p.Planned-p.Reached, 0) * p.SecondsPerIteration
+	toGo := p.Planned - p.Reached
+	if math.IsNaN(toGo) || p.affordable < toGo {
+		toGo = p.affordable
+	}
+	if !p.lacksPace {
+		p.Left = max(toGo, 0) * p.SecondsPerIteration
+	}
 }
 
 func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains materialGains, producer *model.Producer) Progress {
@@ -64,12 +78,13 @@ func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains ma
 	p.Planned = positiveOrNaN(float64(activity.Planned))
 	p.Elapsed = positiveOrNaN(activity.Elapsed)
 	p.measure(activity.Results)
+	p.spend(start, activity.Budget)
 	if producer.Resume != nil {
 		p.Unsaved = start.Iteration()
 	}
 	if c := start.LastCheckpoint(); c != nil && producer.Resume != nil {
 		p.Checkpoint = c.Path
-		p.Resume = producer.Resume(c.Path)
+		p.Resume = producer.Resume(format.ShellWord(c.Path)) + remaining(c, activity.Planned)
 		p.Unsaved = max(start.Iteration()-max(c.Iteration, c.Number), 0)
 	}
 	// The first program on record may itself have been a gain, over a seed that is not.
@@ -84,6 +99,30 @@ func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains ma
 	return p
 }
 
+// remaining keeps the budget: a resume runs as many iterations as it is given, counted from the checkpoint.
+func remaining(c *lineage.Checkpoint, planned int) string {
+	done := c.Iteration
+	if done == lineage.Unknown {
+		done = c.Number
+	}
+	if planned <= done {
+		return ""
+	}
+	return " --iterations " + strconv.Itoa(planned-done)
+}
+
+// spend holds a start's dollars against the budget that it was given, if any.
+func (p *Progress) spend(start *lineage.Start, budget float64) {
+	if budget <= 0 {
+		return
+	}
+	p.Budget = budget
+	p.Spent = start.Spent().Dollars
+	if each := p.Spent / float64(start.Iterations()); each > 0 && start.Iterations() > 0 {
+		p.affordable = (budget - p.Spent) / each
+	}
+}
+
 // measure takes the pace from the latest results.
 func (p *Progress) measure(results []lineage.Result) {
 	const recent = 50
@@ -92,11 +131,14 @@ func (p *Progress) measure(results []lineage.Result) {
 		return
 	}
 	lowest, highest := math.MaxInt, 0
-	var inModel, inEvaluator mean
+	var inModel, inEvaluator, whole mean
 	for _, result := range results {
 		if result.Iteration != lineage.Unknown {
 			lowest = min(lowest, result.Iteration)
 			highest = max(highest, result.Iteration)
+		}
+		if result.Cost.Seconds > 0 {
+			whole.add(result.Cost.Seconds)
 		}
 		if cost := result.Cost; cost.ModelSeconds > 0 || cost.EvaluatorSeconds > 0 {
 			inModel.add(cost.ModelSeconds)
@@ -105,7 +147,10 @@ func (p *Progress) measure(results []lineage.Result) {
 	}
 	// Numbers also count the iterations that left no record.
 	iterations := max(highest-lowest, len(results)-1)
-	p.SecondsPerIteration = positiveOrNaN((results[len(results)-1].Time - results[0].Time) / float64(iterations))
+	span := results[len(results)-1].Time - results[0].Time
+	p.SecondsPerIteration = positiveOrNaN(span / float64(iterations))
+	// Workers that began together also finish together, which says nothing of the pace.
+	p.lacksPace = len(results) < recent && span < whole.value()
 	p.ModelSeconds = positiveOrNaN(inModel.value())
 	p.EvaluatorSeconds = positiveOrNaN(inEvaluator.value())
 }

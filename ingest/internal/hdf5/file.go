@@ -64,6 +64,9 @@ type extent struct {
 
 var le = binary.LittleEndian
 
+// ErrZeroed says that the block which leads to all the others is lost.
+var ErrZeroed = errors.New("its first block is all zero bytes, as after a crash or an unfinished copy")
+
 // Open reads the superblock.
 func Open(from io.ReaderAt, size int64) (*File, error) {
 	const superblockSize, readsOfEachByte = 96, 4
@@ -75,6 +78,8 @@ func Open(from io.ReaderAt, size int64) (*File, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case bytes.HasPrefix(block, make([]byte, len(Signature))):
+		return nil, ErrZeroed
 	case !bytes.HasPrefix([]byte(Signature), block[:min(len(block), len(Signature))]):
 		return nil, errors.New("it does not begin as HDF5 does: it may be compressed, or have been copied as text")
 	case len(block) > 8 && block[8] != 0:

@@ -21,6 +21,7 @@ type checkpoint struct {
 	source        *lineage.Source
 	oddNames      map[string]string // by id, where it is not <id>.json; guarded by Folder.mu
 
+	listing  listing
 	parts    []part
 	troubles map[string]*trouble // by file
 }
@@ -57,7 +58,7 @@ func (r *Folder) newCheckpoint(programs string) *checkpoint {
 
 func (c *checkpoint) Read(ctx context.Context, out tail.Sink) bool {
 	changed, suspect, newest := c.look()
-	if !suspect {
+	if !suspect && !c.isStale(c.listing) {
 		return false
 	}
 	// The snapshot is read first: it is written last, so all that it names is there by then.

@@ -49,6 +49,11 @@ func MayBeFinalBest(dir string) bool {
 	return !numberedName.MatchString(source.BaseName(dir)) && !IsDir(dir, "programs")
 }
 
+// IsFinalBest reports whether a folder is where a run left its best: in a run's folder, or all that was kept of one.
+func IsFinalBest(dir string) bool {
+	return LooksLikeRun(source.Parent(dir)) || source.BaseName(dir) == "best" && bestProgramIn(dir) != ""
+}
+
 // Enclosing returns the output folder that dir is a part of, or "".
 func Enclosing(dir string) string {
 	if source.BaseName(dir) == "programs" && CodeKeyIn(dir) != "" {

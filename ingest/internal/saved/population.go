@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/tail"
@@ -33,7 +34,8 @@ type fileState struct {
 var programParsers = sync.Pool{New: func() any { return new(programParser) }}
 
 func (c *checkpoint) readPrograms(ctx context.Context) (facts []lineage.Fact, warnings []*model.Warning) {
-	files, err := listPrograms(c.programs)
+	files, written, err := listPrograms(c.programs)
+	c.forgetEdited(&c.listing, files, written)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		warnings = append(warnings, tail.Unreadable(c.programs, err))
 	}
@@ -56,10 +58,10 @@ func (c *checkpoint) readPrograms(ctx context.Context) (facts []lineage.Fact, wa
 	return slices.Clone(facts), warnings
 }
 
-func listPrograms(dir string) (files []programFile, err error) {
+func listPrograms(dir string) (files []programFile, written []time.Time, err error) {
 	folder, err := tail.Open(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer folder.Close()
 	infos, err := folder.Readdir(-1)
@@ -72,9 +74,10 @@ func listPrograms(dir string) (files []programFile, err error) {
 		}
 		if info.Mode().IsRegular() && strings.HasSuffix(name, ".json") && name[0] != '.' {
 			files = append(files, programFile{name, info.Size()})
+			written = append(written, info.ModTime())
 		}
 	}
-	return files, err
+	return files, written, err
 }
 
 // lock returns what is known of a file's content, which is the caller's until it calls unlock.

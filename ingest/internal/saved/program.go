@@ -33,7 +33,7 @@ func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 	p.Begin(s)
 	f := fields.NewFact()
 	var texts RawTexts
-	var artifacts []byte
+	var artifacts, quotedArtifacts []byte
 	var extras []jsontree.Value
 	var language, failure string
 	for key := range s.Keys {
@@ -45,7 +45,11 @@ func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 		case "language":
 			language = s.Text()
 		case "artifacts_json":
-			artifacts = s.RawString()
+			quotedArtifacts = s.RawString()
+		case "artifacts":
+			from := s.Pos()
+			s.Skip()
+			artifacts = s.Since(from)
 		case "iteration_found", "iteration":
 			f.Iteration = p.Count(key)
 		case "generation":
@@ -76,8 +80,11 @@ func (p *programParser) parse(data []byte) (lineage.Fact, error) {
 	}
 	p.quoted = p.dialect.Quoted
 	p.Describe(&f, &texts)
-	if MayTellOfFailure(artifacts) {
-		failure = FailureIn(pyjson.Unescape(nil, artifacts), f.Metrics)
+	if Unexplained(f.Metrics) {
+		if len(quotedArtifacts) > 0 {
+			artifacts = pyjson.Unescape(nil, quotedArtifacts)
+		}
+		failure = FailureIn(artifacts, f.Metrics)
 	}
 	f.Detail = DetailOf(failure, language)
 	if p.dialect.Amend != nil {
@@ -115,10 +122,27 @@ func (p *programParser) parseMetadata(f *lineage.Fact, extras []jsontree.Value) 
 	return extras
 }
 
-// Load implements lineage.Store. If the file has gone, another checkpoint may have it.
+// Load implements lineage.Store.
 func (c *checkpoint) Load(f *lineage.Fact) (*lineage.Record, error) {
+	record, err := c.loadProgram(f.ID)
+	if err != nil {
+		return nil, err
+	}
+	// The response may edit the parent's description of changes along with its code.
+	if record.SideText == "" && f.Parent != "" && fields.Text(record.Raw.Get(descriptionKey)) != "" {
+		if parent, err := c.loadProgram(f.Parent); err == nil {
+			record.SideText = fields.Text(parent.Raw.Get(descriptionKey))
+		}
+	}
+	return record, nil
+}
+
+const descriptionKey = "changes_description"
+
+// loadProgram reads a program's file. If that has gone, another checkpoint may have it.
+func (c *checkpoint) loadProgram(id string) (*lineage.Record, error) {
 	c.mu.Lock()
-	name := cmp.Or(c.oddNames[f.ID], f.ID+".json")
+	name := cmp.Or(c.oddNames[id], id+".json")
 	folders := slices.Clone(c.folders)
 	c.mu.Unlock()
 	slices.Reverse(folders)
@@ -127,7 +151,7 @@ func (c *checkpoint) Load(f *lineage.Fact) (*lineage.Record, error) {
 		if err != nil {
 			continue
 		}
-		if v, err := pyjson.Parse(data); err == nil && v.Get("id").Text == f.ID {
+		if v, err := pyjson.Parse(data); err == nil && v.Get("id").Text == id {
 			return programRecord(v, c.dialect.CodeKey, len(data)), nil
 		}
 	}
@@ -142,7 +166,7 @@ func programRecord(v jsontree.Value, codeKey string, size int) *lineage.Record {
 			record.Template = prompt.Key
 		}
 	}
-	record.Changes = cmp.Or(fields.Text(v.Get("metadata", "changes")), fields.Text(v.Get("changes_description")))
+	record.Changes = cmp.Or(fields.Text(v.Get("metadata", "changes")), fields.Text(v.Get(descriptionKey)))
 	record.Artifacts = ArtifactsOf(v.Get("artifacts"))
 	if encoded := fields.Text(v.Get("artifacts_json")); encoded != "" {
 		artifacts, err := pyjson.Parse([]byte(encoded))

@@ -14,6 +14,8 @@ import (
 // ScoreMetric names the metric by which OpenEvolve and its relatives rank programs.
 const ScoreMetric = "combined_score"
 
+const timedOut = "timeout"
+
 // Rules returns OpenEvolve's rules, which its forks and relatives mostly share.
 func Rules() lineage.Rules {
 	return lineage.Rules{
@@ -32,7 +34,7 @@ func Rules() lineage.Rules {
 // judgeMetrics knows what OpenEvolve records when an evaluator fails or runs out of time.
 func judgeMetrics(metrics lineage.Metrics, named string) lineage.Judgement {
 	var j lineage.Judgement
-	var timedOut, hasZeroError, measures bool
+	var late, hasZeroError, measures bool
 	failedStage := ""
 	for _, m := range metrics {
 		switch {
@@ -43,7 +45,7 @@ func judgeMetrics(metrics lineage.Metrics, named string) lineage.Judgement {
 		case m.Name == "error" && m.Number == 0 && named != m.Name: // any other number is a measurement
 			hasZeroError = true
 		case m.Name == "timeout":
-			timedOut = isTrue(m)
+			late = isTrue(m)
 		case strings.HasPrefix(m.Name, "stage") && strings.HasSuffix(m.Name, "_passed"):
 			if m.Number == 0 && !isTrue(m) {
 				failedStage = strings.TrimSuffix(strings.TrimPrefix(m.Name, "stage"), "_passed")
@@ -52,11 +54,11 @@ func judgeMetrics(metrics lineage.Metrics, named string) lineage.Judgement {
 			measures = true
 		}
 	}
-	j.NoResult = !measures && (hasZeroError || timedOut || failedStage != "")
+	j.NoResult = !measures && (hasZeroError || late || failedStage != "")
 	switch {
 	case j.Explained:
-	case timedOut:
-		j.Failure = "timeout"
+	case late:
+		j.Failure = timedOut
 	case j.NoResult:
 		j.Failure = "evaluation crashed"
 	case failedStage != "":

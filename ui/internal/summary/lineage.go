@@ -33,6 +33,7 @@ func Lineage(r report.Report, options Options) []text.Line {
 	}
 	addBreakdown(&f, e)
 	addFailures(&f, e)
+	f.add("cheating", theme.Muted, r.Cleared)
 	f.add("noise", theme.Plain, words.Noise(e.Noise))
 	addPayoff(&f, e.Payoff)
 	return text.Columns("", f)
@@ -83,7 +84,7 @@ func addBreakdown(f *facts, e *report.Evolution) {
 		}
 	}
 	if e.NotAdmitted > 0 {
-		f.add(label, theme.Warn, "of these, "+format.Count(e.NotAdmitted)+" were not admitted to the population (inferred), and cannot be best")
+		f.add(label, theme.Warn, "of these, "+format.Count(e.NotAdmitted)+" were refused by the novelty check, and cannot be best")
 	}
 	if !e.Logged {
 		f.add(label, theme.Muted, "without a log, iterations that gave no program may be missing")

@@ -77,6 +77,9 @@ func Course(r report.Report) []Fact {
 	add("last gain", lastGain(p)+smallerGains(r))
 	add("pace", pace(p))
 	add("time", Times(p))
+	if p.Budget > 0 {
+		add("budget", Dollars(p.Spent)+" spent of "+Dollars(p.Budget))
+	}
 	return facts
 }
 
