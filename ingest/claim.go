@@ -25,8 +25,9 @@ type claim struct {
 
 	companions []string
 	job        *job
-	aside      bool // a better record of its job is read instead
-	begun      bool // it has been read, so there is something to take back
+	joins      *joining // set while what it adds goes to the run of a better record
+	aside      bool     // a better record of its job is read instead
+	begun      bool     // it has been read, so there is something to take back
 }
 
 func (s *Session) claimant(entry *source.Entry) (model.Key, source.Source) {
@@ -65,6 +66,7 @@ func (s *Session) offer(n *node, info fs.FileInfo) {
 	case claimed != nil:
 		n.claim = &claim{key: key, source: claimed, node: n, size: size, woken: true}
 		s.claims[key]++
+		s.connect(n.claim)
 		s.addCompanions(n.claim)
 		s.joinJob(n.claim)
 		s.schedule(n.claim)
@@ -81,7 +83,7 @@ func (s *Session) offer(n *node, info fs.FileInfo) {
 func (s *Session) release(n *node) {
 	c := n.claim
 	if !c.aside {
-		c.source.Retract(s.sink(c.key))
+		s.retract(c)
 	}
 	s.removeCompanions(c)
 	s.leaveJob(c)
@@ -143,7 +145,7 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 				continue
 			}
 			c.begun = true
-			out := s.sink(c.key)
+			out := s.sinkOf(c)
 			if first {
 				out.Advance = meter.part(c)
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"evoscope/ingest/internal/source"
+	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 )
 
@@ -39,6 +40,10 @@ func (s *Session) leaveJob(c *claim) {
 	c.job.claims = slices.DeleteFunc(c.job.claims, func(other *claim) bool { return other == c })
 	for _, other := range c.job.claims {
 		s.schedule(other)
+		// Its run is about to go, and with it all that has joined it.
+		if other.joins != nil && other.joins.run == c.key && s.claims[c.key] == 1 {
+			s.retract(other)
+		}
 	}
 	if len(c.job.claims) == 0 {
 		delete(s.jobs, c.job.folder)
@@ -49,6 +54,9 @@ func (s *Session) leaveJob(c *claim) {
 func (s *Session) chooseCopies() {
 	seen := map[*job]bool{}
 	for _, c := range s.due {
+		if c.job == nil && c.node.claim == c { // a file may show its job only once it has some content
+			s.joinJob(c)
+		}
 		if c.job != nil && !seen[c.job] && len(c.job.claims) > 0 {
 			seen[c.job] = true
 			s.chooseAmong(c.job.claims)
@@ -71,33 +79,100 @@ func (s *Session) chooseAmong(claims []*claim) {
 			best = i
 		}
 	}
+	chosen := standings[best]
+	isRead := func(i int) bool { return !owned || standings[i].Family == chosen.Family }
 	read := map[model.Key]bool{}
-	var setAside []*claim
 	for i, c := range claims {
-		if owned && standings[i].Family != standings[best].Family {
-			setAside = append(setAside, c)
+		read[c.key] = read[c.key] || isRead(i)
+	}
+	for i, c := range claims {
+		var joins *joining
+		if !isRead(i) && adds(standings[i], chosen, standings) {
+			joins = &joining{run: claims[best].key, family: standings[i].Family, split: standings[i].Split}
+		}
+		aside := !isRead(i) && joins == nil
+		reason := ""
+		if aside {
+			reason = "a copy or side file of the job that is read from " + claims[best].nameInJob()
+		}
+		s.setSkipped(c.node, reason)
+		if aside == c.aside && joins.equal(c.joins) {
 			continue
 		}
-		read[c.key] = true
-		if c.aside {
-			c.aside = false
-			s.setSkipped(c.node, "")
+		if c.begun {
+			filled := c.filledRun()
+			s.retract(c)
+			if !read[filled] {
+				s.send(model.Batch{Run: filled, Gone: true})
+			}
+		}
+		c.aside, c.joins = aside, joins
+		if !aside {
 			s.schedule(c)
 		}
 	}
-	name, err := filepath.Rel(claims[best].job.folder, claims[best].node.path)
+}
+
+// adds reports whether a source is read for what it adds to the best. Of successive copies, only the furthest is.
+func adds(s, best source.Standing, all []source.Standing) bool {
+	isFurther := func(other source.Standing) bool { return other.Rank == s.Rank && other.Reach > s.Reach }
+	return s.Adds && !best.Complete && !slices.ContainsFunc(all, isFurther)
+}
+
+func (c *claim) nameInJob() string {
+	name, err := filepath.Rel(c.job.folder, c.node.path)
 	if err != nil {
-		name = claims[best].node.path
+		return c.node.path
 	}
-	for _, c := range setAside {
-		s.setSkipped(c.node, "a copy or side file of the job that is read from "+name)
-		if !c.aside && c.begun {
-			c.source.Retract(s.sink(c.key))
-			if !read[c.key] {
-				s.send(model.Batch{Run: c.key, Gone: true})
-			}
-		}
-		c.aside, c.begun = true, false
+	return name
+}
+
+// joining says where a source's log goes, if it is not a run of its own.
+type joining struct {
+	run           model.Key
+	family, split string
+}
+
+func (j *joining) equal(other *joining) bool {
+	return j == other || j != nil && other != nil && *j == *other
+}
+
+func (c *claim) filledRun() model.Key {
+	if c.joins != nil {
+		return c.joins.run
+	}
+	return c.key
+}
+
+// sinkOf returns where a source's findings go. One that joins another's run sees its own log in the place of the run's.
+func (s *Session) sinkOf(c *claim) tail.Sink {
+	out := s.sink(c.filledRun())
+	j, apply := c.joins, out.Apply
+	if j == nil {
+		return out
+	}
+	out.Apply = func(change func(*model.Run)) {
+		apply(func(r *model.Run) {
+			main := r.Log
+			r.Log = main.Other(j.family)
+			change(r)
+			main.SetOther(j.family, j.split, r.Log)
+			r.Log = main
+		})
+	}
+	return out
+}
+
+// retract takes back all that a source has said.
+func (s *Session) retract(c *claim) {
+	j := c.joins
+	if j != nil && !c.begun {
+		return
+	}
+	c.source.Retract(s.sinkOf(c))
+	c.begun = false
+	if j != nil { // any other files of its family are then read afresh
+		s.sink(j.run).Apply(func(r *model.Run) { r.Log.SetOther(j.family, "", nil) })
 	}
 }
 

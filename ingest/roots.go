@@ -31,9 +31,12 @@ func realPath(path string) string {
 func (s *Session) addRoots(paths []string) error {
 	var roots []*node
 	for _, path := range paths {
-		root, err := s.newRoot(filepath.Clean(path))
+		root, err := s.newRoot(holderOf(filepath.Clean(path)))
 		if err != nil {
 			return err
+		}
+		if !root.isDir {
+			root.onlyRuns = runsGivenIn(root.path, paths)
 		}
 		root.root, root.real = root, realPath(root.path)
 		if !slices.Contains(s.named, root.real) {

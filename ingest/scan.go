@@ -30,6 +30,7 @@ type node struct {
 	trouble   string // why it cannot be read, as the user was told
 	skipped   string // why it is not read, likewise
 	undecided bool
+	onlyRuns  []string // of a file that holds several, those that the user named
 }
 
 var (

@@ -39,7 +39,7 @@ func recordsOf(t *testing.T, log *curves.Log) string {
 		entry := log.Entry(i)
 		writes, err := log.Store.Load(entry.Spans)
 		must(t, err)
-		records = append(records, fmt.Sprint(entry.Step, strings.ReplaceAll(curves.Merge(writes).String(), `"`, "")))
+		records = append(records, fmt.Sprint(entry.Step, strings.ReplaceAll(entry.Record(writes).String(), `"`, "")))
 	}
 	return strings.Join(records, " ")
 }

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 
 	"evoscope/model/curves"
+	"evoscope/model/format"
 	"evoscope/model/metricname"
 )
 
@@ -48,28 +50,82 @@ func (s Selection) ChosenCurve() string {
 	return s.Ranking.Metric
 }
 
-// GoalFor returns the direction of a curve: the user's, if they gave it for this one, or else what its name suggests.
-func (s Selection) GoalFor(metric string) Goal {
+// GoalSource says how it is known which way a curve should go.
+type GoalSource string
+
+// The sources, the surest first.
+const (
+	Chosen   GoalSource = "chosen"
+	Recorded GoalSource = "recorded"
+	ByName   GoalSource = "name"
+	Assumed  GoalSource = "assumed"
+)
+
+// GoalOf returns the direction of a run's curve: the user's, if they gave it for this one, or else
+// the one that its writer recorded, or else what its name suggests. The run may be nil.
+func (s Selection) GoalOf(run *Run, metric string) (Goal, GoalSource) {
 	flagsApply := s.Ranking.Metric == metric || s.Ranking.Metric == ""
 	switch {
 	case s.Curve.Metric == metric:
-		return s.Curve
-	case metric == BestSoFar:
-		return Goal{metric, s.Ranking.Minimize}
+		return s.Curve, Chosen
 	case flagsApply && (s.Ranking.Minimize || s.Maximize):
-		return Goal{metric, s.Ranking.Minimize}
+		return Goal{metric, s.Ranking.Minimize}, Chosen
+	case metric == BestSoFar:
+		return Goal{metric, s.Ranking.Minimize}, Recorded
 	}
-	return Goal{metric, metricname.LowerIsBetter(metric)}
+	if run != nil && run.Log != nil {
+		if recorded := s.LogOf(run).Meta(metric).Direction; recorded != metricname.Untold {
+			return Goal{metric, recorded == metricname.Lower}, Recorded
+		}
+	}
+	if named := metricname.DirectionOf(metric); named != metricname.Untold {
+		return Goal{metric, named == metricname.Lower}, ByName
+	}
+	return Goal{Metric: metric}, Assumed
+}
+
+// GoalFor returns the direction of a curve that belongs to no one run.
+func (s Selection) GoalFor(metric string) Goal {
+	goal, _ := s.GoalOf(nil, metric)
+	return goal
+}
+
+// LogOf returns the chosen start of a run's log. If none is chosen, or the run has too few, that is the current one.
+func (s Selection) LogOf(run *Run) *curves.Log {
+	if s.Start > 0 && s.Start <= len(run.Log.Starts()) {
+		return run.Log.Starts()[s.Start-1]
+	}
+	return run.Log
+}
+
+// CheckLogStart fails if the chosen start is one that a run's log does not have.
+func (s Selection) CheckLogStart(run *Run) error {
+	if count := len(run.Log.Starts()); s.Start > count {
+		return fmt.Errorf("--start %d: %s has %s", s.Start, run.Path, format.Plural(count, "start"))
+	}
+	return nil
 }
 
 // Headline returns the curve that the user chose, if the run has it, or else the run's own. It may be nil.
 func (s Selection) Headline(run *Run) *curves.Panel {
-	if name := s.ChosenCurve(); name != "" && run.Log != nil {
-		if panel := run.Curve(name); panel != nil {
+	if run.Log == nil || run.Lineage != nil {
+		return run.Headline()
+	}
+	log := s.LogOf(run)
+	if name := s.ChosenCurve(); name != "" {
+		if panel := log.Curve(name); panel != nil {
 			return panel
 		}
 	}
-	return run.Headline()
+	return log.Headline()
+}
+
+// CurveOf returns a run's curve of a name, or nil. For a log it is that of the chosen start.
+func (s Selection) CurveOf(run *Run, name string) *curves.Panel {
+	if run.Log == nil || run.Lineage != nil {
+		return run.Curve(name)
+	}
+	return s.LogOf(run).Curve(name)
 }
 
 // Curve returns the run's curve of a name, or nil. A metric inside a statistic is found too.
@@ -81,8 +137,8 @@ func (r *Run) Curve(name string) *curves.Panel {
 	if i := slices.IndexFunc(panels, func(p *curves.Panel) bool { return p.Name == name && p.Shape == curves.Curve }); i >= 0 {
 		return panels[i]
 	}
-	if r.Log != nil && r.Log.Metric(name) != nil {
-		return &curves.Panel{Name: name, Series: r.Log.Metric(name).Series}
+	if r.Log != nil {
+		return r.Log.Curve(name)
 	}
 	return nil
 }

@@ -13,10 +13,5 @@ func (r *Run) Headline() *curves.Panel {
 		}
 		return r.headline
 	}
-	for _, panel := range r.Panels(nil) {
-		if panel.Shape == curves.Curve && panel.Series.Stats().Count > 0 {
-			return panel
-		}
-	}
-	return nil
+	return curves.Headline(r.Panels(nil))
 }

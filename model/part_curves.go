@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
@@ -18,7 +16,7 @@ func (curvesHolder) settle(r *Run) { r.Log.Settle() }
 
 func (curvesHolder) settings(r *Run) jsontree.Value { return r.Log.Header.Get("config") }
 
-func (curvesHolder) stepName(r *Run) string { return cmp.Or(r.Log.StepKey, "line") }
+func (curvesHolder) stepName(r *Run) string { return r.Log.StepName() }
 
 func (curvesHolder) panels(r *Run, _ *lineage.Start) []*curves.Panel { return r.Log.Panels() }
 

@@ -56,6 +56,9 @@ func (p *parser) text(raw []byte, key int32) (curves.CellKind, float64) {
 	if number, ok := pyjson.NumberIn(raw); ok {
 		return curves.Number, number
 	}
+	if p.keys[key+2].label {
+		return curves.Text, p.labels.Note(raw)
+	}
 	if p.keys[key+2].clock {
 		if seconds, ok := training.ParseClock(string(raw)); ok {
 			return curves.Clock, seconds

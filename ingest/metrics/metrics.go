@@ -34,7 +34,7 @@ func (p producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	if e.IsDir {
 		return model.Key{}, nil
 	}
-	if isTrainerState(e.Head()) {
+	if isTrainerState(e) {
 		return claimTrainerState(e)
 	}
 	d := dialectOf(e.Head(), p.stepKey)
@@ -42,7 +42,10 @@ func (p producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		e.Skipped = cmp.Or(whyUnread(e), e.Skipped)
 		return model.Key{}, nil
 	}
-	l := &log{Beside: training.NewBeside(training.FolderOf(e.File)), file: e.File, stepKey: p.stepKey, standing: standingOf(e)}
+	l := &log{Feed: training.NewFeed(e.File), file: e.File, stepKey: p.stepKey, standing: standingOf(e)}
+	if l.standing.Adds {
+		l.KeepWhole()
+	}
 	return model.Key{Path: e.Path, Kind: training.Kind}, l
 }
 
@@ -56,12 +59,12 @@ func standingOf(e *source.Entry) source.Standing {
 	own := source.Standing{Job: folder, Family: e.Path, Rank: training.RankMainLog, Owns: true}
 	switch name := strings.TrimSuffix(e.Name(), ".gz"); {
 	case name == "result.json" && records[0].Has("training_iteration"):
-		own.Rank = training.RankRayResults
+		own.Rank, own.Complete = training.RankRayResults, true
 	case name == "scalars.json", name == trainerLogName:
 	case name == "metrics.jsonl", name == "metrics.json":
 		own.Owns = training.HasSettings(folder)
 	default:
-		return source.Standing{Job: folder, Rank: training.RankSideFile}
+		return training.SideFile(e.Path)
 	}
 	return own
 }
@@ -71,14 +74,15 @@ const trainerLogName = "trainer_log.jsonl"
 
 // log follows one metric log.
 type log struct {
-	*training.Beside
+	*training.Feed
 	file      *tail.File
 	stepKey   string
 	standing  source.Standing
 	dialect   dialect
-	stepper   *training.Stepper
 	records   int // read so far
 	hasHeader bool
+	// nextHeader is a further header that no record has followed yet.
+	nextHeader *header
 }
 
 func (l *log) Standing() source.Standing {
@@ -93,17 +97,12 @@ func (l *log) Standing() source.Standing {
 }
 
 func (l *log) Read(ctx context.Context, out tail.Sink) bool {
-	changed := l.file.Read(ctx, out, format{l})
-	if !l.hasHeader {
-		l.ReadSettings(out)
-	}
-	return changed
+	return l.Follow(out, format{l}, func(out tail.Sink) bool { return l.file.Read(ctx, out, format{l}) })
 }
 
 func (l *log) Retract(out tail.Sink) {
-	l.file.Rewind(out, format{l})
+	l.Forget(out, format{l})
 	l.dialect = dialect{} // so that a later Read sets the log up again
-	l.ForgetSettings()
 }
 
 // format is the log as package tail sees it.
@@ -115,7 +114,6 @@ func (f format) NewChunk() tail.Chunk {
 
 // Adapt lets the first records decide the dialect, which a young log, or one started again, may change.
 func (f format) Adapt(head *tail.Head) bool {
-	f.hasHeader = len(head.Records) > 0 && isHeader(head.Records[0])
 	before := f.dialect
 	f.dialect = dialectOf(head, f.stepKey)
 	return f.dialect != before
@@ -124,13 +122,13 @@ func (f format) Adapt(head *tail.Head) bool {
 func (format) Whole(line []byte) (int, string) { return tail.WholeJSON(line) }
 
 func (f format) Retract(out tail.Sink) {
-	f.records = 0
-	f.stepper = training.NewStepper(f.dialect.stepKey)
-	empty := &curves.Log{StepKey: f.dialect.stepKey, Store: store{f.file, f.dialect, f.stepper.Names}}
+	f.records, f.hasHeader, f.nextHeader = 0, false, nil
+	empty := training.Blank{StepKey: f.dialect.stepKey, Reading: training.Numbered(f.dialect.repeating)}
 	if !f.dialect.wrapped {
-		empty.Repeats = curves.Resumed
+		empty.Repeats, empty.Names = curves.Resumed, new(training.Names)
 	}
-	training.Replace(out, empty)
+	empty.Store = store{f.file, f.dialect, empty.Names}
+	f.Begin(out, empty)
 }
 
 // store reads records back.

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"errors"
 	"math"
 
@@ -34,6 +33,7 @@ type guess struct {
 type keyState struct {
 	first, next guess // within its object, and after it
 	clock       bool  // its strings may be times
+	label       bool  // its strings may name a run or a stage
 	settings    bool  // its object is settings, and not metrics
 }
 
@@ -51,6 +51,7 @@ type parser struct {
 	byName   map[keyName]int32
 	headers  []header
 	settings jsontree.Value
+	labels   training.Labels
 	noStep   error
 
 	firstCell int // of the record being read
@@ -61,6 +62,7 @@ type parser struct {
 type header struct {
 	value jsontree.Value
 	line  int
+	next  int // the index of the write that follows it
 }
 
 func newParser(l *log) *parser {
@@ -114,7 +116,7 @@ func (p *parser) parseHeader(s *pyjson.Scanner, at tail.Place) bool {
 		return false
 	}
 	if *s = trial; s.Err() == nil {
-		p.headers = append(p.headers, header{secret.Masked(value), at.Line})
+		p.headers = append(p.headers, header{secret.Masked(value), at.Line, len(p.chunk.Writes)})
 	}
 	return true
 }
@@ -203,15 +205,16 @@ func (p *parser) intern(parent int32, name []byte) int32 {
 		key = int32(len(p.chunk.Keys))
 		p.byName[keyName{parent, text}] = key
 		p.chunk.Keys = append(p.chunk.Keys, curves.Key{Parent: parent, Name: text})
-		p.keys = append(p.keys, keyState{clock: training.MayBeClock(text), settings: !p.wrapped && parent == rootKey && text == "config"})
+		isTop := !p.wrapped && parent == rootKey
+		p.keys = append(p.keys, keyState{clock: training.MayBeClock(text), label: isTop && training.IsLabel(text), settings: isTop && text == "config"})
 	}
 	return key
 }
 
 func (p *parser) Send(out tail.Sink, firstLine int) {
-	chunk, headers, path := p.chunk, p.headers, p.log.file.Path
-	for i := range chunk.Writes {
-		w := &chunk.Writes[i]
+	writes := p.chunk.Writes
+	for i := range writes {
+		w := &writes[i]
 		switch w.Span.Line += int32(firstLine); p.numbering {
 		case byLine:
 			w.Step = float64(w.Span.Line)
@@ -219,24 +222,45 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 			w.Step = float64(p.log.records + i + 1)
 		}
 	}
-	p.log.records += len(chunk.Writes)
-	if !p.wrapped {
-		p.log.stepper.Adjust(chunk)
+	if len(p.headers) == 0 {
+		p.log.add(out, p, p.chunk)
+		return
 	}
-	reading, settings := cmp.Or(training.Numbered(p.repeating), p.log.stepper.Reading), p.settings
+	from := 0
+	for _, h := range p.headers {
+		p.log.add(out, p, p.chunk.Select(from, h.next))
+		from = h.next
+		h.line += firstLine
+		p.log.nextHeader = &h
+		if p.log.records == 0 && !p.log.hasHeader {
+			p.log.hasHeader, p.log.nextHeader = true, nil
+			out.Apply(func(r *model.Run) { r.Log.SetHeader(h.value) })
+		}
+	}
+	p.log.add(out, p, p.chunk.Select(from, len(writes)))
+}
+
+// add passes on records that no header stands among. After a further header they are those of another launch.
+func (l *log) add(out tail.Sink, p *parser, chunk *curves.Chunk) {
+	if len(chunk.Writes) == 0 {
+		return
+	}
+	l.records += len(chunk.Writes)
+	h := l.nextHeader
+	if h == nil {
+		l.Add(out, chunk, p.labels, p.settings)
+		return
+	}
+	l.nextHeader = nil
+	chunk.Writes[0].Opens = true
+	writes, path := len(chunk.Writes), l.file.Path
+	l.Add(out, chunk, p.labels, p.settings)
 	out.Apply(func(r *model.Run) {
-		r.Log.Reading = reading
-		if settings.Kind == jsontree.Object && r.Log.Settings(curves.InRecords).Kind == jsontree.Null {
-			r.Log.Configure(curves.InRecords, settings)
+		if isNewStart := r.Log.Writes() <= writes; isNewStart || !r.Log.HasOwnHeader() {
+			r.Log.SetHeader(h.value)
+		} else if !r.Log.Header.Equal(h.value) {
+			const message = "a second, different header: the file may hold two runs, whose steps are merged"
+			r.Warn(model.Warning{File: path, Line: h.line, Message: message, Severity: model.Odd})
 		}
-		for _, h := range headers {
-			if !r.Log.HasOwnHeader() {
-				r.Log.SetHeader(h.value)
-			} else if !r.Log.Header.Equal(h.value) {
-				const message = "a second, different header: the file may hold two runs, whose steps are merged"
-				r.Warn(model.Warning{File: path, Line: firstLine + h.line, Message: message, Severity: model.Odd})
-			}
-		}
-		training.Add(r, chunk, path)
 	})
 }

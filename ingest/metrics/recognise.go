@@ -8,6 +8,7 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
 	"evoscope/model/jsontree"
 	"evoscope/model/metricname"
 )
@@ -86,6 +87,8 @@ func whyNoRun(e *source.Entry, records []tail.Outline, d dialect, stepped bool) 
 		return "a data set"
 	case d.stepKey == "" && stepped && (hasSamples || numberedFile.MatchString(e.Name())), hasSamples && numberedFile.MatchString(e.Name()):
 		return "a dump of samples"
+	case !anyField(isMeasurement) && anyField(func(f tail.Field) bool { return f.Kind == jsontree.Number && metricname.IsMachine(f.Key) }):
+		return training.OnlySystem
 	case stepped && !anyField(isMeasurement) && anyField(isPath):
 		return "a list of checkpoints"
 	case stepped:
@@ -99,7 +102,7 @@ func whyNoRun(e *source.Entry, records []tail.Outline, d dialect, stepped bool) 
 }
 
 func isMeasurement(f tail.Field) bool {
-	return f.Kind == jsontree.Object || f.Kind == jsontree.Number && f.Text == "" && !metricname.IsBookkeeping(f.Key)
+	return f.Kind == jsontree.Object && !metricname.IsMachine(f.Key) || f.Kind == jsontree.Number && f.Text == "" && !metricname.IsBookkeeping(f.Key)
 }
 
 func isPath(f tail.Field) bool {

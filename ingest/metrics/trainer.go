@@ -3,8 +3,10 @@ package metrics
 import (
 	"bytes"
 	"context"
+	"math"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
@@ -13,6 +15,8 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
+	"evoscope/model/metricname"
 	"evoscope/model/secret"
 )
 
@@ -28,8 +32,10 @@ type trainerState struct {
 	read     tail.Stamp
 }
 
-func isTrainerState(head *tail.Head) bool {
-	return len(head.Records) == 1 && head.Records[0].Has("log_history", "global_step")
+func isTrainerState(e *source.Entry) bool {
+	head := e.Head()
+	return len(head.Records) == 1 && head.Records[0].Has("log_history", "global_step") ||
+		e.Name() == training.TrainerStateName && training.IsZeroed(head)
 }
 
 // claimTrainerState makes one run of the copies in sibling checkpoints and their parent.
@@ -38,13 +44,13 @@ func claimTrainerState(e *source.Entry) (model.Key, source.Source) {
 	if checkpointName.MatchString(source.BaseName(folder)) {
 		folder = source.Parent(folder)
 	}
-	t := &trainerState{Beside: training.NewBeside(folder), file: e.File, name: source.BaseName(folder)}
+	t := &trainerState{Beside: training.NewBeside(folder), file: e.File, name: training.FolderName(folder)}
 	if e.Named() || e.Name() != training.TrainerStateName {
 		t.name = ""
 		return model.Key{Path: e.Path, Kind: training.Kind}, t
 	}
 	folder = e.Within(folder)
-	t.standing = source.Standing{Job: folder, Family: e.Path, Rank: training.RankTrainerState, Owns: true}
+	t.standing = source.Standing{Job: folder, Family: e.Path, Rank: training.RankTrainerState, Owns: true, Adds: true}
 	return model.Key{Path: folder, Kind: training.Kind}, t
 }
 
@@ -53,7 +59,12 @@ func (t *trainerState) Standing() source.Standing {
 	if changed, _ := t.sampled.Update(info); !changed {
 		return t.standing
 	}
-	for _, record := range t.file.Head().Records {
+	head := t.file.Head()
+	t.standing.Rank = training.RankTrainerState
+	if training.IsZeroed(head) {
+		t.standing.Rank, t.standing.Reach = training.RankUnreadable, 0
+	}
+	for _, record := range head.Records {
 		for _, field := range record.Fields {
 			if field.Key != "global_step" {
 				continue
@@ -81,6 +92,9 @@ func (t *trainerState) Read(_ context.Context, out tail.Sink) bool {
 		return false
 	}
 	history, problems := t.parse(data)
+	if len(data) == 0 && info.Size() > 0 {
+		problems = []model.Warning{{File: path, Line: 1, Message: training.Zeroed}}
+	}
 	training.Replace(out, history)
 	out.Apply(func(r *model.Run) {
 		r.Touch(info.ModTime())
@@ -100,6 +114,7 @@ func (t *trainerState) parse(data []byte) (*curves.Log, []model.Warning) {
 	var s, entry pyjson.Scanner
 	s.Reset(data)
 	line, counted := 1, 0
+	reached, best := 0.0, math.NaN()
 	for key := range s.Keys {
 		switch string(key) {
 		case "log_history":
@@ -121,6 +136,16 @@ func (t *trainerState) parse(data []byte) (*curves.Log, []model.Warning) {
 			if planned, ok := s.Numeric(); ok && planned > 0 && planned < training.MaxStep {
 				history.PlannedStep = planned
 			}
+		case "global_step":
+			reached, _ = s.Numeric() // 0 says nothing
+		case "best_metric":
+			if value, ok := s.Numeric(); ok {
+				best = value
+			}
+		case "stateful_callbacks":
+			if s.Kept().Get("TrainerControl").Get("args").Get("should_training_stop").Text == "true" {
+				history.Ending = lineage.Ending{Kind: lineage.Completed, Reason: "the trainer saved its last checkpoint"}
+			}
 		case "trial_params":
 			history.Configure(curves.InRecords, secret.Masked(s.Kept()))
 		default:
@@ -130,10 +155,35 @@ func (t *trainerState) parse(data []byte) (*curves.Log, []model.Warning) {
 	for _, refused := range history.Add(p.chunk) {
 		problems = append(problems, model.Warning{File: t.file.Path, Line: refused, Message: training.ErrTooMany.Error()})
 	}
+	if history.PlannedStep > 0 && reached >= history.PlannedStep {
+		history.Ending = lineage.Ending{Kind: lineage.Completed, Reason: "it reached its last step"}
+	}
+	history.Settle()
+	history.Describe("train_runtime", curves.Meta{Closes: true})
+	describeBest(history, best)
 	if err := s.End(); err != nil {
 		problems = append(problems, *tail.WholeFileWarning(t.file.Path, data, s.Pos(), err))
 	}
 	return history, problems
+}
+
+// describeBest finds the metric by which the trainer keeps its best checkpoint, of which its state has only the value.
+func describeBest(history *curves.Log, best float64) {
+	var found []*curves.Metric
+	for _, m := range history.Metrics() {
+		if stats := m.Series.Stats(); strings.HasPrefix(m.Name, "eval_") && (stats.Min.Value == best) != (stats.Max.Value == best) {
+			found = append(found, m)
+		}
+	}
+	if len(found) != 1 {
+		return
+	}
+	// The loss is the trainer's default, so it is no sign of what the user cares about.
+	meta := curves.Meta{Direction: metricname.Higher, Leads: found[0].Name != "eval_loss"}
+	if found[0].Series.Stats().Min.Value == best {
+		meta.Direction = metricname.Lower
+	}
+	history.Describe(found[0].Name, meta)
 }
 
 func (t *trainerState) Retract(out tail.Sink) {

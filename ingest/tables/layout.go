@@ -11,6 +11,7 @@ import (
 	"evoscope/ingest/internal/tail"
 	"evoscope/ingest/internal/training"
 	"evoscope/model/jsontree"
+	"evoscope/model/metricname"
 	"evoscope/model/secret"
 )
 
@@ -29,7 +30,7 @@ const (
 type columnKind uint8
 
 const (
-	// blankColumn has no cell so far, and takes whatever comes.
+	// blankColumn has no cell so far, or a word that stands in for numbers, and takes whatever comes.
 	blankColumn columnKind = iota
 	numberColumn
 	textColumn
@@ -51,6 +52,8 @@ type layout struct {
 	columns      []column
 	step         int    // the column, or -1 if the rows are numbered
 	repeating    string // a step column that was passed over
+	zeroed       bool   // NULs stand where the header should
+	lastPlaces   places // of the numbers in the last column
 	monitorStart float64
 	settings     jsontree.Value
 }
@@ -77,7 +80,7 @@ func (l *layout) stepName() string {
 
 func (l *layout) equal(other *layout) bool {
 	return l.syntax == other.syntax && l.decimalComma == other.decimalComma && l.headerLine == other.headerLine &&
-		l.step == other.step && l.writer == other.writer && l.monitorStart == other.monitorStart && slices.Equal(l.columns, other.columns)
+		l.zeroed == other.zeroed && l.step == other.step && l.writer == other.writer && l.monitorStart == other.monitorStart && slices.Equal(l.columns, other.columns)
 }
 
 // sampleRow is one of a table's first rows.
@@ -98,7 +101,7 @@ func (s syntax) sample(text []byte, complete bool) (rows []sampleRow) {
 		cells, _ := split.split(raw) // a bad row is reported when it is read
 		row := sampleRow{line: line}
 		for _, cell := range cells {
-			row.cells = append(row.cells, strings.TrimSpace(string(cell)))
+			row.cells = append(row.cells, strings.TrimSpace(strings.TrimRight(string(cell), "\x00")))
 		}
 		if filled(row.cells) > 0 && (!isComment(raw) || len(rows) == 0 && filled(row.cells) > 1 && !bytes.HasPrefix(raw, []byte("#{"))) {
 			rows = append(rows, row)
@@ -153,6 +156,9 @@ func hasStepName(cells []string) bool {
 // layoutOf reads a table's start. stepKey is the user's choice of column, if any.
 func layoutOf(head *tail.Head, stepKey string) *layout {
 	l := &layout{syntax: syntax{delimiter: ',', newline: '\n'}, step: -1}
+	if l.zeroed = training.IsZeroed(head); l.zeroed {
+		return l
+	}
 	if bytes.IndexByte(head.Text, '\n') < 0 && bytes.Count(head.Text, []byte("\r")) > 1 {
 		l.newline = '\r'
 	}
@@ -196,7 +202,7 @@ func (l *layout) nameColumns(names []string) {
 		switch {
 		case name == "":
 			c.kind = unnamedColumn
-		case name == "trial_id" || name == "experiment_id": // "74510_00000" is no number
+		case isIdentifier(name):
 			c.kind = textColumn
 		case strings.HasPrefix(name, "config/"):
 			c.kind = settingColumn
@@ -207,28 +213,37 @@ func (l *layout) nameColumns(names []string) {
 	}
 }
 
+// isIdentifier recognises Ray's ids, such as 74510_00000, which are no numbers.
+func isIdentifier(name string) bool { return name == "trial_id" || name == "experiment_id" }
+
+// isOnlySystem recognises a record of the machine, such as that of a GPU's use.
+func (l *layout) isOnlySystem() bool {
+	isMachine := func(c column) bool { return metricname.IsMachine(c.name) }
+	isMeasurement := func(c column) bool { return c.kind == numberColumn && !metricname.IsBookkeeping(c.name) }
+	return slices.ContainsFunc(l.columns, isMachine) && !slices.ContainsFunc(l.columns, isMeasurement)
+}
+
 func (l *layout) judgeColumns(rows []sampleRow) {
 	var marks decimalMarks
 	settings := jsontree.Value{Kind: jsontree.Object}
 	for i := range l.columns {
 		c := &l.columns[i]
-		var count [textCell + 1]int
+		var seen census
 		for _, row := range rows {
 			if i < len(row.cells) {
-				_, kind := parseCell([]byte(row.cells[i]), false)
-				count[kind]++
+				seen.see(row.cells[i])
 				marks.see(row.cells[i])
 			}
 		}
 		switch {
 		case c.kind == settingColumn && len(rows) > 0 && i < len(rows[0].cells):
 			settings.Items = append(settings.Items, training.Scalar(rows[0].cells[i]).Named(strings.TrimPrefix(c.name, "config/")))
-		case c.kind != blankColumn:
-		case count[textCell] > count[numberCell]:
-			c.kind = textColumn
-		case count[numberCell] > 0:
-			c.kind = numberColumn
+		case c.kind == blankColumn:
+			c.kind = seen.kind()
 		}
+	}
+	for _, row := range rows[:max(len(rows)-1, 0)] { // the last may be the one that was cut
+		l.lastPlaces.see(row.cells[len(row.cells)-1])
 	}
 	l.settings = secret.Masked(settings)
 	l.decimalComma = marks.commas > marks.points || marks.commas == marks.points && l.delimiter == ';'

@@ -25,7 +25,7 @@ type episodes struct {
 	monitors []*monitor // in order of path
 	stale    bool       // the log must be made again
 	step     float64
-	latest   float64 // when the last episode in the log ended
+	latest   episode // the last in the log
 }
 
 // monitor is the source for one environment's file.
@@ -36,12 +36,21 @@ type monitor struct {
 	standing source.Standing
 	episodes []episode
 	sent     int
+	// ownTime is the "t" of its last episode, and resumedAt the time to which a later launch's are added.
+	ownTime, resumedAt float64
+	launch             int
 }
 
 type episode struct {
 	ended, length float64
+	order         float64 // among the episodes of its launch
+	launch        int     // among those that appended to its file
 	span          curves.Span
 	cells         []curves.Cell
+}
+
+func (e episode) compare(other episode) int {
+	return cmp.Or(cmp.Compare(e.launch, other.launch), cmp.Compare(e.order, other.order))
 }
 
 func (p *producer) claimMonitor(e *source.Entry) (model.Key, source.Source) {
@@ -52,7 +61,7 @@ func (p *producer) claimMonitor(e *source.Entry) (model.Key, source.Source) {
 		path, m.standing = e.Path, source.Standing{}
 	}
 	if p.monitors[path] == nil {
-		p.monitors[path] = &episodes{name: source.BaseName(folder), beside: training.NewBeside(training.FolderOf(e.File))}
+		p.monitors[path] = &episodes{name: training.FolderName(folder), beside: training.NewBeside(training.FolderOf(e.File))}
 	}
 	m.run = p.monitors[path]
 	m.Beside = m.run.beside
@@ -90,6 +99,7 @@ func (m *monitor) Retract(out tail.Sink) {
 
 func (m *monitor) forget(tail.Sink) {
 	m.episodes, m.sent = nil, 0
+	m.ownTime, m.resumedAt, m.launch = 0, 0, 0
 	m.run.stale = true
 }
 
@@ -98,7 +108,8 @@ func (m *monitor) receive(out tail.Sink, b *block, firstLine int) {
 	lengthKey, timeKey := int32(b.index("l")), int32(b.index("t"))
 	from := int32(0)
 	for _, w := range b.chunk.Writes {
-		e := episode{span: w.Span, cells: b.chunk.Cells[from:w.CellsEnd], ended: b.monitorStart, length: 1}
+		e := episode{span: w.Span, cells: b.chunk.Cells[from:w.CellsEnd], length: 1}
+		ownTime := m.ownTime
 		from = w.CellsEnd
 		for _, cell := range e.cells {
 			switch {
@@ -106,9 +117,15 @@ func (m *monitor) receive(out tail.Sink, b *block, firstLine int) {
 			case cell.Key == lengthKey:
 				e.length = cell.Value
 			case cell.Key == timeKey:
-				e.ended += cell.Value
+				ownTime = cell.Value
 			}
 		}
+		if ownTime < m.ownTime { // a launch that appends counts its time afresh, and does not say from when
+			m.launch++
+			m.resumedAt += m.ownTime
+		}
+		m.ownTime = ownTime
+		e.launch, e.ended, e.order = m.launch, b.monitorStart+m.resumedAt+ownTime, b.monitorStart+ownTime
 		m.episodes = append(m.episodes, e)
 	}
 }
@@ -116,7 +133,7 @@ func (m *monitor) receive(out tail.Sink, b *block, firstLine int) {
 // send adds the new episodes to the log, or makes it again if one ended before the last that it has.
 func (run *episodes) send(out tail.Sink) {
 	for _, m := range run.monitors {
-		run.stale = run.stale || slices.ContainsFunc(m.episodes[m.sent:], func(e episode) bool { return e.ended <= run.latest })
+		run.stale = run.stale || slices.ContainsFunc(m.episodes[m.sent:], func(e episode) bool { return e.compare(run.latest) <= 0 })
 	}
 	if run.stale {
 		run.restart(out)
@@ -140,35 +157,28 @@ func (run *episodes) send(out tail.Sink) {
 	if len(fresh) == 0 {
 		return
 	}
-	if len(run.monitors) > 1 { // one file keeps its own order, even if it was appended to by another launch
-		slices.SortStableFunc(fresh, func(a, b episode) int { return cmp.Compare(a.ended, b.ended) })
-	}
+	slices.SortStableFunc(fresh, episode.compare)
 	for _, e := range fresh {
 		for _, cell := range e.cells {
 			cell.Key += firstKeys[e.span.Part]
 			chunk.Cells = append(chunk.Cells, cell)
 		}
 		run.step += e.length
-		run.latest = e.ended
-		chunk.Writes = append(chunk.Writes, curves.Write{Step: run.step, Span: e.span, CellsEnd: int32(len(chunk.Cells))})
+		run.latest = e
+		chunk.Writes = append(chunk.Writes, curves.Write{Step: run.step, Time: e.ended, Span: e.span, CellsEnd: int32(len(chunk.Cells))})
 	}
 	path := run.monitors[0].file.Path
-	out.Apply(func(r *model.Run) {
-		for i, w := range chunk.Writes {
-			r.Log.SetWallTime(w.Step, fresh[i].ended)
-		}
-		training.Add(r, chunk, path)
-	})
+	out.Apply(func(r *model.Run) { training.Add(r, chunk, path) })
 }
 
 func (run *episodes) restart(out tail.Sink) {
 	run.stale = false
-	run.step, run.latest = 0, 0
+	run.step, run.latest = 0, episode{}
 	var files monitorStore
 	empty := &curves.Log{StepKey: "timesteps", Name: run.name}
 	for _, m := range run.monitors {
 		m.sent = 0
-		files = append(files, store{file: m.file.File, layout: m.file.layout})
+		files = append(files, store{file: m.file.File, sections: m.file.sections})
 		if m.file.layout != nil {
 			empty.Configure(curves.InRecords, m.file.layout.settings)
 		}
@@ -183,7 +193,7 @@ type monitorStore []store
 func (files monitorStore) Load(spans []curves.Span) ([]jsontree.Value, error) {
 	rows := make([]jsontree.Value, len(spans))
 	for i, span := range spans {
-		row, err := loadRows(files[span.Part].file, files[span.Part].layout, spans[i:i+1])
+		row, err := files[span.Part].Load(spans[i : i+1])
 		if err != nil {
 			return nil, err
 		}

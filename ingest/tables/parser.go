@@ -21,9 +21,14 @@ type block struct {
 	chunk    *curves.Chunk
 	problems []model.Warning
 	lines    int
+	labels   training.Labels
+	// headed says that a header stands after the last row, so that the next opens a launch.
+	headed  bool
+	streaks []streak // by column
 
 	splitter splitter
 	clocks   []bool // by column: its texts may be times
+	labelled []bool // likewise: they may name a run or a stage
 }
 
 // parseBlock reads whole rows. Those up to the header are passed over if it begins the file.
@@ -32,7 +37,9 @@ func parseBlock(l *layout, data []byte, offset int64, skipLines int) *block {
 	for _, c := range l.columns {
 		b.chunk.Keys = append(b.chunk.Keys, curves.Key{Parent: -1, Name: c.name})
 		b.clocks = append(b.clocks, training.MayBeClock(c.name))
+		b.labelled = append(b.labelled, training.IsLabel(c.name))
 	}
+	b.streaks = make([]streak, len(l.columns))
 	multiline := bytes.IndexByte(data, '"') >= 0
 	for at := 0; at < len(data); {
 		row, length := l.firstRow(data[at:])
@@ -64,15 +71,34 @@ func isBlank(cells [][]byte) bool {
 	return !slices.ContainsFunc(cells, func(cell []byte) bool { return len(bytes.TrimSpace(cell)) > 0 })
 }
 
+// trimPadding removes the NUL that ends a string in C from the cells that are not numbers. It reports whether that
+// explains every NUL in the row. A longer run of them is a hole, which may stand for many rows.
+func (l *layout) trimPadding(cells [][]byte) bool {
+	const longestPadding = 255
+	explained := len(cells) == len(l.columns)
+	for i, cell := range cells[:min(len(cells), len(l.columns))] {
+		text := bytes.TrimRight(cell, "\x00")
+		_, kind := parseCell(text, l.decimalComma)
+		if len(text) < len(cell) && len(cell)-len(text) <= longestPadding && kind == textCell && l.columns[i].kind != numberColumn {
+			cells[i] = text
+		}
+		explained = explained && bytes.IndexByte(cells[i], 0) < 0
+	}
+	return explained
+}
+
 func (b *block) parseRow(row []byte, offset int64) {
 	cells, err := b.splitter.split(row)
+	if err == nil && b.hasOpenQuote(row) {
+		b.report("a quote is never closed, so its cell is taken to end with the line")
+	}
 	switch {
 	case err != nil:
 		b.report(err.Error())
 		return
 	case len(cells[0]) == 0 && isBlank(cells), len(cells) == 1 && isBlank(cells):
 		return
-	case bytes.IndexByte(row, 0) >= 0:
+	case bytes.IndexByte(row, 0) >= 0 && !b.trimPadding(cells):
 		b.report(tail.ErrHole.Error())
 		return
 	case len(cells) > len(b.columns) && !isBlank(cells[len(b.columns):]),
@@ -130,7 +156,8 @@ func (b *block) parseNumbers(row []byte, offset int64) bool {
 
 func (b *block) addWrite(step float64, row []byte, offset int64) {
 	span := curves.Span{Offset: offset, Length: int32(len(row)), Line: int32(b.lines), Sum: tail.Checksum(row)}
-	b.chunk.Writes = append(b.chunk.Writes, curves.Write{Step: step, Span: span, CellsEnd: int32(len(b.chunk.Cells))})
+	b.chunk.Writes = append(b.chunk.Writes, curves.Write{Step: step, Span: span, CellsEnd: int32(len(b.chunk.Cells)), Opens: b.headed})
+	b.headed = false
 }
 
 func (b *block) parseStep(cells [][]byte) (step float64, ok bool) {
@@ -143,6 +170,7 @@ func (b *block) parseStep(cells [][]byte) (step float64, ok bool) {
 	case kind == numberCell && math.Abs(step) < training.MaxStep:
 		return step, true
 	case b.isHeader(cells): // a writer that appends may repeat it
+		b.headed = true
 	case b.step < 0:
 		return 0, true
 	case kind == emptyCell:
@@ -153,8 +181,8 @@ func (b *block) parseStep(cells [][]byte) (step float64, ok bool) {
 	return 0, false
 }
 
-func (b *block) isHeader(cells [][]byte) bool {
-	return slices.EqualFunc(cells, b.columns, func(cell []byte, c column) bool { return string(bytes.TrimSpace(cell)) == c.name })
+func (l *layout) isHeader(cells [][]byte) bool {
+	return slices.EqualFunc(cells, l.columns, func(cell []byte, c column) bool { return string(bytes.TrimSpace(cell)) == c.name })
 }
 
 func (b *block) addCell(index int, text []byte) {
@@ -166,6 +194,8 @@ func (b *block) addCell(index int, text []byte) {
 		return
 	case numberColumn, blankColumn:
 		cell.Value, kind = parseCell(text, b.decimalComma)
+	case textColumn:
+		b.streaks[index].see(text)
 	}
 	switch {
 	case kind == emptyCell:
@@ -177,7 +207,9 @@ func (b *block) addCell(index int, text []byte) {
 		return
 	case kind == textCell:
 		cell.Kind, cell.Value = curves.Text, training.Hash(bytes.TrimSpace(text))
-		if b.clocks[index] {
+		if b.labelled[index] {
+			b.labels.Note(bytes.TrimSpace(text))
+		} else if b.clocks[index] {
 			if seconds, ok := training.ParseClock(string(text)); ok {
 				cell.Kind, cell.Value = curves.Clock, seconds
 			}
@@ -208,6 +240,9 @@ func (l *layout) record(row []byte) jsontree.Value {
 	record := jsontree.Value{Kind: jsontree.Object}
 	split := splitter{delimiter: l.delimiter}
 	cells, _ := split.split(row) // it was split before
+	if bytes.IndexByte(row, 0) >= 0 {
+		l.trimPadding(cells)
+	}
 	for i, cell := range cells[:min(len(cells), len(l.columns))] {
 		c := l.columns[i]
 		number, kind := parseCell(cell, l.decimalComma)
@@ -224,20 +259,4 @@ func (l *layout) record(row []byte) jsontree.Value {
 		record.Items = append(record.Items, value.Named(c.name))
 	}
 	return secret.Masked(record)
-}
-
-// loadRows reads rows back from a file.
-func loadRows(file *tail.File, l *layout, spans []curves.Span) ([]jsontree.Value, error) {
-	extents := make([]tail.Extent, len(spans))
-	for i, span := range spans {
-		extents[i] = tail.Extent{Offset: span.Offset, Length: span.Length}
-	}
-	rows := make([]jsontree.Value, len(spans))
-	return rows, file.ReadAt(extents, func(i int, raw []byte) error {
-		if tail.Checksum(raw) != spans[i].Sum {
-			return fmt.Errorf("%s:%d: the row has changed on disk", file.Path, spans[i].Line)
-		}
-		rows[i] = l.record(raw)
-		return nil
-	})
 }

@@ -3,8 +3,12 @@ package tables
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
+	"slices"
+
+	"evoscope/ingest/internal/pyjson"
 )
 
 // syntax is how a table separates its cells and rows.
@@ -14,6 +18,7 @@ type syntax struct {
 }
 
 // rowLength returns the length of the first row with its newline, or -1 if it has none outside quotes.
+// A quote that proves never to be closed ends with its line.
 func (s syntax) rowLength(data []byte) int {
 	for at := 0; ; {
 		end := bytes.IndexByte(data[at:], s.newline)
@@ -30,11 +35,44 @@ func (s syntax) rowLength(data []byte) int {
 			continue // within a cell, it is only a character
 		}
 		length := quotedLength(data[at:])
-		if length < 0 {
+		switch {
+		case length < 0 && s.areRows(data[end+1:], data[:end], at):
+			return end + 1
+		case length < 0:
 			return -1
+		case at+length > end && at+length < len(data) && !s.endsCell(data[at+length]): // it opens another row's cell
+			return end + 1
 		}
 		at += length
 	}
+}
+
+func (s syntax) endsCell(c byte) bool { return c == s.delimiter || c == '\n' || c == '\r' }
+
+// areRows reports whether the lines after one with an open quote are rows like it, and so no part of its cell.
+func (s syntax) areRows(lines, row []byte, quoteAt int) bool {
+	const telling = 2
+	delimiter := []byte{s.delimiter}
+	fewest, most := bytes.Count(row[:quoteAt], delimiter)+1, bytes.Count(row, delimiter)+1
+	for range telling {
+		line, rest, whole := bytes.Cut(lines, []byte{s.newline})
+		cells := bytes.Split(bytes.TrimRight(line, "\r"), delimiter)
+		if !whole || len(cells) < max(fewest, 2) || len(cells) > most || !slices.ContainsFunc(cells, isPlainNumber) {
+			return false
+		}
+		lines = rest
+	}
+	return true
+}
+
+func isPlainNumber(cell []byte) bool {
+	_, length := pyjson.LeadingNumber(cell)
+	return length > 0 && length == len(cell)
+}
+
+// hasOpenQuote reports whether a row ends inside a quoted cell.
+func (s syntax) hasOpenQuote(row []byte) bool {
+	return bytes.Count(row, []byte(`"`))%2 == 1 && s.rowLength(append(slices.Clip(row), s.newline)) < 0
 }
 
 // quotedLength returns the length up to and with the closing quote, or -1.
@@ -68,8 +106,8 @@ func (s syntax) wholeLength(data []byte) (length int) {
 // firstRow returns the first row without its line end, and its length with it.
 func (s syntax) firstRow(data []byte) (row []byte, length int) {
 	length = s.rowLength(data)
-	if length < 0 {
-		length = len(data)
+	if length < 0 { // it has no newline, or a quote that is not closed
+		length = cmp.Or(bytes.IndexByte(data, s.newline)+1, len(data))
 	}
 	row = data[:length]
 	for len(row) > 0 && (row[len(row)-1] == '\n' || row[len(row)-1] == '\r') {

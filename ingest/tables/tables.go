@@ -8,6 +8,7 @@ package tables
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,7 +50,7 @@ func stem(name string) (string, bool) {
 }
 
 func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
-	name, hasTableName := stem(e.Name())
+	_, hasTableName := stem(e.Name())
 	if e.IsDir || !hasTableName && !e.Named() && e.Name() != "progress.txt" {
 		return model.Key{}, nil
 	}
@@ -58,6 +59,9 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		return model.Key{}, nil
 	}
 	l := layoutOf(head, p.stepKey)
+	if l.zeroed && hasTableName {
+		return p.claimTable(e, l)
+	}
 	if l.writer == baselinesMonitor {
 		return p.claimMonitor(e)
 	}
@@ -76,20 +80,27 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		e.Skipped = "a table with many rows to a step, and no result among its columns"
 		return model.Key{}, nil
 	}
-	t := &table{Beside: training.NewBeside(training.FolderOf(e.File)), name: name}
-	t.file = &tableFile{File: e.File, options: p.options, receiver: t}
-	if e.File.IsStream() {
-		t.name = ""
-	} else if slices.Contains(mainNames, name) {
-		t.name = source.BaseName(filepath.Dir(e.Path))
+	if !e.Named() && l.isOnlySystem() {
+		e.Skipped = training.OnlySystem
+		return model.Key{}, nil
 	}
+	return p.claimTable(e, l)
+}
+
+func (p *producer) claimTable(e *source.Entry, l *layout) (model.Key, source.Source) {
+	name, _ := stem(e.Name())
+	t := &table{Feed: training.NewFeed(e.File)}
+	t.file = &tableFile{File: e.File, options: p.options, receiver: t}
 	if !e.Named() {
 		t.standing = standingOf(e.Path, name, l)
+	}
+	if t.standing.Adds {
+		t.KeepWhole()
 	}
 	return model.Key{Path: e.Path, Kind: training.Kind}, t
 }
 
-// mainNames are what trainers call a job's table, so that its folder is the better name.
+// mainNames are what trainers call a job's table.
 var mainNames = []string{"progress", "metrics", "results"}
 
 func isLightnings(path string, l *layout) bool {
@@ -103,82 +114,78 @@ func isLightnings(path string, l *layout) bool {
 func standingOf(path, name string, l *layout) source.Standing {
 	folder := filepath.Dir(path)
 	switch {
+	case l.zeroed:
+		return source.Standing{Job: folder, Family: path, Rank: training.RankUnreadable, Adds: true}
 	case name == "progress" && l.writer != anyWriter || isLightnings(path, l):
 		return source.Standing{Job: folder, Family: path, Rank: training.RankFrameworkTable, Owns: true}
 	case slices.Contains(mainNames, name):
 		return source.Standing{Job: folder, Family: path, Rank: training.RankMainLog, Owns: training.HasSettings(folder)}
 	}
-	return source.Standing{Job: folder, Rank: training.RankSideFile}
+	return training.SideFile(path)
 }
 
 // table is the source for a table that is a run.
 type table struct {
-	*training.Beside
+	*training.Feed
 	file     *tableFile
-	name     string
 	standing source.Standing
-	stepper  *training.Stepper
 	rows     int // read so far
 }
 
 func (t *table) Standing() source.Standing { return t.standing }
 
 func (t *table) Read(ctx context.Context, out tail.Sink) bool {
-	changed := t.file.read(ctx, out)
-	t.ReadSettings(out)
-	return changed
+	return t.Follow(out, t.file, func(out tail.Sink) bool { return t.file.read(ctx, out) })
 }
 
 func (t *table) Retract(out tail.Sink) {
 	t.file.layout = nil
-	t.file.Rewind(out, t.file)
-	t.ForgetSettings()
+	t.Forget(out, t.file)
 }
 
 func (t *table) forget(out tail.Sink) {
 	t.rows = 0
-	empty := &curves.Log{Name: t.name, Repeats: curves.Resumed}
+	empty := training.Blank{Repeats: curves.Resumed}
 	if l := t.file.layout; l != nil {
-		t.stepper = training.NewStepper(l.stepName())
-		empty.StepKey, empty.Reading = l.stepName(), l.reading()
-		empty.Store = store{t.file.File, l, t.stepper.Names}
-		empty.Configure(curves.InRecords, l.settings)
+		empty.StepKey, empty.Reading, empty.Settings = l.stepName(), l.reading(), l.settings
+		if l.writer == anyWriter { // the others' steps are what they seem
+			empty.Names = new(training.Names)
+		}
+		empty.Store = store{t.file.File, t.file.sections, empty.Names}
 	}
-	training.Replace(out, empty)
+	t.Begin(out, empty)
 }
 
 func (t *table) receive(out tail.Sink, b *block, firstLine int) {
-	path := t.file.Path
-	warn := b.place(path, firstLine)
+	warn := b.place(t.file.Path, firstLine)
 	if b.step < 0 {
 		for i := range b.chunk.Writes {
 			b.chunk.Writes[i].Step = float64(t.rows + i + 1)
 		}
 	}
 	t.rows += len(b.chunk.Writes)
-	if b.writer == anyWriter { // the others' steps are what they seem
-		t.stepper.Adjust(b.chunk)
-	}
-	reading := t.stepper.Reading
-	out.Apply(func(r *model.Run) {
-		if reading != "" {
-			r.Log.Reading = reading
-		}
-		warn(r)
-		training.Add(r, b.chunk, path)
-	})
+	t.Add(out, b.chunk, b.labels, jsontree.Value{})
+	out.Apply(warn)
 }
 
+// store reads rows back.
 type store struct {
-	file   *tail.File
-	layout *layout
-	names  *training.Names
+	file     *tail.File
+	sections *sections
+	names    *training.Names
 }
 
 func (s store) Load(spans []curves.Span) ([]jsontree.Value, error) {
-	rows, err := loadRows(s.file, s.layout, spans)
-	for i := range rows {
-		rows[i] = s.names.Rename(rows[i], spans[i])
+	extents := make([]tail.Extent, len(spans))
+	for i, span := range spans {
+		extents[i] = tail.Extent{Offset: span.Offset, Length: span.Length}
 	}
-	return rows, err
+	rows := make([]jsontree.Value, len(spans))
+	return rows, s.file.ReadAt(extents, func(i int, raw []byte) error {
+		if tail.Checksum(raw) != spans[i].Sum {
+			return fmt.Errorf("%s:%d: the row has changed on disk", s.file.Path, spans[i].Line)
+		}
+		rows[i] = s.names.Rename(s.sections.at(spans[i].Offset).record(raw), spans[i])
+		return nil
+	})
 }

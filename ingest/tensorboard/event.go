@@ -81,6 +81,8 @@ type event struct {
 	wallTime float64
 	step     int64
 	values   []value
+	// purges is true of the START that a writer is given purge_step for.
+	purges bool
 }
 
 // value is one Summary.Value. At most one of simple, histogram, tensor and media is set.
@@ -110,12 +112,25 @@ func (e *event) decode(payload []byte) error {
 			if !e.decodeSummary(m.bytes) {
 				return errNoEvent
 			}
+		case 7:
+			e.purges = isStart(m.bytes)
 		}
 	}
 	if m.damaged {
 		return errNoEvent
 	}
 	return nil
+}
+
+func isStart(sessionLog []byte) bool {
+	const statusField, start = 1, 1
+	m := message{rest: sessionLog}
+	for m.next() {
+		if m.number == statusField {
+			return m.bits == start
+		}
+	}
+	return false
 }
 
 // decodeScalar is a short cut for the layout of nearly every record: a time, a step, and one

@@ -15,18 +15,21 @@ var (
 	errGarbage  = errors.New("this record's length is damaged; reading goes on from the next whole record")
 )
 
+// lightningsPlaceholder is written as -1 before training, so that TensorBoard has a column for it.
+const lightningsPlaceholder = "hp_metric"
+
 // longestWrite bounds the records that are loaded together when a step is looked at.
 const longestWrite = 1 << 20
 
 // block is the parsed records of one stretch of a file. Lines count its records from 0.
 type block struct {
-	chunk     *curves.Chunk
-	wallTimes []float64 // one for each write
-	settings  []jsontree.Value
-	problems  []problem
-	records   int
+	chunk    *curves.Chunk
+	settings []jsontree.Value
+	problems []problem
+	records  int
 
 	naming    naming
+	apart     bool // no records are joined
 	keys      map[string]int32
 	tags      []string // by key
 	lastKey   int32
@@ -40,8 +43,9 @@ type problem struct {
 }
 
 // parseBlock joins neighbouring records of one step into one write, since there is a record for every number.
-func parseBlock(data []byte, offset int64, names naming) *block {
-	b := &block{chunk: curves.NewChunk(), naming: names, keys: map[string]int32{}}
+// They are kept apart if their tags' steps may yet be changed.
+func parseBlock(data []byte, offset int64, names naming, apart bool) *block {
+	b := &block{chunk: curves.NewChunk(), naming: names, apart: apart, keys: map[string]int32{}}
 	var e event
 	for at := 0; at < len(data); b.records++ {
 		kind, size := nextFrame(data[at:])
@@ -82,17 +86,19 @@ func (b *block) add(e *event, offset int64, size int) {
 	c := b.chunk
 	first := len(c.Cells)
 	for i := range e.values {
-		b.addValue(&e.values[i])
+		b.addValue(&e.values[i], e.step)
 	}
 	cells := c.Cells[first:]
+	step := float64(e.step)
 	if len(cells) == 0 {
+		if e.purges && b.naming == (naming{}) { // a part of a run does not speak for the others
+			c.Writes = append(c.Writes, curves.Write{Step: step, Span: curves.Span{Offset: offset}, CellsEnd: int32(first), Purges: true})
+		}
 		b.open = false
 		return
 	}
-	step := float64(e.step)
 	if !b.canJoin(step, cells, size) {
-		c.Writes = append(c.Writes, curves.Write{Step: step, Span: curves.Span{Offset: offset, Line: int32(b.records)}})
-		b.wallTimes = append(b.wallTimes, e.wallTime)
+		c.Writes = append(c.Writes, curves.Write{Step: step, Time: e.wallTime, Span: curves.Span{Offset: offset, Line: int32(b.records)}})
 	}
 	w := &c.Writes[len(c.Writes)-1]
 	w.Span.Length += int32(size)
@@ -100,7 +106,7 @@ func (b *block) add(e *event, offset int64, size int) {
 	for _, cell := range cells {
 		b.lastWrite[cell.Key] = len(c.Writes)
 	}
-	b.open = true
+	b.open = !b.apart
 }
 
 func (b *block) canJoin(step float64, cells []curves.Cell, size int) bool {
@@ -117,11 +123,14 @@ func (b *block) canJoin(step float64, cells []curves.Cell, size int) bool {
 	return last.Step == step && int(last.Span.Length)+size <= longestWrite
 }
 
-func (b *block) addValue(v *value) {
+func (b *block) addValue(v *value, step int64) {
 	var cell curves.Cell
 	switch kind, number := v.classify(); kind {
 	case scalarValue:
 		cell.Value = number
+		if number == -1 && step == 0 && string(v.tag) == lightningsPlaceholder {
+			cell.Kind = curves.Placeholder
+		}
 	case histogramValue:
 		cell.Kind = curves.Array
 	case textValue:

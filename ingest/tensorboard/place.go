@@ -35,6 +35,7 @@ func place(e *source.Entry, tag string) placement {
 	folder := filepath.Dir(e.Path)
 	parent, name := source.Parent(folder), source.BaseName(folder)
 	series, isSeries := strings.CutPrefix(name, strings.ReplaceAll(tag, "/", "_")+"_")
+	aboveTag, isUnderTag := above(parent, tag)
 	switch {
 	case !source.Contains(e.Root, parent):
 	case (name == "train" || name == "validation") && (kerasTag.MatchString(tag) || holdsBothSplits(parent)):
@@ -43,10 +44,23 @@ func place(e *source.Entry, tag string) placement {
 		return placement{job: parent}
 	case tag != "" && isSeries && hasEvents(parent):
 		return placement{job: parent, naming: naming{suffix: "/" + series}}
+	case isUnderTag && source.Contains(e.Root, aboveTag) && hasEvents(aboveTag):
+		return placement{job: aboveTag, naming: naming{suffix: "/" + name}}
 	case source.BaseName(parent) == "runs" && source.Contains(e.Root, source.Parent(parent)) && isTrainers(e, name, source.Parent(parent)):
 		return placement{job: source.Parent(parent), ofTrainer: true}
 	}
 	return placement{job: folder}
+}
+
+// above returns the folder that holds a path of folders named after a tag, as tensorboardX's add_scalars makes them.
+func above(folder, tag string) (string, bool) {
+	for _, part := range slices.Backward(strings.Split(tag, "/")) {
+		if part == "" || strings.ReplaceAll(source.BaseName(folder), " ", "_") != strings.ReplaceAll(part, " ", "_") {
+			return "", false
+		}
+		folder = source.Parent(folder)
+	}
+	return folder, true
 }
 
 // isMadeForSettings recognises add_hparams' file, which ends its session at once. Lightning's has "hp_metric".

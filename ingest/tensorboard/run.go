@@ -20,9 +20,12 @@ import (
 type run struct {
 	mu     sync.Mutex
 	name   string
-	beside *training.Beside
+	folder *training.Folder
 	files  []*eventFile // in order of name
 	store  *store       // nil if the log must be made again
+	order  order
+	// countsOn says that some tags start again while others go on, so that theirs are counted on.
+	countsOn bool
 }
 
 // join adds a file, in the place of any earlier one with its path.
@@ -51,7 +54,7 @@ func (r *run) read(ctx context.Context, out tail.Sink, wanted *eventFile) (chang
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.join(wanted)
-	const tries = 3 // a file that keeps being rewritten waits for the next look
+	const tries = 4 // a file that keeps being rewritten waits for the next look
 	for range tries {
 		if r.store == nil {
 			r.restart(out)
@@ -59,24 +62,31 @@ func (r *run) read(ctx context.Context, out tail.Sink, wanted *eventFile) (chang
 		for i, f := range r.files {
 			if r.store != nil && (f == wanted || !f.begun) {
 				f.begun = true
-				changed = f.file.ReadFramed(ctx, out, framing{f, int32(i)}) || changed
+				changed = f.file.ReadFramed(ctx, out, framing{f, int32(i), r.countsOn}) || changed
 			}
 		}
 		if r.store != nil {
 			break
 		}
 	}
-	r.beside.ReadSettings(out)
+	r.folder.ReadBeside(out, changed)
 	return changed
 }
 
 func (r *run) restart(out tail.Sink) {
 	for _, f := range r.files {
-		f.begun = false
+		f.begun, f.counts = false, counts{}
 		f.file.Rewind(out, framing{eventFile: f})
 	}
-	r.store = &store{files: slices.Clone(r.files), tags: map[string]*tagHistory{}}
-	training.Replace(out, &curves.Log{StepKey: "step", Name: r.name, Repeats: curves.ResumedByKey, Store: r.store})
+	r.store, r.order = &store{files: slices.Clone(r.files)}, order{}
+	const flushSeconds = 120 // the writers' default
+	log := &curves.Log{StepKey: "step", Name: r.name, Repeats: curves.ResumedByKey, Store: r.store, HeldBack: flushSeconds * time.Second}
+	if r.countsOn {
+		log.Reading = "some tags count their steps afresh while others go on, and are counted on"
+	}
+	log.Describe("train/train_runtime", curves.Meta{Closes: true}) // Hugging Face's
+	log.Describe("ray/tune/done", curves.Meta{Closes: true})
+	training.Replace(out, log)
 }
 
 // leave takes a file out. The session then reads the job's other files, which makes the log again.
@@ -85,13 +95,14 @@ func (r *run) leave(out tail.Sink, f *eventFile) {
 	defer r.mu.Unlock()
 	r.files = slices.DeleteFunc(r.files, func(other *eventFile) bool { return other == f })
 	f.file.Rewind(out, framing{eventFile: f})
-	r.beside.ForgetSettings()
+	r.folder.ForgetBeside()
 }
 
 // framing is one file as package tail sees it.
 type framing struct {
 	*eventFile
-	part int32
+	part     int32
+	countsOn bool
 }
 
 func (f framing) Retract(tail.Sink) { f.run.store = nil }
@@ -99,7 +110,7 @@ func (f framing) Retract(tail.Sink) { f.run.store = nil }
 func (framing) Cut(data []byte, _ int64, atEnd bool) (int, string) { return cutRecords(data, atEnd) }
 
 func (f framing) Parse(data []byte, offset int64) (int, func(tail.Sink, int)) {
-	b := parseBlock(data, offset, f.naming)
+	b := parseBlock(data, offset, f.naming, f.countsOn)
 	return b.records, func(out tail.Sink, firstLine int) { f.send(out, b, firstLine) }
 }
 
@@ -109,8 +120,12 @@ func (f framing) send(out tail.Sink, b *block, firstLine int) {
 		span.Line += int32(firstLine)
 		span.Part = f.part
 	}
-	if f.run.store == nil || !f.run.store.note(b.chunk, f.part) {
+	if f.run.store == nil || !f.run.order.admits(b.chunk, f.part) {
 		f.run.store = nil
+		return
+	}
+	if hasCounter := f.counts.follow(b.chunk, f.countsOn); hasCounter && !f.countsOn {
+		f.run.store, f.run.countsOn = nil, true
 		return
 	}
 	path := f.file.Path
@@ -118,6 +133,7 @@ func (f framing) send(out tail.Sink, b *block, firstLine int) {
 		for _, p := range b.problems {
 			r.Warn(model.Warning{File: path, Line: firstLine + p.line, Message: p.err.Error()})
 		}
+		training.Add(r, b.chunk, path) // first, so that a start that it ends keeps its own settings
 		for _, settings := range b.settings {
 			known := r.Log.Settings(curves.InRecords)
 			known.Kind = jsontree.Object
@@ -126,12 +142,5 @@ func (f framing) send(out tail.Sink, b *block, firstLine int) {
 				r.Log.PlannedStep = planned
 			}
 		}
-		for i, w := range b.chunk.Writes {
-			if b.wallTimes[i] > 0 {
-				r.Log.SetWallTime(w.Step, b.wallTimes[i])
-			}
-		}
-		r.Log.HeldBack = 2 * time.Minute // the writers' flush_secs
-		training.Add(r, b.chunk, path)
 	})
 }

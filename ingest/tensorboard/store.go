@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -15,73 +13,10 @@ import (
 	"evoscope/model/secret"
 )
 
-// store reads a run's records back, and remembers which of their values a resume has abandoned.
+// store reads a run's records back.
 type store struct {
 	mu    sync.Mutex
 	files []*eventFile // by a span's Part, in order of name
-	tags  map[string]*tagHistory
-}
-
-// tagHistory is how a tag's steps have moved.
-type tagHistory struct {
-	step float64
-	part int32 // the last file that has it
-	// setbacks rise in both place and step: a later one to a lower step covers an earlier one.
-	setbacks []setback
-}
-
-// setback is a write at which a tag's step went back.
-type setback struct {
-	step float64
-	span curves.Span
-}
-
-// note follows a chunk's tags. It refuses one that a later file has written already,
-// since the result would depend on the order of reading.
-func (s *store) note(chunk *curves.Chunk, part int32) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	histories := make([]*tagHistory, len(chunk.Keys))
-	for i, key := range chunk.Keys {
-		if s.tags[key.Name] == nil && len(s.tags) < 2*curves.MaxNames {
-			s.tags[key.Name] = &tagHistory{step: math.Inf(-1)}
-		}
-		histories[i] = s.tags[key.Name]
-		if histories[i] == nil { // the log refuses it anyway
-			histories[i] = new(tagHistory)
-		}
-		if histories[i].part > part {
-			return false
-		}
-		histories[i].part = part
-	}
-	from := int32(0)
-	for _, w := range chunk.Writes {
-		for _, cell := range chunk.Cells[from:w.CellsEnd] {
-			h := histories[cell.Key]
-			if w.Step < h.step {
-				covered := sort.Search(len(h.setbacks), func(i int) bool { return h.setbacks[i].step >= w.Step })
-				h.setbacks = append(h.setbacks[:covered], setback{w.Step, w.Span})
-			}
-			h.step = w.Step
-		}
-		from = w.CellsEnd
-	}
-	return true
-}
-
-func (s *store) isAbandoned(tag string, step float64, span curves.Span) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	h := s.tags[tag]
-	if h == nil {
-		return false
-	}
-	next := sort.Search(len(h.setbacks), func(i int) bool {
-		at := h.setbacks[i].span
-		return at.Part > span.Part || at.Part == span.Part && at.Offset > span.Offset
-	})
-	return next < len(h.setbacks) && h.setbacks[next].step <= step
 }
 
 func (s *store) Load(spans []curves.Span) ([]jsontree.Value, error) {
@@ -102,7 +37,7 @@ func (s *store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 			if tail.Checksum(raw) != span.Sum {
 				return fmt.Errorf("%s:%d: the record has changed on disk", f.file.Path, span.Line)
 			}
-			writes[from+i] = secret.Masked(s.decodeWrite(raw, span, f.naming))
+			writes[from+i] = secret.Masked(decodeWrite(raw, f.naming))
 			return nil
 		})
 		if err != nil {
@@ -113,7 +48,7 @@ func (s *store) Load(spans []curves.Span) ([]jsontree.Value, error) {
 	return writes, nil
 }
 
-func (s *store) decodeWrite(raw []byte, span curves.Span, names naming) jsontree.Value {
+func decodeWrite(raw []byte, names naming) jsontree.Value {
 	record := jsontree.Value{Kind: jsontree.Object}
 	var e event
 	for len(raw) > 0 {
@@ -123,9 +58,8 @@ func (s *store) decodeWrite(raw []byte, span curves.Span, names naming) jsontree
 		}
 		raw = raw[size:]
 		for i := range e.values {
-			name := names.of(string(e.values[i].tag))
-			if content, ok := e.values[i].content(); ok && !s.isAbandoned(name, float64(e.step), span) {
-				record.Items = append(record.Items, content.Named(name))
+			if content, ok := e.values[i].content(); ok {
+				record.Items = append(record.Items, content.Named(names.of(string(e.values[i].tag))))
 			}
 		}
 	}
@@ -136,7 +70,7 @@ func (v *value) content() (jsontree.Value, bool) {
 	switch kind, number := v.classify(); kind {
 	case scalarValue:
 		if v.isSimple || decodeTensor(v.tensor).kind == float32Type {
-			number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', -1, 32), 64) // 0.1, and not 0.10000000149
+			number = curves.Shortest(number)
 		}
 		return jsontree.Float(number), true
 	case textValue:

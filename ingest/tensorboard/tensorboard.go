@@ -62,11 +62,11 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	r := p.runs[path]
 	if r == nil {
-		r = &run{name: source.BaseName(folder), beside: training.NewBeside(folder)}
+		r = &run{name: training.FolderName(folder), folder: training.NewFolder(folder)}
 		p.runs[path] = r
 	}
 	f.run = r
-	f.Beside = r.beside
+	f.Folder = r.folder
 	// Claim is also asked about files that it has claimed. They stay as they are.
 	if i := slices.IndexFunc(r.files, func(other *eventFile) bool { return other.file == e.File }); i >= 0 {
 		f = r.files[i]
@@ -99,17 +99,18 @@ func firstTag(sample []byte) (tag string, damaged bool) {
 
 // eventFile is the source for one file of a run.
 type eventFile struct {
-	*training.Beside
+	*training.Folder
 	file *tail.File
 	run  *run
 	placement
-	begun bool
+	begun  bool
+	counts counts
 }
 
 var launchTime = regexp.MustCompile(nameMark + `\.(\d{1,12})`)
 
 func (f *eventFile) Standing() source.Standing {
-	standing := source.Standing{Job: f.job, Family: nameMark, Rank: training.RankEvents, Owns: true}
+	standing := source.Standing{Job: f.job, Family: nameMark, Rank: training.RankEvents, Owns: true, Adds: true}
 	if match := launchTime.FindStringSubmatch(filepath.Base(f.file.Path)); f.ofTrainer && match != nil {
 		seconds, _ := strconv.ParseInt(match[1], 10, 64) // twelve digits fit
 		standing.Rank = training.RankBesideTrainer(f.job, time.Unix(seconds, 0), standing.Rank)

@@ -48,10 +48,8 @@ func FuzzFraming(f *testing.F) {
 	f.Fuzz(func(t *testing.T, between []byte, split int) {
 		// The same bytes as a payload, and as a value, reach the decoders behind the checksum.
 		for _, record := range [][]byte{eventfile.Record(between), eventfile.Value(1, 1, "config", between)} {
-			b := parseBlock(record, 0, naming{})
-			for _, w := range b.chunk.Writes {
-				new(store).decodeWrite(record, w.Span, naming{})
-			}
+			parseBlock(record, 0, naming{}, false)
+			decodeWrite(record, naming{})
 		}
 		data := slices.Concat(first, between, last)
 		for at := len(first); at < len(data)-len(last); at++ {
@@ -61,7 +59,7 @@ func FuzzFraming(f *testing.F) {
 		}
 		length, _ := cutRecords(data[:min(max(split, 0), len(data))], false)
 		rest, pending := cutRecords(data[length:], true)
-		tags := append(parseBlock(data[:length], 0, naming{}).tags, parseBlock(data[length:][:rest], 0, naming{}).tags...)
+		tags := append(parseBlock(data[:length], 0, naming{}, false).tags, parseBlock(data[length:][:rest], 0, naming{}, false).tags...)
 		if !slices.Equal(tags, []string{"first", "last"}) || pending != "" {
 			t.Errorf("found %q, with %q pending", tags, pending)
 		}

@@ -35,7 +35,9 @@ func (l *Log) Axes() []Axis {
 			walk(n)
 		}
 	}
-	walk(&l.root)
+	if l.root != nil {
+		walk(l.root)
+	}
 	return axes
 }
 
@@ -55,6 +57,9 @@ func (l *Log) Axis(name string) (Axis, bool) {
 
 // find returns the node with this name below n. Keys may hold slashes themselves.
 func (n *node) find(name string) *node {
+	if n == nil {
+		return nil
+	}
 	for i := range len(name) {
 		if child := n.children[name[:i]]; name[i] == '/' && child != nil {
 			if found := child.find(name[i+1:]); found != nil {

@@ -20,9 +20,6 @@ func isClockName(key string) bool {
 	return slices.Contains(clockNames, strings.ToLower(strings.TrimPrefix(leaf, "_")))
 }
 
-// SetWallTime records when a step was written, in epoch seconds, for formats that keep that apart from the metrics.
-func (l *Log) SetWallTime(step, seconds float64) { l.wallTimes.Set(step, seconds) }
-
 // WallTimes returns the log's own record of when its steps were written, in seconds, or nil if it has none.
 // They are epoch seconds if dated, and otherwise count from the start of a launch.
 func (l *Log) WallTimes() (seconds *series.Series, dated bool) {

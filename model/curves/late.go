@@ -50,9 +50,8 @@ func (l *Log) holdBack(w lateWrite, nodes []*node, cells []Cell) {
 	b.writes = append(b.writes, w)
 }
 
-// Settle stores what Add has held back. Call it before reading the log.
-func (l *Log) Settle() {
-	l.dropVacated()
+// storeBacklog stores what Add has held back.
+func (l *Log) storeBacklog() {
 	b := l.backlog
 	if b == nil {
 		return

@@ -1,20 +1,23 @@
 // Package curves holds a metric log: its writes merged by step into one series
-// for each metric, and the way back to the raw records on disk.
+// for each metric, its starts and resumes, and the way back to the raw records on disk.
 package curves
 
 import (
 	"cmp"
-	"sync"
+	"math"
+	"slices"
 	"time"
 
 	"evoscope/model/jsontree"
+	"evoscope/model/lineage"
 	"evoscope/model/series"
 )
 
 // MaxNames is the most distinct keys that one log may have.
 const MaxNames = 100_000
 
-// Log is a metric log. The zero value is empty.
+// Log is one start of a metric log: a fresh launch and its resumes. A run's own Log
+// is always its current start, and leads to the others. The zero value is empty.
 type Log struct {
 	// StepKey is the field that holds the step; "" means the line number.
 	StepKey string
@@ -26,22 +29,39 @@ type Log struct {
 	Repeats Repeats
 	// PlannedStep is the step at which the run means to end, or 0 if the log does not say.
 	PlannedStep float64
+	// Ending is what the records say of the start's end. A write that Opens a launch clears it.
+	Ending lineage.Ending
+	// EndingBeside is what other files in the log's folder say of it.
+	EndingBeside lineage.Ending
 	// HeldBack is how long the format's writers may keep records to themselves.
 	HeldBack time.Duration
 	// Name is what to call the run where its file's name says nothing, or "".
 	Name string
 	// Reading says how the steps were made, if they are not simply StepKey's values.
 	Reading string
+	// Stage is the prefix of the metrics of the latest stage, in a log that has several.
+	Stage string
 
+	configuration
+	points
+	family    *family // nil until it is needed
+	trial     *trial
+	probation *keptWrites
+}
+
+// points is all that a start's writes have added up to.
+type points struct {
 	metrics []*Metric
 	byName  map[string]*Metric
-	root    node
+	root    *node // nil until the first write
 	nodes   []*node
 
-	steps           series.Series // to the index of the step's last write
+	steps           series.Series // to the index of the step's last write, or noWrite
 	corrections     series.Series
+	wallTimes       series.Series
 	lowest, highest float64
 	latest          float64   // the step of the last write
+	reached         float64   // the highest of the latest launch
 	writes          [][]write // in pages, so that growing never copies
 	written         int
 	backlog         *backlog // nil while it is empty
@@ -51,13 +71,9 @@ type Log struct {
 	varieties   []variety // of the panels, when they were sorted
 	sortedAt    int       // the number of writes then
 
-	reached   float64
-	abandoned int
-	vacated   []float64 // steps that may have lost their last value
-
-	wallTimes  series.Series
-	settings   [BesideLog + 1]jsontree.Value
-	configured bool // the Header is made from settings
+	history
+	abandonment
+	borrowing
 }
 
 // Metric is the curve of one name. {"a/b": 1} and {"a": {"b": 1}} share one.
@@ -67,11 +83,30 @@ type Metric struct {
 	nodes  []*node
 }
 
-// Metrics returns the metrics in the order in which they first appeared.
-func (l *Log) Metrics() []*Metric { return l.metrics }
+// Metrics returns the metrics in the order in which they first appeared, and then any that another file adds.
+func (l *Log) Metrics() []*Metric {
+	all := slices.Clip(l.metrics)
+	for _, b := range l.borrowed {
+		all = append(all, b.Metric)
+	}
+	return all
+}
 
 // Metric returns the metric with this name, or nil.
-func (l *Log) Metric(name string) *Metric { return l.byName[name] }
+func (l *Log) Metric(name string) *Metric {
+	if m := l.byName[name]; m != nil {
+		return m
+	}
+	for _, b := range l.borrowed {
+		if b.Name == name {
+			return b.Metric
+		}
+	}
+	return nil
+}
+
+// StepName returns what the log's steps are called.
+func (l *Log) StepName() string { return cmp.Or(l.StepKey, "line") }
 
 // Steps returns the distinct steps. Its values have no meaning to callers.
 func (l *Log) Steps() *series.Series { return &l.steps }
@@ -82,161 +117,153 @@ func (l *Log) Corrections() *series.Series { return &l.corrections }
 // Writes returns the number of records of data.
 func (l *Log) Writes() int { return l.written }
 
-// CellKind says what a write put under a key.
-type CellKind uint8
-
-// The kinds of cell.
-const (
-	Number CellKind = iota // or null, as NaN
-	Object
-	Array // the cell's value is a hash of the content
-	Text  // a string or boolean, likewise
-	Clock // a string that gives a time; the value is in seconds
-)
-
-// Cell is one value of a write.
-type Cell struct {
-	Key   int32
-	Kind  CellKind
-	Value float64
+// IsText reports whether the values under a path of keys are texts, even those that look like numbers.
+func (l *Log) IsText(path []string) bool {
+	n := l.root
+	for _, key := range path {
+		if n != nil {
+			n = n.children[key]
+		}
+	}
+	if n == nil || n.others == nil || n.otherKind != Text {
+		return false
+	}
+	texts := n.others.Stats()
+	isOneWord := texts.Min.Value == texts.Max.Value // such as "skipped", which stands in for a number
+	return !isOneWord || texts.Count >= n.numbers.Stats().Count
 }
-
-// Key is a key of a Chunk. Parent is the index of the object that holds it, which
-// comes earlier, or -1.
-type Key struct {
-	Parent int32
-	Name   string
-}
-
-// Write is one record of a Chunk. Its cells end where the next one's begin.
-type Write struct {
-	Step     float64
-	Span     Span
-	CellsEnd int32
-}
-
-// Chunk is a run of records as a reader parsed them.
-type Chunk struct {
-	Keys   []Key
-	Writes []Write
-	Cells  []Cell
-}
-
-var chunks = sync.Pool{New: func() any { return new(Chunk) }}
-
-// NewChunk returns an empty chunk. Add takes it back for reuse.
-func NewChunk() *Chunk { return chunks.Get().(*Chunk) }
 
 // Add merges a chunk's writes, in order. It returns the lines of those that it
 // refused because they would take the log past MaxNames. Settle must follow.
 func (l *Log) Add(c *Chunk) (refused []int) {
-	nodes := make([]*node, len(c.Keys))
-	crowded := len(l.nodes)+len(c.Keys) > MaxNames
-	from := int32(0)
-	for _, w := range c.Writes {
-		cells := c.Cells[from:w.CellsEnd]
-		from = w.CellsEnd
-		if crowded && len(l.nodes)+l.newKeys(c, nodes, cells) > MaxNames {
-			refused = append(refused, int(w.Span.Line))
-			continue
-		}
-		l.addWrite(c, nodes, w, cells)
-	}
-	c.Keys, c.Writes, c.Cells = c.Keys[:0], c.Writes[:0], c.Cells[:0]
-	chunks.Put(c)
+	refused = l.addWrites(c)
+	c.recycle()
 	// A fixed share of the log keeps both the backlog's memory and the total work in proportion.
 	if l.backlog != nil && len(l.backlog.writes) > l.written/16 {
-		l.Settle()
+		l.storeBacklog()
 	}
 	return refused
 }
 
-func (l *Log) addWrite(c *Chunk, nodes []*node, w Write, cells []Cell) {
-	l.prepare(c, nodes, w.Step, cells)
-	entry := write{span: w.Span, previous: -1, late: l.written > 0 && w.Step < l.highest}
-	if !entry.late {
-		l.highest = w.Step
+// Settle brings all that follows from the writes up to date. Call it before reading the log.
+func (l *Log) Settle() {
+	l.settleOwn()
+	if l.family != nil {
+		l.joinOthers()
 	}
-	if l.written == 0 || w.Step > l.reached {
-		l.reached = w.Step
+}
+
+func (l *Log) settleOwn() {
+	l.storeBacklog()
+	l.dropVacated()
+}
+
+// incoming is a write on its way into the log.
+type incoming struct {
+	*Write
+	cells []Cell
+	chunk *Chunk
+	nodes []*node // by the chunk's keys; nil where not yet looked up
+}
+
+func (l *Log) addWrites(c *Chunk) (refused []int) {
+	in := incoming{chunk: c, nodes: make([]*node, len(c.Keys))}
+	crowded := len(l.nodes)+len(c.Keys) > MaxNames
+	for i := range c.Writes {
+		in.Write, in.cells = &c.Writes[i], c.CellsOf(i)
+		if l.root == nil {
+			l.root = new(node)
+		}
+		if crowded && len(l.nodes)+l.newKeys(&in) > MaxNames {
+			refused = append(refused, int(in.Span.Line))
+			continue
+		}
+		if l.reroute(&in) {
+			clear(in.nodes) // they may be another start's
+			continue
+		}
+		l.store(&in)
+	}
+	return refused
+}
+
+func (l *Log) store(in *incoming) {
+	step := in.Step
+	entry := write{span: in.Span, previous: noWrite, late: l.written > 0 && step < l.highest}
+	if !entry.late {
+		l.highest = step
+	}
+	if l.written == 0 || step > l.reached {
+		l.reached = step
 	}
 	if l.Repeats == ResumedByKey { // each key has steps of its own
 		entry.late = false
 	}
-	if l.written == 0 || w.Step < l.lowest {
-		l.lowest = w.Step
+	if l.written == 0 || step < l.lowest {
+		l.lowest = step
 	}
-	repeated := false
-	if !l.steps.Continue(w.Step, float64(l.written)) {
-		var previous float64
-		previous, repeated = l.steps.Set(w.Step, float64(l.written))
-		if repeated {
+	if !l.steps.Continue(step, float64(l.written)) {
+		if previous, found := l.steps.Set(step, float64(l.written)); found {
 			entry.previous = int32(previous)
 		}
 	}
-	entry.held = entry.late && l.isFar(w.Step) || repeated && l.writeAt(entry.previous).held
-	l.latest = w.Step
-	for _, cell := range cells {
-		n := nodes[cell.Key]
-		if n == nil {
-			n = l.resolve(c, nodes, cell.Key)
-		}
+	if in.Time > 0 && !l.wallTimes.Continue(step, in.Time) {
+		l.wallTimes.Set(step, in.Time)
+	}
+	repeated := entry.previous != noWrite
+	entry.held = l.trial == nil && (entry.late && l.isFar(step) || repeated && l.writeAt(entry.previous).held)
+	l.latest = step
+	for _, cell := range in.cells {
+		n := l.nodeOf(in, cell.Key)
+		n.lastWrite = int32(l.written)
 		switch {
 		case entry.held:
 		case cell.Kind == Number && !repeated && n.isPlain(): // nearly every cell
-			if n.numbers.Continue(w.Step, cell.Value) {
+			if n.numbers.Continue(step, cell.Value) {
 				break
 			}
-			old, replaced := n.numbers.Set(w.Step, cell.Value)
+			old, replaced := n.numbers.Set(step, cell.Value)
 			entry.corrects = entry.corrects || replaced && differ(old, cell.Value)
-		case l.put(n, w.Step, cell, repeated):
+		case l.put(n, step, cell, repeated):
 			entry.corrects = true
 		}
 	}
 	if entry.held {
-		l.holdBack(lateWrite{step: w.Step, index: int32(l.written), repeated: repeated}, nodes, cells)
+		l.holdBack(lateWrite{step: step, index: int32(l.written), repeated: repeated}, in.nodes, in.cells)
 	}
 	if entry.corrects {
-		l.corrections.Set(w.Step, 0)
+		l.corrections.Set(step, 0)
 	}
 	l.appendWrite(entry)
 }
 
-// prepare deals with what a write's step says about a resume.
-func (l *Log) prepare(c *Chunk, nodes []*node, step float64, cells []Cell) {
-	for _, cell := range cells {
-		n := nodes[cell.Key]
-		if n == nil {
-			n = l.resolve(c, nodes, cell.Key)
-		}
-		if l.Repeats == ResumedByKey {
-			l.advanceKey(n, step)
-		} else if cell.Kind == Number && !n.isBookkeeping {
-			l.followCourse(n, step, len(cells))
-			return
-		}
+func (l *Log) nodeOf(in *incoming, key int32) *node {
+	if n := in.nodes[key]; n != nil {
+		return n
 	}
+	return l.resolve(in, key)
 }
 
-func (l *Log) resolve(c *Chunk, nodes []*node, key int32) *node {
-	nodes[key] = l.child(l.parentOf(c, nodes, key), c.Keys[key].Name)
-	return nodes[key]
-}
-
-// parentOf returns the node that holds a key, if known. An object's cell comes before its members'.
-func (l *Log) parentOf(c *Chunk, nodes []*node, key int32) *node {
-	if parent := c.Keys[key].Parent; parent >= 0 {
-		return nodes[parent]
+func (l *Log) resolve(in *incoming, key int32) *node {
+	parent := l.root
+	if above := in.chunk.Keys[key].Parent; above >= 0 {
+		parent = l.nodeOf(in, above)
 	}
-	return &l.root
+	in.nodes[key] = l.child(parent, in.chunk.Keys[key].Name)
+	return in.nodes[key]
 }
 
-func (l *Log) newKeys(c *Chunk, nodes []*node, cells []Cell) (count int) {
-	for _, cell := range cells {
-		if parent := l.parentOf(c, nodes, cell.Key); nodes[cell.Key] == nil && parent != nil {
-			nodes[cell.Key] = parent.children[c.Keys[cell.Key].Name]
+// newKeys counts the keys of a write that have no node yet. An object's cell comes before its members'.
+func (l *Log) newKeys(in *incoming) (count int) {
+	for _, cell := range in.cells {
+		key, parent := in.chunk.Keys[cell.Key], l.root
+		if key.Parent >= 0 {
+			parent = in.nodes[key.Parent]
 		}
-		if nodes[cell.Key] == nil {
+		if in.nodes[cell.Key] == nil && parent != nil {
+			in.nodes[cell.Key] = parent.children[key.Name]
+		}
+		if in.nodes[cell.Key] == nil {
 			count++
 		}
 	}
@@ -245,6 +272,10 @@ func (l *Log) newKeys(c *Chunk, nodes []*node, cells []Cell) (count int) {
 
 // put stores one cell, and reports whether that changed an earlier value.
 func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bool) {
+	if cell.Kind == Placeholder || n.holds == placeholder {
+		l.putOverPlaceholder(n, step, cell)
+		return false
+	}
 	if repeated {
 		corrected = n.clear(step, cell.Kind)
 	}
@@ -260,12 +291,15 @@ func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bo
 		if n.onlyNull && series.Finite(cell.Value) {
 			l.panelsStale = true
 		}
+		if n.numbers.Len() == 0 {
+			l.panelsStale = true
+		}
 		old, replaced = n.numbers.Set(step, cell.Value)
 		if n.metric.Series != &n.numbers {
 			n.metric.Series.Set(step, cell.Value)
 		}
 	default:
-		if n.others == nil || n.otherKind != cell.Kind && cell.Kind == Array {
+		if n.others == nil || n.others.Len() == 0 || n.otherKind != cell.Kind && cell.Kind == Array {
 			n.otherKind, l.panelsStale = cell.Kind, true
 		}
 		if n.others == nil {
@@ -277,6 +311,20 @@ func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bo
 		old, replaced = n.others.Set(step, cell.Value)
 	}
 	return corrected || replaced && differ(old, cell.Value)
+}
+
+// putOverPlaceholder keeps a placeholder only for as long as its key has no other value.
+func (l *Log) putOverPlaceholder(n *node, step float64, cell Cell) {
+	switch {
+	case cell.Kind != Placeholder:
+		n.holds = values
+		n.numbers.Truncate(math.Inf(-1))
+		l.put(n, step, cell, true)
+	case n.numbers.Len() == 0:
+		n.holds = values
+		l.put(n, step, Cell{Value: cell.Value}, true)
+		n.holds = placeholder
+	}
 }
 
 func differ(a, b float64) bool { return cmp.Compare(a, b) != 0 } // NaN equals NaN

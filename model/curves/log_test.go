@@ -46,7 +46,7 @@ func send(l *Log, step float64, members ...value) []int {
 		}
 	}
 	walk(-1, members)
-	c.Writes = append(c.Writes, Write{step, Span{Line: int32(l.Writes())}, int32(len(c.Cells))})
+	c.Writes = append(c.Writes, Write{Step: step, Span: Span{Line: int32(l.Writes())}, CellsEnd: int32(len(c.Cells))})
 	return l.Add(c)
 }
 

@@ -21,8 +21,23 @@ type node struct {
 
 	isBookkeeping bool
 	isClock       bool
-	course        course
+	holds         holding
+
+	lastWrite int32
+	course    course
+	resumes   int   // the log's count of them, when the key was last written
+	cuts      []cut // rising in both write and step, since a later cut at a lower step covers an earlier one
 }
+
+// holding says what a node's numbers are.
+type holding uint8
+
+const (
+	values holding = iota
+	placeholder
+	// leftovers are all from a launch that was purged.
+	leftovers
+)
 
 func (l *Log) child(parent *node, key string) *node {
 	if n := parent.children[key]; n != nil {
@@ -31,15 +46,17 @@ func (l *Log) child(parent *node, key string) *node {
 	if parent.children == nil {
 		parent.children = map[string]*node{}
 	}
-	n := &node{key: key, index: int32(len(l.nodes)), parent: parent, isClock: isClockName(key)}
-	n.isBookkeeping = importanceOfName(key).tier == metricname.BookkeepingTier
+	n := &node{key: key, index: int32(len(l.nodes)), parent: parent, isClock: isClockName(key), resumes: l.resumes}
+	n.isBookkeeping = importanceOfName(key).tier >= metricname.BookkeepingTier
 	parent.children[key], parent.ordered = n, append(parent.ordered, n)
 	l.nodes = append(l.nodes, n)
 	return n
 }
 
 // isPlain reports whether storing a number in the node concerns nothing else.
-func (n *node) isPlain() bool { return n.metric != nil && n.metric.Series == &n.numbers && !n.onlyNull }
+func (n *node) isPlain() bool {
+	return n.metric != nil && n.metric.Series == &n.numbers && !n.onlyNull && n.holds == values
+}
 
 func (n *node) name() string {
 	if n.parent.parent == nil {
@@ -113,4 +130,16 @@ func (n *node) deleteNumber(step float64) bool {
 		}
 	}
 	return true
+}
+
+// allSeries returns those that hold the node's values.
+func (n *node) allSeries() []*series.Series {
+	all := []*series.Series{&n.numbers}
+	if n.others != nil {
+		all = append(all, n.others)
+	}
+	if n.metric != nil && n.metric.Series != &n.numbers {
+		all = append(all, n.metric.Series)
+	}
+	return all
 }

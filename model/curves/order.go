@@ -15,6 +15,7 @@ type importance struct {
 	// nameTier orders the constants among themselves.
 	nameTier      metricname.Tier
 	particularity int
+	isReward      bool
 }
 
 func (a importance) compare(b importance) int {
@@ -36,6 +37,7 @@ func importanceOfName(name string) importance {
 	}
 	found.tier, found.particularity = metricname.Importance(name)
 	found.nameTier = found.tier
+	found.isReward = metricname.IsWholeReward(name)
 	if len(nameImportance.known) == MaxNames {
 		clear(nameImportance.known)
 	}
@@ -75,8 +77,15 @@ func importanceOf(p *Panel) importance {
 		return importance{tier: metricname.SnapshotTier}
 	}
 	found := importanceOfName(p.Name)
+	if p.yields {
+		found.particularity += closingTotal
+	}
 	switch kind := varietyOf(p); {
-	case kind == constant:
+	case p.aside:
+		found.tier = metricname.SystemTier
+	case p.leads:
+		return importance{tier: metricname.BestSoFarTier}
+	case kind == constant && !found.isReward: // a reward that never moves is the news
 		found.tier = max(found.tier, metricname.ConstantTier)
 	case kind == onePoint && found.tier < metricname.OtherTier:
 		found.particularity += closingTotal
@@ -111,4 +120,16 @@ func SortPanels(panels []*Panel) {
 		}
 		return cmp.Or(x.compare(y.importance), strings.Compare(a.Name, b.Name))
 	})
+}
+
+// IsResult reports whether a panel is a curve that says how well a run does, as far as its name and values tell.
+func (p *Panel) IsResult() bool {
+	return p.Shape == Curve && importanceOf(p).tier < metricname.OtherTier
+}
+
+// HasShape reports whether a curve's course is worth a look. That of a constant, a counter or a clock is not.
+func (p *Panel) HasShape() bool {
+	stats := p.Series.Stats()
+	isCounter := !stats.Falls && importanceOfName(p.Name).tier >= metricname.BookkeepingTier
+	return stats.Min.Value < stats.Max.Value && !isCounter
 }

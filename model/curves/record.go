@@ -22,9 +22,12 @@ type Store interface {
 	Load(spans []Span) ([]jsontree.Value, error)
 }
 
+// noWrite stands in the place of a write's index where there is none.
+const noWrite = -1
+
 type write struct {
 	span     Span
-	previous int32 // the write to the same step before this one, or -1
+	previous int32 // the write to the same step before this one
 	late     bool
 	corrects bool
 	held     bool // its cells are in the backlog
@@ -35,11 +38,11 @@ const pageSize = 4096
 func (l *Log) writeAt(i int32) *write { return &l.writes[i/pageSize][i%pageSize] }
 
 func (l *Log) appendWrite(w write) {
-	if l.written%pageSize == 0 {
+	if l.written/pageSize == len(l.writes) {
 		l.writes = append(l.writes, make([]write, 0, min(pageSize, l.written)))
 	}
-	page := &l.writes[len(l.writes)-1]
-	*page = append(*page, w)
+	page := &l.writes[l.written/pageSize]
+	*page = append((*page)[:l.written%pageSize], w) // over any that were withdrawn
 	l.written++
 }
 
@@ -53,20 +56,70 @@ type Entry struct {
 	Late bool
 	// Corrected is true if a write changed the value of an earlier one.
 	Corrected bool
+	// Borrowed are the values that another file of the job adds at this step.
+	Borrowed []jsontree.Value
+
+	abandoned map[int][][]string // for an index of Spans, the paths of the values that a resume has dropped
 }
 
 // Entry returns the writes to the step at an index of Steps.
 func (l *Log) Entry(index int) Entry {
 	p := l.steps.At(index)
-	entry := Entry{Step: p.Step}
-	for i := int32(p.Value); i >= 0; {
-		w := l.writeAt(i)
-		entry.Spans = append(entry.Spans, w.span)
-		entry.Late, entry.Corrected = entry.Late || w.late, entry.Corrected || w.corrects
-		i = w.previous
+	entry := Entry{Step: p.Step, Borrowed: l.borrowedAt(p.Step)}
+	count := 0
+	for i := int32(p.Value); i != noWrite; i = l.writeAt(i).previous {
+		count++
 	}
-	slices.Reverse(entry.Spans)
+	entry.Spans = make([]Span, count)
+	for i := int32(p.Value); i != noWrite; i = l.writeAt(i).previous {
+		count--
+		w := l.writeAt(i)
+		entry.Spans[count] = w.span
+		entry.Late = entry.Late || w.late
+		entry.Corrected = entry.Corrected || w.corrects
+		if paths := l.abandonedIn(i, p.Step); paths != nil {
+			if entry.abandoned == nil {
+				entry.abandoned = map[int][][]string{}
+			}
+			entry.abandoned[count] = paths
+		}
+	}
 	return entry
+}
+
+// Standing returns the entry's writes, as the Store gave them, without the values that a resume has dropped.
+func (e Entry) Standing(writes []jsontree.Value) []jsontree.Value {
+	if e.abandoned == nil {
+		return writes
+	}
+	writes = slices.Clone(writes)
+	for i, paths := range e.abandoned {
+		for _, path := range paths {
+			writes[i] = without(writes[i], path)
+		}
+	}
+	return writes
+}
+
+// Record returns all that stands at the entry's step, given its writes as the Store gave them.
+func (e Entry) Record(writes []jsontree.Value) jsontree.Value {
+	record := Merge(e.Standing(writes))
+	record.Items = append(slices.Clip(record.Items), e.Borrowed...)
+	return record
+}
+
+func without(object jsontree.Value, path []string) jsontree.Value {
+	i := slices.IndexFunc(object.Items, func(member jsontree.Value) bool { return member.Key == path[0] })
+	if i < 0 || object.Kind != jsontree.Object {
+		return object
+	}
+	object.Items = slices.Clone(object.Items)
+	if len(path) == 1 {
+		object.Items = slices.Delete(object.Items, i, i+1)
+	} else {
+		object.Items[i] = without(object.Items[i], path[1:])
+	}
+	return object
 }
 
 // Merge returns the record that writes to one step add up to.

@@ -7,9 +7,18 @@ type SettingsOrigin uint8
 
 // The origins of settings.
 const (
-	InRecords SettingsOrigin = iota
+	inOtherFile SettingsOrigin = iota
+	InRecords
 	BesideLog
+	// InColumns are the values that tell a run from the others in its file.
+	InColumns
 )
+
+// configuration is what a start's Header is made from.
+type configuration struct {
+	settings   [InColumns + 1]jsontree.Value
+	configured bool // the Header is made from settings
+}
 
 // Configure gives a log its settings, already masked, or takes those of one origin back if they are null.
 // They become the Header's "config", unless the log has a header of its own.

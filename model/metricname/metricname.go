@@ -27,8 +27,21 @@ var (
 	timeWords    = wordSet("time runtime elapsed duration latency timestamp walltime fps sps ms sec secs second seconds throughput t")
 	counterWords = wordSet("step steps timestep timesteps iter iters iteration iterations epoch epochs episode episodes batch batches " +
 		"updates tokens frames samples sampled count percentage pid flos generation idx")
+	systemGroups = wordSet("system sys gpu gpus cpu memory mem hardware device resources wandb")
+	machineWords = wordSet("gpu cpu vram ram rss memory mem disk")
+	// identityWords end the name of a number that stands for something, and measures nothing.
+	identityWords = wordSet("id uuid version hash sha checksum commit pid port seed fold trial stage")
+	// partialWords name a result that tells only one side.
+	partialWords = wordSet("precision recall")
+	gainWords    = wordSet("reward rewards rew return returns eprewmean success")
+
 	lifetimeWords = wordSet("survival alive speedup")
 	countingWords = wordSet("num n")
+
+	// detection matches mean average precision, which is measured on held-out images whether or not its name says so.
+	detection = regexp.MustCompile(`(?:^|[^A-Za-z])(?:mAP|AP|map)(?:$|[^A-Za-z])|^metrics/accuracy_top1$`)
+	// oneThreshold matches a result at one lenient threshold, such as mAP50 beside mAP50-95, or top-5 accuracy.
+	oneThreshold = regexp.MustCompile(`(?i)(?:ap[_@/]?(?:50|75|0?\.75|0?\.5)|(?:top|acc)[-_@]?(?:3|5|10))(?:$|[^-:_\d]|_\D)`)
 
 	wordPattern = regexp.MustCompile(`\p{Lu}*\p{Ll}+|\p{L}+`)
 )
@@ -61,6 +74,7 @@ func (w words) allIn(set map[string]bool) bool {
 
 // metricName is a name taken apart. In "critic/score/mean", the subject is "score" and the groups are "critic".
 type metricName struct {
+	text                 string
 	all, groups, subject words
 }
 
@@ -68,7 +82,7 @@ func parseName(name string) metricName {
 	if name == "r" { // an episode's return, in Stable-Baselines3's monitor
 		name = "return"
 	}
-	var parsed metricName
+	parsed := metricName{text: name}
 	for part := range strings.SplitSeq(name, "/") {
 		partWords := wordsOf(part)
 		if parsed.subject == nil || !partWords.allIn(qualifiers) {
@@ -112,12 +126,25 @@ func (n metricName) measure() measure {
 	return measureOf(n.groups)
 }
 
-// isBookkeeping recognises timings and counters.
+// isSystem recognises what describes the machine or identifies the run.
+func (n metricName) isSystem() bool {
+	switch {
+	case len(n.subject) == 0 || n.subject.has(lifetimeWords):
+		return false
+	case len(n.groups) > 0 && n.groups[0] == "system":
+		return true
+	case n.measure() != unknown:
+		return false
+	}
+	return n.groups.has(systemGroups) || n.subject.has(machineWords) || identityWords[n.subject[len(n.subject)-1]]
+}
+
+// isBookkeeping recognises timings and counters, and all that isSystem does.
 func (n metricName) isBookkeeping() bool {
 	if len(n.subject) == 0 || n.subject.has(lifetimeWords) {
 		return false
 	}
-	if n.groups.has(timingGroups) || countingWords[n.subject[0]] || timeWords[n.subject[len(n.subject)-1]] {
+	if n.isSystem() || n.groups.has(timingGroups) || countingWords[n.subject[0]] || timeWords[n.subject[len(n.subject)-1]] {
 		return true
 	}
 	if measureOf(n.subject) != unknown || n.subject.has(spreadWords) {
@@ -142,18 +169,22 @@ const (
 	SnapshotTier
 	ConstantTier
 	BookkeepingTier
+	// SystemTier never stands for a run.
+	SystemTier
 )
 
 func (n metricName) tier() Tier {
 	what, heldOut := n.measure(), n.all.has(heldOutWords)
 	switch {
+	case n.isSystem():
+		return SystemTier
 	case n.isBookkeeping():
 		return BookkeepingTier
 	case what == unknown || n.all.has(spreadWords):
 		return OtherTier
 	case heldOut && what == loss:
 		return heldOutLossTier
-	case heldOut:
+	case heldOut, what == quality && detection.MatchString(n.text) && !slices.Contains(n.all, "train"):
 		return heldOutResultTier
 	case what == reward:
 		return rewardTier
@@ -168,13 +199,21 @@ func (n metricName) tier() Tier {
 // particularity orders the names of one tier: the whole before a part, a mean before an
 // extreme, and validation before the test that ends a run.
 func (n metricName) particularity() (count int) {
-	const extreme, borrowed = 20, 10
+	const extreme, borrowed, oneSided = 20, 10, 3
+	if oneThreshold.MatchString(n.text) {
+		count += oneSided
+	}
+	if strings.HasSuffix(n.text, "(B)") { // Ultralytics' boxes, where it also judges masks or poses
+		count++
+	}
 	for _, word := range n.all {
 		switch {
 		case extremeWords[word]:
 			count += extreme
 		case word == "test":
 			count++
+		case partialWords[word]:
+			count += oneSided
 		case !plainWords[word] && !heldOutWords[word] && measureOf(words{word}) == unknown:
 			count += 2
 		}
@@ -206,3 +245,23 @@ func IsBookkeeping(name string) bool { return parseName(name).isBookkeeping() }
 
 // IsResult guesses from a metric's name whether it says how well a run does.
 func IsResult(name string) bool { return parseName(name).tier() < OtherTier }
+
+// IsMachine guesses from a metric's name whether it describes the machine, as the use of a GPU does.
+func IsMachine(name string) bool {
+	parsed := parseName(name)
+	return parsed.isSystem() && (parsed.all.has(systemGroups) || parsed.all.has(machineWords))
+}
+
+// IsWholeReward guesses from a metric's name whether it is the reward itself, and not a part or an extreme of it.
+func IsWholeReward(name string) bool {
+	parsed := parseName(name)
+	return parsed.subject.has(gainWords) && parsed.tier() < OtherTier && parsed.particularity() <= 2
+}
+
+// Plain returns what two files of one job would agree on in a metric's name, such as "eval loss" for eval/loss and eval_loss.
+func Plain(name string) string {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "ray/tune/"), "train/")
+	return strings.ToLower(separators.Replace(name))
+}
+
+var separators = strings.NewReplacer("/", " ", "_", " ", ".", " ", "-", " ")

@@ -1,16 +1,24 @@
 package report
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/format"
+	"evoscope/model/series"
 )
 
-// Log is the report on a log of metrics by step.
+// Log is the report on one start of a log of metrics by step.
 type Log struct {
+	// Of is that start.
+	Of *curves.Log
+	// Start counts from 1, among all Starts.
+	Start  int
+	Starts []LogStart
 	// StepKey is "" if the step is the line number. StepName is what to call a step.
 	StepKey, StepName string
 	// Reading says how the steps were made, if they are not simply StepKey's values.
@@ -19,8 +27,11 @@ type Log struct {
 	LastStep                 float64
 	Steps, Writes, Corrected int
 	// Headline is the curve that best stands for the run, or nil.
-	Headline *curves.Panel
-	Goal     model.Goal
+	Headline   *curves.Panel
+	Goal       model.Goal
+	GoalSource model.GoalSource
+	// Best is the first point at which the headline was best. Its numbers are NaN if there is none.
+	Best series.Point
 	// Abandoned counts the points that resumes have dropped.
 	Abandoned int
 	// OldTailEnd is the last step of a tail that a resume has left behind and not yet written over, or NaN.
@@ -31,30 +42,100 @@ type Log struct {
 	Metrics []*curves.Metric
 }
 
+// LogStart is how one start did on the report's headline. Its numbers are NaN where it has none.
+type LogStart struct {
+	Steps          int
+	LastStep, Last float64
+	Best           series.Point
+}
+
 func logOf(run *model.Run, selection model.Selection) *Log {
-	steps := run.Log.Steps()
+	start := selection.LogOf(run)
 	log := &Log{
-		StepKey:    run.Log.StepKey,
-		StepName:   run.StepName(),
-		Reading:    run.Log.Reading,
-		LastStep:   run.Log.Reached(),
-		OldTailEnd: math.NaN(),
-		Abandoned:  run.Log.Abandoned(),
-		Steps:      steps.Len(),
-		Writes:     run.Log.Writes(),
-		Corrected:  run.Log.Corrections().Len(),
-		Headline:   currentPart(run, selection.Headline(run)),
+		Of:         start,
+		Start:      slices.Index(run.Log.Starts(), start) + 1,
+		StepKey:    start.StepKey,
+		StepName:   start.StepName(),
+		Reading:    start.Reading,
+		LastStep:   start.Reached(),
+		OldTailEnd: start.OldTailEnd(),
+		Abandoned:  start.Abandoned(),
+		Steps:      start.Steps().Len(),
+		Writes:     start.Writes(),
+		Corrected:  start.Corrections().Len(),
+		Headline:   start.CurrentPart(selection.Headline(run)),
 	}
 	if log.Headline != nil {
-		log.Goal = selection.GoalFor(log.Headline.Name)
+		log.Goal, log.GoalSource = selection.GoalOf(run, log.Headline.Name)
+	}
+	log.Best = bestOf(log.Headline, log.Goal)
+	for _, each := range run.Log.Starts() {
+		log.Starts = append(log.Starts, logStartOf(each, log.Goal))
 	}
 	if log.StepKey == "" && log.Reading == "" {
 		log.Reading = "no step field, so the step is the line number; --step-key names one"
 	}
-	if log.Steps > 0 && steps.LastStep() > log.LastStep {
-		log.OldTailEnd = steps.LastStep()
-	}
 	return log
+}
+
+func logStartOf(start *curves.Log, goal model.Goal) LogStart {
+	panel := start.CurrentPart(start.Counterpart(goal.Metric))
+	result := LogStart{Steps: start.Steps().Len(), LastStep: start.Reached(), Last: math.NaN(), Best: bestOf(panel, goal)}
+	if !math.IsNaN(result.Best.Value) {
+		result.Last = panel.Series.Stats().Last.Value
+	}
+	return result
+}
+
+func bestOf(panel *curves.Panel, goal model.Goal) series.Point {
+	switch {
+	case panel == nil || panel.Series.Stats().Count == 0:
+		return series.Point{Step: math.NaN(), Value: math.NaN()}
+	case goal.Lower:
+		return panel.Series.Stats().Min
+	}
+	return panel.Series.Stats().Max
+}
+
+// StartName names the start among others, such as "start 2 of 5", and is "" if it is the only one.
+func (l *Log) StartName() string {
+	if len(l.Starts) < 2 {
+		return ""
+	}
+	return fmt.Sprintf("start %d of %d", l.Start, len(l.Starts))
+}
+
+// BestStart returns the number of the start with the best headline, which is this one unless another beat it.
+func (l *Log) BestStart() int {
+	found := l.Start
+	for i, start := range l.Starts {
+		best := l.Starts[found-1].Best.Value
+		if l.Goal.Lower && start.Best.Value < best || !l.Goal.Lower && start.Best.Value > best {
+			found = i + 1
+		}
+	}
+	return found
+}
+
+// Direction says which way the headline should go, as in "lower is better", and whether that is only assumed.
+func (l *Log) Direction() string {
+	if l.GoalSource == model.Assumed {
+		return l.Goal.Better() + " is assumed to be better"
+	}
+	return l.Goal.Better() + " is better"
+}
+
+// HasPeak reports whether the headline's best is worth naming: it is not, of a constant or a single value.
+func (l *Log) HasPeak() bool {
+	return l.Headline != nil && l.Headline.Series.Stats().Min.Value < l.Headline.Series.Stats().Max.Value
+}
+
+// AtBest returns a curve's value at the step where the headline was best, and whether it has one.
+func (l *Log) AtBest(s *series.Series) (float64, bool) {
+	if math.IsNaN(l.Best.Step) {
+		return 0, false
+	}
+	return s.Get(l.Best.Step)
 }
 
 // Resume says what a resume has left behind, or returns "".
@@ -72,16 +153,16 @@ func (l *Log) Resume() string {
 	return "steps went back: " + strings.Join(parts, "; ")
 }
 
-func (l *Log) addDetails(run *model.Run) {
-	l.Metrics = run.Log.Metrics()
+func (l *Log) addDetails(*model.Run) {
+	l.Metrics = l.Of.Metrics()
 	if l.Headline != nil {
 		l.Curves = append(l.Curves, l.Headline)
 	}
-	for _, panel := range run.Log.Panels() {
+	for _, panel := range l.Of.Panels() {
 		if panel.Shape != curves.Curve || panel.Name == l.Goal.Metric {
 			continue
 		}
-		if part := currentPart(run, panel); part.Series.Stats().Count > 0 {
+		if part := l.Of.CurrentPart(panel); part.Series.Stats().Count > 0 {
 			l.Curves = append(l.Curves, part)
 		}
 	}

@@ -1,5 +1,7 @@
 package series
 
+import "math"
+
 // Stats describes the finite values of a stretch of points.
 type Stats struct {
 	Count                 int
@@ -17,6 +19,25 @@ func (s *Series) Stats() Stats {
 		s.whole, s.wholeAt = s.between(0, s.length), s.edits
 	}
 	return s.whole
+}
+
+// Mean returns the mean of the finite values, or NaN. Unlike Stats, it takes a pass over them all.
+func (s *Series) Mean() float64 {
+	stats := s.Stats()
+	if stats.Count == 0 {
+		return math.NaN()
+	}
+	// Scaling by a power of two is exact, and keeps a sum of huge values finite.
+	_, exponent := math.Frexp(max(math.Abs(stats.Min.Value), math.Abs(stats.Max.Value), 1))
+	scale, sum := math.Ldexp(1, -exponent), 0.0
+	for _, b := range s.blocks {
+		for _, value := range b.values {
+			if Finite(value) {
+				sum += value * scale
+			}
+		}
+	}
+	return min(max(sum/float64(stats.Count)/scale, stats.Min.Value), stats.Max.Value)
 }
 
 // Lapsed reports whether only gaps have followed the last finite value.

@@ -12,9 +12,9 @@ type Accompanied interface {
 }
 
 // Copy is a Source that may be one of several records of one job, such as a table
-// and an event file with the same values. Only the best of them are read.
+// and an event file with the same values. The job is one run, that of the best of them.
 type Copy interface {
-	// Standing is asked between reads. Its Job must never change.
+	// Standing is asked between reads. Its Job must never change, once it is not "".
 	Standing() Standing
 }
 
@@ -29,4 +29,9 @@ type Standing struct {
 	Reach float64
 	// Owns says that the source shows the folder to be one job's. Unless some source does, all are read.
 	Owns bool
+	// Adds says that the source is read even if it is not the best, for any metrics and launches that
+	// the best lacks. They join the best one's run, unless that is Complete.
+	Adds, Complete bool
+	// Split names the held-out data in a source that Adds only results on that, such as "eval".
+	Split string
 }

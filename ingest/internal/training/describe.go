@@ -7,5 +7,5 @@ const Kind model.Kind = "metrics"
 
 // Describe describes training runs.
 func Describe() *model.Producer {
-	return &model.Producer{Kind: Kind, Part: model.CurvesPart, Title: "training logs"}
+	return &model.Producer{Kind: Kind, Part: model.CurvesPart, Title: "training logs", Remedies: remedies}
 }

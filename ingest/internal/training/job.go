@@ -14,7 +14,9 @@ import (
 
 // The ranks of a job's records, for source.Standing. The fuller and fresher is higher.
 const (
-	RankSideFile = iota
+	// RankUnreadable is that of a file whose beginning is lost.
+	RankUnreadable = iota - 1
+	RankSideFile
 	RankEpisodes
 	RankTrainerState
 	RankEvents
@@ -40,7 +42,7 @@ func RankBesideTrainer(folder string, written time.Time, rank int) int {
 // Replace puts a log in the place of a run's, which passes on the settings found beside it.
 func Replace(out tail.Sink, log *curves.Log) {
 	out.Apply(func(r *model.Run) {
-		log.Configure(curves.BesideLog, r.Log.Settings(curves.BesideLog))
+		log.Inherit(r.Log)
 		r.Log = log
 	})
 }

@@ -16,10 +16,12 @@ type naming struct {
 	only string
 	// splitKey is the field that gave the prefix.
 	splitKey string
+	// staged says that the prefix is a stage's, which counts its own epochs too.
+	staged bool
 }
 
 func (n naming) rename(key string) string {
-	if isEpoch(key) || n.only != "" && !strings.Contains("\x00"+n.only, "\x00"+key+"\x00") {
+	if isEpoch(key) && !n.staged || n.only != "" && !strings.Contains("\x00"+n.only, "\x00"+key+"\x00") {
 		return key
 	}
 	return n.prefix + key
@@ -47,7 +49,7 @@ func (n *Names) partOf(way naming) int32 {
 
 // Rename gives a record that was read back the names that its curves have.
 func (n *Names) Rename(record jsontree.Value, span curves.Span) jsontree.Value {
-	if span.Part == 0 {
+	if n == nil || span.Part == 0 {
 		return record
 	}
 	n.mu.Lock()

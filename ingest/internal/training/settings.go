@@ -73,24 +73,27 @@ func (*Beside) Companions() []string { return settingsNames }
 
 // ReadSettings sends the settings if they have changed.
 func (b *Beside) ReadSettings(out tail.Sink) {
+	if found, changed := b.Look(out); changed {
+		out.Apply(func(r *model.Run) { r.Log.Configure(curves.BesideLog, found) })
+	}
+}
+
+// Look returns the settings, and whether they have changed. It sends only warnings.
+func (b *Beside) Look(out tail.Sink) (found jsontree.Value, changed bool) {
 	if b.folder == "" {
-		return
+		return found, false
 	}
 	info, _ := os.Stat(b.folder) // without the folder there are no settings, and nil says so
-	changed := false
 	if _, suspect := b.listed.Update(info); suspect {
 		b.find()
 	}
-	var found jsontree.Value
 	for _, file := range b.files {
 		changed = file.read(out) || changed
 		if len(found.Items) == 0 {
 			found = file.settings
 		}
 	}
-	if changed {
-		out.Apply(func(r *model.Run) { r.Log.Configure(curves.BesideLog, found) })
-	}
+	return found, changed
 }
 
 // find adds the files that have appeared.

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,6 +51,14 @@ func mostlyRepeats(records []tail.Outline, key string) bool {
 		repeated bool
 	}
 	last := map[string]lastRecord{}
+	labels := map[tail.Field]int{} // one that never recurs names a sample, and not a run or a stage
+	for _, record := range records {
+		for _, field := range record.Fields {
+			if IsLabel(field.Key) {
+				labels[field]++
+			}
+		}
+	}
 	steps, repeatedSteps, repeats := 0, 0, 0
 	for _, record := range records {
 		if !record.Whole || !record.Has(key) {
@@ -64,8 +73,8 @@ func mostlyRepeats(records []tail.Outline, key string) bool {
 				at.step = field.Number
 			case isEpoch(field.Key):
 				at.epoch = field.Number
-			case isSplitKey(field.Key):
-				shape.WriteString(field.Text + "\x00")
+			case isSplitKey(field.Key), labels[field] > 1:
+				fmt.Fprint(&shape, field.Text, field.Number, "\x00")
 			}
 		}
 		before, seen := last[shape.String()]

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -19,15 +20,17 @@ var splits = func() map[float64]string {
 	return byHash
 }()
 
-// Stepper gives flat records their true steps and names, so that none replaces another
+// stepper gives flat records their true steps and names, so that none replaces another
 // by mistake. It sees the chunks of one log in order.
-type Stepper struct {
-	// Names tells the log's Store what the Stepper has renamed.
-	Names *Names
-	// Reading is for curves.Log.Reading.
-	Reading string
+type stepper struct {
+	names   *Names
+	reading string // for curves.Log.Reading
 
 	stepKey string
+	// stageKeys are the fields whose values each have curves of their own, and stage is the latest prefix from them.
+	stageKeys []string
+	stage     string
+
 	counter epochCounter
 	// The latest training row:
 	trained bool
@@ -40,9 +43,6 @@ type Stepper struct {
 	asideFrom   float64 // the step written in the first such row
 }
 
-// NewStepper returns a Stepper for a log whose step is under a key, or is a number of ours if that is "".
-func NewStepper(stepKey string) *Stepper { return &Stepper{Names: new(Names), stepKey: stepKey} }
-
 // row is what a record says about where it belongs.
 type row struct {
 	*curves.Write
@@ -52,17 +52,17 @@ type row struct {
 	splitKey string
 }
 
-// Adjust changes the steps and keys of a chunk's writes.
-func (s *Stepper) Adjust(chunk *curves.Chunk) {
+// adjust changes the steps and keys of a chunk's writes.
+func (s *stepper) adjust(chunk *curves.Chunk, labels Labels) {
 	epochKey, splitKeys := int32(-1), []int32(nil)
 	for i, key := range chunk.Keys {
 		if key.Parent < 0 && isEpoch(key.Name) {
 			epochKey = int32(i)
-		} else if key.Parent < 0 && isSplitKey(key.Name) {
+		} else if key.Parent < 0 && isSplitKey(key.Name) && !slices.Contains(s.stageKeys, key.Name) {
 			splitKeys = append(splitKeys, int32(i))
 		}
 	}
-	rename := renamer{chunk: chunk, names: s.Names}
+	rename := renamer{chunk: chunk, names: s.names}
 	var training []curves.Cell // of the latest training row, until its keys are needed
 	from := int32(0)
 	for i := range chunk.Writes {
@@ -72,24 +72,32 @@ func (s *Stepper) Adjust(chunk *curves.Chunk) {
 		if epochKey >= 0 || splitKeys != nil {
 			r.describe(chunk, epochKey, splitKeys)
 		}
+		stage := labels.prefix(chunk, r.cells, s.stageKeys)
+		if stage != "" && stage != s.stage && r.Step < s.counter.written {
+			s.counter, s.trained = epochCounter{}, false
+		}
+		s.stage = cmp.Or(stage, s.stage)
 		if r.split == "" && s.trained && r.Step < s.counter.written && training != nil {
 			s.keys = topKeys(chunk, training)
 		}
 		switch {
 		case r.split != "" && !strings.HasPrefix(r.split, "train"):
 			s.placeSplit(r)
-		case r.split == "" && s.isValidationInEpochs(chunk, r):
+		case r.split == "" && stage == "" && s.isValidationInEpochs(chunk, r):
 			s.validations++
 			r.Step = s.step
 			shared := slices.DeleteFunc(topKeys(chunk, r.cells), func(key string) bool { return !slices.Contains(s.keys, key) })
 			rename.apply(r, naming{prefix: "val/", only: strings.Join(shared, "\x00") + "\x00"})
-			s.Reading = "validation rows count in epochs, and stand at the training step before them"
+			s.reading = "validation rows count in epochs, and stand at the training step before them"
 		default:
 			s.train(r)
 			training = r.cells
 		}
-		if r.split != "" {
-			rename.apply(r, naming{prefix: r.split + "/", splitKey: r.splitKey})
+		switch {
+		case r.split != "":
+			rename.apply(r, naming{prefix: stage + r.split + "/", splitKey: r.splitKey, staged: stage != ""})
+		case stage != "":
+			rename.apply(r, naming{prefix: stage, splitKey: s.stageKeys[0], staged: true})
 		}
 	}
 	if training != nil {
@@ -118,18 +126,21 @@ func topKeys(chunk *curves.Chunk, cells []curves.Cell) (keys []string) {
 	return keys
 }
 
-func (s *Stepper) train(r row) {
+func (s *stepper) train(r row) {
 	restarted := s.counter.offsets != nil
 	r.Step = s.counter.running(r.Step, r.epoch)
 	if !restarted && s.counter.offsets != nil {
-		s.Reading = `"` + s.stepKey + `" starts again in each epoch, and is counted on`
+		s.reading = `"` + s.stepKey + `" starts again in each epoch, and is counted on`
+	}
+	if r.Step < s.step { // another launch counts its validations afresh
+		s.validations = 0
 	}
 	s.trained, s.aside = true, ""
 	s.step, s.epoch = r.Step, r.epoch
 }
 
 // placeSplit moves a validation row that has a count of its own to the training step that it follows.
-func (s *Stepper) placeSplit(r row) {
+func (s *stepper) placeSplit(r row) {
 	countsBatches := s.counter.offsets != nil || s.stepKey == "iter" && r.splitKey == "mode" && !math.IsNaN(r.epoch)
 	countsEpochs := r.Step < s.step && r.Step == r.epoch
 	if !s.trained || !countsBatches && !countsEpochs {
@@ -142,7 +153,7 @@ func (s *Stepper) placeSplit(r row) {
 }
 
 // isValidationInEpochs recognises a row with keys of its own, whose step is the number of an epoch.
-func (s *Stepper) isValidationInEpochs(chunk *curves.Chunk, r row) bool {
+func (s *stepper) isValidationInEpochs(chunk *curves.Chunk, r row) bool {
 	if !s.trained || r.Step >= s.counter.written || r.epoch > s.epoch {
 		return false
 	}

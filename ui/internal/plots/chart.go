@@ -21,6 +21,8 @@ type Member struct {
 	Panels []*curves.Panel
 	// Log is set for a metric log, which has other axes and records.
 	Log *curves.Log
+	// OtherStarts of that log are drawn pale behind it, if it is alone on a chart.
+	OtherStarts []*curves.Log
 	// Shares is true if the values are ratios of counts, whose many digits say nothing.
 	Shares bool
 	// Scattered is true if each point is a program of its own, which no line should join to the next.
@@ -39,6 +41,13 @@ func MemberOf(run *model.Run, start *lineage.Start) Member {
 		member.Totals = TotalsOf(start)
 	}
 	return member
+}
+
+// MemberOfLog returns the curves of one start of a run's log.
+func MemberOfLog(run *model.Run, start *curves.Log) Member {
+	const mostOthers = 12 // more would be one wall
+	others := slices.DeleteFunc(slices.Clone(run.Log.Starts()), func(other *curves.Log) bool { return other == start })
+	return Member{Panels: start.Panels(), Log: start, OtherStarts: others[max(len(others)-mostOthers, 0):]}
 }
 
 // TotalsOf returns a member's Totals, which are worked out when first asked for.
@@ -60,7 +69,11 @@ func (l Line) Glyph() rune { return rune("*x#%=&$+"[l.Colour%8]) }
 type Chart struct {
 	Name  string
 	Shape curves.Shape
-	parts []part
+	// Across names the metric that it is drawn against in place of the step, as its writer asked; or is "".
+	// It is still read by step.
+	Across string
+	parts  []part
+	pale   []track // the other starts of a log that is alone
 }
 
 type part struct {
@@ -99,6 +112,12 @@ func NewChart(lines []Line, name, axisName string, find func(Member, string) *cu
 		if p.tracks != nil {
 			c.parts = append(c.parts, p)
 		}
+	}
+	if len(lines) == 1 && len(lines[0].Members) == 1 && c.Shape == curves.Curve && !c.Empty() {
+		c.pale = otherStarts(lines[0].Members[0], name, axisName)
+	}
+	if axisName == "" && c.pale == nil {
+		c.Across = c.recordedAxis()
 	}
 	return c
 }
@@ -193,6 +212,11 @@ func Extent(lines []Line, axisName string) charts.Range {
 			axis, ok := member.axis(axisName)
 			if ok && member.Log != nil {
 				cover(axis, member.Log.Steps())
+				for _, other := range member.OtherStarts {
+					if axis, ok := other.Axis(axisName); ok && len(lines) == 1 && len(line.Members) == 1 {
+						cover(axis, other.Steps())
+					}
+				}
 			} else if ok {
 				for _, panel := range member.Panels {
 					cover(axis, panel.Series)

@@ -25,6 +25,7 @@ type drawing struct {
 
 // Draw plots the chart over a range of X. The cost of a line depends on the width, not on the number of points.
 func (c Chart) Draw(width, height int, view charts.Range, look Look) *charts.Picture {
+	c, view = c.framed(view, view)
 	return c.begin(width, height, view, look).advance(func() bool { return true })
 }
 
@@ -45,7 +46,29 @@ func (c Chart) begin(width, height int, view charts.Range, look Look) *drawing {
 		}
 	}
 	d.columns[len(d.columns)-1] = view.Max
+	for _, t := range c.pale {
+		d.addPale(t, c.parts[0].tracks[0])
+	}
 	return d
+}
+
+// addPale draws another start behind the one that is shown. One that blew up does not set the scale.
+func (d *drawing) addPale(t, shown track) {
+	const farOff = 100
+	size := func(t track) float64 {
+		return max(math.Abs(t.Series.Stats().Min.Value), math.Abs(t.Series.Stats().Max.Value))
+	}
+	edges := t.edges(d.columns)
+	layer := charts.Layer{Ink: kit.Ink(theme.Muted), Glyph: '.', Backdrop: true, Unfitted: size(t) > farOff*size(shown) && size(shown) > 0}
+	switch {
+	case d.smoothing > 0:
+		layer.Points = t.place(t.Series.Smooth(edges, d.smoothing))
+	case t.count(edges[0], edges[len(edges)-1]) > densePoints*len(edges):
+		layer.Points, _, _ = part{tracks: []track{t}}.mean(edges, 0, true)
+	default:
+		layer.Points = t.place(t.Series.Reduce(edges))
+	}
+	d.plot.Layers = append(d.plot.Layers, layer)
 }
 
 // advance adds lines for as long as there is time, and returns the picture once all are in.

@@ -1,12 +1,10 @@
 package plots
 
 import (
-	"math"
 	"slices"
 	"time"
 
 	"evoscope/charts"
-	"evoscope/model/curves"
 	"evoscope/model/series"
 )
 
@@ -45,28 +43,10 @@ func (p *Pane) sources(c Chart) (sources []stamp) {
 			sources = append(sources, stamp{t.Series, version, part.Colour, p.whole})
 		}
 	}
+	for _, t := range c.pale {
+		sources = append(sources, stamp{series: t.Series, version: t.Series.Version()})
+	}
 	return sources
-}
-
-// viewOf returns the range of X to draw. Each TensorBoard tag has steps of its own, so one
-// that counts epochs among others that count batches gets its own range, until the user zooms.
-func (p *Pane) viewOf(c Chart) charts.Range {
-	const fewTimes = 5
-	view := p.look.View(p.whole)
-	own := charts.Range{Min: math.Inf(1), Max: math.Inf(-1)}
-	for _, part := range c.parts {
-		for _, t := range part.tracks {
-			if t.log == nil || t.log.Repeats != curves.ResumedByKey {
-				return view
-			}
-			from, to := t.axis.Extent(t.Series)
-			own = charts.Range{Min: min(own.Min, from), Max: max(own.Max, to)}
-		}
-	}
-	if view == p.whole && own.Min < own.Max && fewTimes*(own.Max-view.Min) < view.Max-view.Min {
-		return own
-	}
-	return view
 }
 
 // draw returns a chart's picture, drawing it again only if something has changed. Past
@@ -85,7 +65,8 @@ func (p *Pane) draw(c Chart, width, height int, deadline time.Time) *charts.Pict
 	// New data does not restart a drawing, or under a steady stream none would finish.
 	stale := !slices.Equal(last.sources, sources)
 	if last.framing != now || stale && last.drawing == nil {
-		last.drawing, last.framing, last.sources, stale = c.begin(width, height, p.viewOf(c), now.look), now, sources, false
+		framed, view := c.framed(p.whole, p.look.View(p.whole))
+		last.drawing, last.framing, last.sources, stale = framed.begin(width, height, view, now.look), now, sources, false
 	}
 	if last.drawing != nil {
 		if done := last.drawing.advance(func() bool { return time.Now().Before(deadline) }); done != nil {

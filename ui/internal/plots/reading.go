@@ -3,7 +3,6 @@ package plots
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"evoscope/model/curves"
 	"evoscope/model/format"
@@ -87,6 +86,7 @@ func (c Chart) Read(x float64) []Reading {
 		if len(p.tracks) > 1 && math.IsInf(x, 1) {
 			r = p.last(r)
 		}
+		c.placeAcross(&r, p.tracks[0])
 		readings = append(readings, r)
 	}
 	return readings
@@ -182,8 +182,8 @@ func (r Reading) value(write func(float64) string) string {
 
 // exactSingle writes a number that was logged as a float32 with the digits that it had: 0.1, and not 0.10000000149.
 func exactSingle(f float64) string {
-	if float64(float32(f)) == f && f != math.Trunc(f) {
-		f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 32), 64) // it was just written
+	if f != math.Trunc(f) {
+		f = curves.Shortest(f)
 	}
 	return format.Exact(f)
 }

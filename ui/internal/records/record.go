@@ -18,6 +18,7 @@ import (
 
 type pageKey struct {
 	log    *curves.Log
+	starts int // a new one takes the current log's place
 	step   float64
 	writes int
 }
@@ -44,7 +45,11 @@ func (v *View) recordPanes() (merged, writes *doc.Pane) {
 	// One subject for all steps keeps the reader's place while they step through.
 	merged = doc.NewPane(v.env, func(int) (text.Line, *doc.Document, string) {
 		entry, p := v.page()
-		return kit.Title("Merged record", v.run.StepName()+" "+format.Step(entry.Step)), p.merged, "merged"
+		title := "Record"
+		if len(entry.Spans) > 1 {
+			title = "Merged record"
+		}
+		return kit.Title(title, v.log().StepName()+" "+format.Step(entry.Step)), p.merged, "merged"
 	})
 	writes = doc.NewPane(v.env, func(int) (text.Line, *doc.Document, string) {
 		entry, p := v.page()
@@ -58,12 +63,12 @@ func (v *View) page() (curves.Entry, page) {
 	if !ok {
 		return entry, page{merged: doc.Nothing(""), writes: doc.Nothing("")}
 	}
-	store := v.run.Log.Store
+	store := v.log().Store
 	var loaded []jsontree.Value // a further write to the step on the screen is all that must be read
-	if shown := v.shown; shown.log == v.run.Log && shown.step == entry.Step && isPrefix(shown.spans, entry.Spans) {
+	if shown := v.shown; shown.log == v.log() && shown.step == entry.Step && isPrefix(shown.spans, entry.Spans) {
 		loaded = shown.page.loaded
 	}
-	p, ready := v.pages.Get(v.env.Tasks, pageKey{v.run.Log, entry.Step, len(entry.Spans)}, func(context.Context) page {
+	p, ready := v.pages.Get(v.env.Tasks, pageKey{v.log(), len(v.run.Log.Starts()), entry.Step, len(entry.Spans)}, func(context.Context) page {
 		writes, err := store.Load(entry.Spans[len(loaded):])
 		if err != nil {
 			return page{merged: doc.Nothing(err.Error()), writes: doc.Nothing("")}
@@ -72,8 +77,8 @@ func (v *View) page() (curves.Entry, page) {
 	})
 	switch {
 	case ready:
-		v.shown = shownPage{v.run.Log, entry.Step, entry.Spans, p}
-	case v.shown.log != v.run.Log || v.shown.step != entry.Step: // never another step's numbers under this one's title
+		v.shown = shownPage{v.log(), entry.Step, entry.Spans, p}
+	case v.shown.log != v.log() || v.shown.step != entry.Step: // never another step's numbers under this one's title
 		return entry, page{merged: doc.Nothing("Loading…"), writes: doc.Nothing("")}
 	}
 	return entry, v.shown.page
@@ -85,14 +90,14 @@ const mostWrites = 100
 func newPage(entry curves.Entry, writes []jsontree.Value) page {
 	corrections := map[string][]curves.Correction{}
 	// The writes that are not listed count as one.
-	first := max(len(writes)-mostWrites, 0)
-	listed := slices.Concat([]jsontree.Value{curves.Merge(writes[:first])}, writes[first:])
+	first, standing := max(len(writes)-mostWrites, 0), entry.Standing(writes)
+	listed := slices.Concat([]jsontree.Value{curves.Merge(standing[:first])}, standing[first:])
 	for _, c := range curves.Corrections(listed) {
 		c.Write += first - 1
 		corrections[c.Name] = append(corrections[c.Name], c)
 	}
 	was := func(c curves.Correction) text.Line { return text.New(theme.Warn, "was "+c.Old.String()).Clip(60) }
-	record := curves.Merge(listed)
+	record := entry.Record(writes)
 	p := page{
 		loaded: writes,
 		merged: &doc.Document{Plain: record.Indented() + "\n", File: "record.json", Prose: true, Empty: "The record is empty."},

@@ -17,7 +17,7 @@ type stepsPane struct {
 
 func (s *stepsPane) refresh() {
 	entry, _ := s.entry()
-	s.list.Place(s.index(), s.run.Log.Steps().Len(), entry.Step == s.shown)
+	s.list.Place(s.index(), s.log().Steps().Len(), entry.Step == s.shown)
 	s.shown = entry.Step
 }
 
@@ -40,7 +40,7 @@ func (s *stepsPane) Click(_, y int) {
 
 func (s *stepsPane) Draw(width, height int, _ bool) kit.Frame {
 	s.refresh()
-	log := s.run.Log
+	log := s.log()
 	count := log.Steps().Len()
 	frame := kit.Frame{Title: kit.Title("Steps", format.Count(count))}
 	if count == 0 {
@@ -61,7 +61,7 @@ func (s *stepsPane) Draw(width, height int, _ bool) kit.Frame {
 		if entry.Corrected {
 			line = line.Add(theme.Warn, " corrected")
 		}
-		if entry.Step > log.Reached() {
+		if entry.Step > log.Reached() && len(entry.Spans) > 0 {
 			line = line.Add(theme.Warn, " earlier launch")
 		} else if entry.Late {
 			line = line.Add(theme.Muted, " late")

@@ -2,6 +2,8 @@
 package records
 
 import (
+	"slices"
+
 	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/model/curves"
@@ -16,8 +18,11 @@ import (
 type View struct {
 	env     *kit.Env
 	run     *model.Run
+	start   int // the chosen one, or 0 to go with the current
 	cursor  plots.Cursor
 	deck    kit.Deck
+	records *kit.Screen
+	writes  kit.Pane
 	pages   kit.Loader[pageKey, page]
 	shown   shownPage
 	ordered kit.Memo[orderKey, []*curves.Panel]
@@ -26,28 +31,36 @@ type View struct {
 
 // New returns the view of a metric log.
 func New(env *kit.Env, run *model.Run) kit.View {
-	v := &View{env: env, run: run, pages: kit.Loader[pageKey, page]{Keep: 8}}
+	v := &View{env: env, run: run, start: max(env.Selection.Start, 0), pages: kit.Loader[pageKey, page]{Keep: 8}}
 	charts := plots.NewPane(env, func() plots.Source {
-		return plots.Source{
-			Lines:    []plots.Line{{Members: []plots.Member{{Panels: v.panels(), Log: run.Log}}}},
-			StepName: run.StepName(), Empty: v.waiting(),
+		member := plots.MemberOfLog(run, v.log())
+		member.Panels = v.panels()
+		source := plots.Source{Lines: []plots.Line{{Members: []plots.Member{member}}}, StepName: v.log().StepName(), Empty: v.waiting()}
+		if len(member.OtherStarts) > 0 {
+			source.Note = "other starts are pale"
 		}
+		return source
 	})
 	charts.Cursor = &v.cursor
 	merged, writes := v.recordPanes()
+	v.writes = writes
+	v.records = &kit.Screen{
+		Name: "Records", Panes: []kit.Pane{&stepsPane{View: v}, merged}, Layout: v.recordsLayout,
+		Shared: []kit.Handler{keys{v}, kit.Remote(merged, keymap.Reading)},
+	}
 	v.deck.Screens = []*kit.Screen{
 		{Name: "Curves", Panes: []kit.Pane{charts}, Shared: []kit.Handler{headlineKeys{v}}},
-		{
-			Name: "Records", Panes: []kit.Pane{&stepsPane{View: v}, merged, writes}, Layout: recordsLayout,
-			Shared: []kit.Handler{keys{v}, kit.Remote(merged, keymap.Reading)},
-		},
+		v.records,
 		{Name: "Config", Panes: []kit.Pane{doc.NewPane(env, v.header)}},
 	}
 	return v
 }
 
-func recordsLayout(area kit.Rect) []kit.Rect {
+func (v *View) recordsLayout(area kit.Rect) []kit.Rect {
 	steps, rest := area.Left(kit.Clamp(area.Width/5, 28, 40))
+	if !slices.Contains(v.records.Panes, v.writes) {
+		return []kit.Rect{steps, rest}
+	}
 	merged, writes := rest.Top(area.Height / 2)
 	if area.Width >= 116 {
 		merged, writes = rest.Left(rest.Width / 2)
@@ -59,14 +72,17 @@ func (v *View) waiting() string {
 	switch {
 	case v.env.Loading:
 		return "Reading…"
-	case v.run.Log.Writes() > 0:
+	case v.log().Writes() > 0:
 		return "The records hold no numbers to draw. The Records screen shows what they do hold."
 	}
 	return "No records yet. They appear here as soon as they are written."
 }
 
 func (v *View) header(int) (text.Line, *doc.Document, string) {
-	header := v.run.Log.Header
+	header := v.log().Header
+	if len(header.Items) == 0 {
+		header = v.run.Log.Header
+	}
 	var identity *jsontree.Value
 	if len(header.Items) > 0 {
 		identity = &header.Items[0]
@@ -79,8 +95,20 @@ func (v *View) header(int) (text.Line, *doc.Document, string) {
 	}), "config"
 }
 
-// Deck implements kit.View.
-func (v *View) Deck() *kit.Deck { return &v.deck }
+// Deck implements kit.View. It leaves out the raw writes of a step that was written once, since they are its record.
+func (v *View) Deck() *kit.Deck {
+	const always = 2
+	screen := v.records
+	if entry, _ := v.entry(); len(entry.Spans) > 1 {
+		screen.Panes = append(screen.Panes[:always], v.writes)
+		return &v.deck
+	}
+	if screen.Focused() == v.writes {
+		screen.Focus(screen.Panes[always-1])
+	}
+	screen.Panes = screen.Panes[:always]
+	return &v.deck
+}
 
 // Refresh implements kit.View. The cursor is a step, so there is nothing to look up again.
 func (*View) Refresh() {}
@@ -95,8 +123,6 @@ func (v *View) Do(action keymap.Action) bool {
 		v.cursor.Placed = false
 	case action == keymap.Follow:
 		v.moveTo(v.index())
-	case action == keymap.ShowAlert:
-		return v.showDivergence()
 	case action == keymap.Export:
 		args := []string{"records", v.run.Path}
 		v.env.Export([]kit.ExportChoice{{Label: "the merged records", Args: args, File: "records"}, kit.ReportChoice(v.run.Path)})
@@ -106,19 +132,9 @@ func (v *View) Do(action keymap.Action) bool {
 	return true
 }
 
-// showDivergence puts the cursor on the step at which the run diverged, if it has.
-func (v *View) showDivergence() bool {
-	divergence, diverged := v.run.Log.Diverged(v.env.Selection.Headline(v.run))
-	if diverged {
-		v.cursor = plots.Cursor{Placed: true, Step: divergence.Step}
-		v.env.Tell(divergence.Metric + " is not finite from here on; the Records screen shows what was written")
-	}
-	return diverged
-}
-
 // index returns the cursor's place among the steps, or -1 if there are none.
 func (v *View) index() int {
-	steps := v.run.Log.Steps()
+	steps := v.log().Steps()
 	if nearest, ok := steps.Nearest(v.cursor.Step); ok && v.cursor.Placed {
 		return steps.Search(nearest.Step)
 	}
@@ -126,14 +142,14 @@ func (v *View) index() int {
 }
 
 func (v *View) moveTo(index int) {
-	if steps := v.run.Log.Steps(); index >= 0 && index < steps.Len() {
+	if steps := v.log().Steps(); index >= 0 && index < steps.Len() {
 		v.cursor = plots.Cursor{Placed: true, Step: steps.At(index).Step}
 	}
 }
 
 func (v *View) entry() (curves.Entry, bool) {
 	if index := v.index(); index >= 0 {
-		return v.run.Log.Entry(index), true
+		return v.log().Entry(index), true
 	}
 	return curves.Entry{}, false
 }
@@ -144,11 +160,11 @@ type keys struct{ *View }
 func (keys) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Records} }
 
 func (k keys) Do(action keymap.Action) bool {
-	corrections := k.run.Log.Corrections()
+	corrections := k.log().Corrections()
 	entry, _ := k.entry()
 	switch n := corrections.Len(); {
 	case action == keymap.GoTo:
-		plots.AskStep(k.env, k.run.StepName(), func(step float64) {
+		plots.AskStep(k.env, k.log().StepName(), func(step float64) {
 			k.cursor = plots.Cursor{Placed: true, Step: step}
 			k.moveTo(k.index())
 		})

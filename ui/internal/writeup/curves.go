@@ -1,6 +1,7 @@
 package writeup
 
 import (
+	"cmp"
 	"slices"
 
 	"evoscope/charts"
@@ -19,8 +20,8 @@ const (
 
 // curveChart draws one metric of some lines, as the screen does.
 func curveChart(lines []plots.Line, metric, stepName string, width int) page.Chart {
-	plot := plots.NewChart(lines, metric, "", plots.Find).Plot(width, plots.Extent(lines, ""))
-	return page.Chart{Title: metric, XName: stepName, Plot: plot}
+	chart := plots.NewChart(lines, metric, "", plots.Find)
+	return page.Chart{Title: metric, XName: cmp.Or(chart.Across, stepName), Plot: chart.Plot(width, plots.Extent(lines, ""))}
 }
 
 // withLegend names the lines that have a metric.

@@ -1,7 +1,9 @@
 package writeup
 
 import (
+	"fmt"
 	"math"
+	"strconv"
 
 	"evoscope/model"
 	"evoscope/model/format"
@@ -22,13 +24,19 @@ func (w *writer) fillLog(c *page.Chapter, run *model.Run, r report.Report) {
 	if !math.IsNaN(log.LastStep) {
 		extent += ", up to " + log.StepName + " " + format.Step(log.LastStep)
 	}
+	if name := log.StartName(); name != "" {
+		c.Byline = c.Byline.Add(theme.Plain, " · "+name)
+	}
 	c.Verdict = []text.Line{logResult(log), statusLine(r), text.New(theme.Plain, extent)}
-	lines := []plots.Line{{Members: []plots.Member{plots.MemberOf(run, nil)}}}
+	lines := []plots.Line{{Members: []plots.Member{plots.MemberOfLog(run, log.Of)}}}
 	if log.Headline != nil {
 		chart := curveChart(lines, log.Headline.Name, log.StepName, wide)
 		blocks := []page.Block{chart}
 		if hasBand(chart) {
 			blocks = append(blocks, page.Note("The band runs from the lowest value to the highest."))
+		}
+		if len(log.Starts) > 1 {
+			blocks = append(blocks, page.Note("The pale lines are the other starts: launches that began again from the first step."))
 		}
 		for _, remark := range []string{log.Reading, log.Resume()} {
 			if remark != "" {
@@ -37,6 +45,7 @@ func (w *writer) fillLog(c *page.Chapter, run *model.Run, r report.Report) {
 		}
 		c.Add("Headline", blocks...)
 	}
+	c.Add("Starts", w.logStartTable(log)...)
 	c.Add("Other curves", w.gallery(lines, log.Goal.Metric, log.StepName)...)
 	c.Add("Metrics", w.metricTable(log)...)
 }
@@ -45,29 +54,46 @@ func logResult(log *report.Log) text.Line {
 	if log.Headline == nil || log.Headline.Series.Stats().Count == 0 {
 		return text.New(theme.Plain, "No metric has a number")
 	}
-	stats := log.Headline.Series.Stats()
-	best := stats.Max
-	if log.Goal.Lower {
-		best = stats.Min
-	}
-	return text.New(theme.Plain, log.Goal.String()+": last ").
+	line := text.New(theme.Plain, log.Goal.Metric+", "+log.Direction()+": last ").
 		Then("", plots.Last(log.Headline.Series, theme.Best|theme.Bold)).
-		Add(theme.Plain, ", best "+pointText(best, log.StepName))
+		Add(theme.Plain, ", best "+pointText(log.Best, log.StepName))
+	if best := log.BestStart(); best != log.Start {
+		line = line.Add(theme.Plain, fmt.Sprintf("; start %d reached %s", best, format.Short(log.Starts[best-1].Best.Value)))
+	}
+	return line
 }
 
 func pointText(p series.Point, stepName string) string {
 	return format.Short(p.Value) + " at " + stepName + " " + format.Step(p.Step)
 }
 
+func (w *writer) logStartTable(log *report.Log) []page.Block {
+	if len(log.Starts) < 2 {
+		return nil
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, "start", "steps", "last", "best")}
+	for i, start := range firstOf(w, log.Starts, w.room.rows, "start", inJSON) {
+		last, best := "", ""
+		if !math.IsNaN(start.Last) {
+			last, best = format.Short(start.Last), pointText(start.Best, log.StepName)
+		}
+		rows = append(rows, text.Cells(theme.Plain, strconv.Itoa(i+1), format.Count(start.Steps), last, best))
+	}
+	return []page.Block{page.Table{Align: "lrrl", Rows: rows}}
+}
+
 func (w *writer) metricTable(log *report.Log) []page.Block {
-	rows := [][]text.Line{text.Cells(theme.Muted, "metric", "last", "min", "max", "count")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "metric", "last", "at best", "mean", "min", "max", "count")}
 	for _, panel := range firstOf(w, log.Curves, w.room.rows, "metric", inJSON) {
-		stats := panel.Series.Stats()
-		row := []text.Line{cell(panel.Name), plots.Last(panel.Series, theme.Plain)}
-		rows = append(rows, append(row, text.Cells(theme.Plain, format.Short(stats.Min.Value), format.Short(stats.Max.Value), format.Count(stats.Count))...))
+		stats, atBest := panel.Series.Stats(), ""
+		if value, ok := log.AtBest(panel.Series); ok {
+			atBest = format.Short(value)
+		}
+		numbers := text.Cells(theme.Plain, atBest, format.Short(panel.Series.Mean()), format.Short(stats.Min.Value), format.Short(stats.Max.Value), format.Count(stats.Count))
+		rows = append(rows, append([]text.Line{cell(panel.Name), plots.Last(panel.Series, theme.Plain)}, numbers...))
 	}
 	if len(rows) == 1 {
 		return nil
 	}
-	return []page.Block{page.Table{Align: "lrrrr", Rows: rows}}
+	return []page.Block{page.Table{Align: "lrrrrrr", Rows: rows}}
 }

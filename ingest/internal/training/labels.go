@@ -1,0 +1,126 @@
+package training
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"evoscope/model/curves"
+	"evoscope/model/secret"
+)
+
+// Where the steps go back as one of these columns changes, each value is a run, or has curves of its own.
+var (
+	runColumns = strings.Fields("fold kfold cv_fold fold_id fold_idx seed random_seed trial trial_number run run_id run_name repeat rep " +
+		"method model model_name algorithm algo agent optimizer experiment variant")
+	stageColumns = strings.Fields("stage phase mode split subset dataset task env")
+)
+
+// IsLabel reports whether the values under a key may name a run or a stage.
+func IsLabel(key string) bool {
+	name := plainKey(key)
+	return slices.Contains(runColumns, name) || slices.Contains(stageColumns, name)
+}
+
+func plainKey(key string) string { return strings.ReplaceAll(strings.ToLower(key), " ", "_") }
+
+// Labels are the texts of a chunk's labels, by their Hash. The zero value is empty.
+type Labels map[float64]string
+
+// Note keeps a text, and returns its Hash.
+func (l *Labels) Note(raw []byte) float64 {
+	const longest = 80
+	hash := Hash(raw)
+	if _, known := (*l)[hash]; known {
+		return hash
+	}
+	if *l == nil {
+		*l = Labels{}
+	}
+	text := []rune(secret.MaskText(string(raw)))
+	(*l)[hash] = string(text[:min(len(text), longest)])
+	return hash
+}
+
+// textOf returns a label as it is written, or "" for a gap.
+func (l Labels) textOf(cell curves.Cell) string {
+	switch {
+	case cell.Kind == curves.Text:
+		return l[cell.Value]
+	case cell.Kind == curves.Number && !math.IsNaN(cell.Value):
+		return strconv.FormatFloat(cell.Value, 'f', -1, 64)
+	}
+	return ""
+}
+
+// cellUnder returns a record's cell under a key of its top level.
+func cellUnder(chunk *curves.Chunk, cells []curves.Cell, name string) (curves.Cell, bool) {
+	i := slices.IndexFunc(cells, func(cell curves.Cell) bool { return chunk.Keys[cell.Key] == curves.Key{Parent: -1, Name: name} })
+	if i < 0 {
+		return curves.Cell{}, false
+	}
+	return cells[i], true
+}
+
+// prefix returns what a record's stages put before its keys, such as "pretrain/" or "stage2/".
+func (l Labels) prefix(chunk *curves.Chunk, cells []curves.Cell, stageKeys []string) (prefix string) {
+	for _, key := range stageKeys {
+		cell, found := cellUnder(chunk, cells, key)
+		switch text := l.textOf(cell); {
+		case !found || text == "":
+		case cell.Kind == curves.Number:
+			prefix += key + text + "/"
+		default:
+			prefix += text + "/"
+		}
+	}
+	return prefix
+}
+
+// labelWatch finds the labels that divide a file: those that change where its steps do not go on.
+type labelWatch map[string]*labelled
+
+// labelled is the last record that had a label.
+type labelled struct {
+	value, step, epoch float64
+	// drifts says that it has changed while the steps went on, so that it describes a step and not a block.
+	drifts bool
+}
+
+// dividing returns the labels that a chunk shows to divide the file, other than those known to.
+func (w labelWatch) dividing(chunk *curves.Chunk, known []string) (found []string) {
+	var watched []string
+	for _, key := range chunk.Keys {
+		if key.Parent < 0 && IsLabel(key.Name) && !slices.Contains(known, key.Name) {
+			watched = append(watched, key.Name)
+		}
+	}
+	for i := 0; i < len(chunk.Writes) && watched != nil && found == nil; i++ {
+		cells := chunk.CellsOf(i)
+		now := labelled{step: chunk.Writes[i].Step}
+		if at := slices.IndexFunc(cells, func(cell curves.Cell) bool { return isEpoch(chunk.Keys[cell.Key].Name) }); at >= 0 {
+			now.epoch = cells[at].Value
+		}
+		for _, name := range watched {
+			cell, has := cellUnder(chunk, cells, name)
+			isSplit := cell.Kind == curves.Text && isSplitKey(name) && splits[cell.Value] != "" // which has curves of its own anyway
+			if now.value = cell.Value; has && !isSplit && !math.IsNaN(cell.Value) && w.divides(name, now) {
+				found = append(found, name)
+			}
+		}
+	}
+	return found
+}
+
+func (w labelWatch) divides(name string, now labelled) bool {
+	last := w[name]
+	if last == nil {
+		w[name] = &now
+		return false
+	}
+	changed := now.value != last.value
+	now.drifts = last.drifts || changed && (now.step > last.step || now.epoch > last.epoch)
+	*last = now
+	return changed && !now.drifts
+}
