@@ -9,21 +9,21 @@ import (
 	"evoscope/model/metricname"
 )
 
-// RankBy says which value of a curve ranks a run. The zero value is ByLast.
+// RankBy says which value of a curve ranks a run. The zero value is ByTail.
 type RankBy uint8
 
 // The values that can rank a run.
 const (
-	ByLast RankBy = iota
-	ByBest
 	// ByTail is the mean of the last tenth.
-	ByTail
+	ByTail RankBy = iota
+	ByLast
+	ByBest
 	// ByCommonStep is the value at the highest step that all runs have reached.
 	ByCommonStep
 )
 
 // String returns the value of --rank.
-func (r RankBy) String() string { return [...]string{"last", "best", "tail", "common"}[r] }
+func (r RankBy) String() string { return [...]string{"tail", "last", "best", "common"}[r] }
 
 // Goal is a curve and the way that it should go.
 type Goal struct {
