@@ -45,6 +45,7 @@ var Kinds = []Kind{
 	treeKind(Trajectories, "trajectory", "a path from a root to a leaf, with its transitions", "failure-reward"),
 	treeKind(Chat, "chat", "a prompt and its response, as messages", "failure-reward", "include-roots"),
 	treeKind(Pairs, "pair", "a better and a worse response to one prompt, for DPO", "failure-reward", "pair-by"),
+	runsKind,
 }
 
 // FilterFlags choose programs and attempts.

@@ -99,7 +99,7 @@ func TestNumbersInQuotes(t *testing.T) {
 		`{"step": 2, "data": {"loss": "NaN", "commit": "abc9", "hash": "007"}}`,
 	)
 	out, report := write(t, sources, export.Options{What: export.Records})
-	equal(t, "JSONL", out, `{"step":1,"data":{"loss":-2.50,"list":[1,2],"commit":1234,"hash":"12e4567"}}
+	equal(t, "JSONL", out, `{"step":1,"data":{"loss":-2.50,"list":[1,2],"commit":"1234","hash":"12e4567"}}
 {"step":2,"data":{"loss":null,"commit":"abc9","hash":"007"}}
 `)
 	equal(t, "non-finite", report.NonFinite, 1)

@@ -55,6 +55,9 @@ func (j Journal) masked() Journal {
 	j.Rejections = maskedFailures(j.Rejections)
 	j.Ending.Reason = secret.MaskText(j.Ending.Reason)
 	j.LastError.Text = secret.MaskText(j.LastError.Text)
+	j.CostScope = secret.MaskText(j.CostScope)
+	j.Ranking.Metric = secret.MaskText(j.Ranking.Metric)
+	j.Refusal = secret.MaskText(j.Refusal)
 	j.Settings = secret.Masked(j.Settings)
 	j.Calls = slices.Clone(j.Calls)
 	for i, call := range j.Calls {
