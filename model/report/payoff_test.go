@@ -44,7 +44,7 @@ func TestSuspicion(t *testing.T) {
 		{"a loss turned round", "loss=-5 size=1", "loss=-2 size=1", ""},
 		{"an aim not yet reached", "combined_score=1 success=0", "combined_score=2 success=0", ""},
 		{"no longer correct", "combined_score=1 correctness=1", "combined_score=2 correctness=0", "the best, #1, has correctness = 0; the best that passed is seed, 1.0000"},
-		{"invalid from the start", "combined_score=1 valid=0", "combined_score=2 valid=0", "the best, #1, has valid = 0"},
+		{"a metric that no program passes", "combined_score=1 valid=0", "combined_score=2 valid=0", ""},
 		{"failed stage", "combined_score=1", "combined_score=2 stage2_passed=0", "the best, #1, failed its evaluation (failed at stage 2); the best that passed is seed, 1.0000"},
 		{"faults drive the mean", "accuracy=0.5 numErrors=3", "accuracy=0.6 numErrors=40",
 			"the mean rose mostly because numErrors (3 → 40) did, where lower looks better; try --score numErrors --minimize"},
