@@ -20,6 +20,9 @@ const (
 	Unscored    Fate = "not scored"
 )
 
+// Fates are in the order in which they deserve a look.
+var Fates = []Fate{Lost, NeverSolved, Sometimes, Solved, Unscored}
+
 // History is one prompt through training. Its Tally is of all its rewards.
 type History struct {
 	Tally
@@ -97,11 +100,40 @@ func (h *History) fateBy(passMark float64) Fate {
 	return fate
 }
 
+// Fates counts the prompts by fate.
+func (s *Split) Fates() map[Fate]int {
+	counts := map[Fate]int{}
+	for _, h := range s.Histories() {
+		counts[h.Fate]++
+	}
+	return counts
+}
+
+// WithFate returns the prompts of one fate or, given "", of all in their order.
+func (s *Split) WithFate(only Fate) (listed []*History) {
+	for _, fate := range Fates {
+		for _, h := range s.Histories() {
+			if h.Fate == fate && (only == "" || only == fate) {
+				listed = append(listed, h)
+			}
+		}
+	}
+	return listed
+}
+
 // Difference is a prompt on which two evaluations differ, at its latest step in each.
 type Difference struct{ Before, After *History }
 
 // Change returns how much higher the mean reward is after.
 func (d Difference) Change() float64 { return d.After.Mean() - d.Before.Mean() }
+
+// Fate returns "better" or "worse".
+func (d Difference) Fate() Fate {
+	if d.Change() < 0 {
+		return "worse"
+	}
+	return "better"
+}
 
 // Differences lists the prompts whose mean rewards differ, the greatest fall first, and counts those that both have.
 func Differences(before, after *Split) (differing []Difference, shared int) {

@@ -101,6 +101,9 @@ type Text struct {
 	Raw jsontree.Value
 }
 
+// Missing reports whether the producer saved no text of the sample. Its Note then says why.
+func (t Text) Missing() bool { return t.Prompt == "" && t.Completion == "" && t.Note != "" }
+
 // Turns returns what the model was told and what followed, splitting a flattened chat.
 func (t Text) Turns() (request, reply conversation.Conversation) {
 	if t.Request == nil && t.Reply == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"evoscope/model/jsontree"
 )
@@ -14,6 +15,8 @@ type Set struct {
 	Alone    bool
 	Name     string
 	Settings jsontree.Value
+	// Homes are the paths under which the samples were found, for commands that must find them again.
+	Homes []string
 
 	pieces  map[stepKey][]piece
 	built   map[stepKey]*Step
@@ -135,4 +138,19 @@ func (s *Set) Split(name string) *Split {
 		return s.splits[i]
 	}
 	return nil
+}
+
+// SplitFor returns the name of the split that a metric is about, going by its name, or "" for the first.
+func (s *Set) SplitFor(metric string) string {
+	isHeldOut := strings.Contains(metric, "val") && !strings.Contains(metric, "value") || strings.HasPrefix(metric, "test")
+	chosen := ""
+	for _, split := range s.splits {
+		if strings.HasPrefix(metric, split.Name+"/") {
+			return split.Name
+		}
+		if isHeldOut && split.Name != Train && chosen == "" {
+			chosen = split.Name
+		}
+	}
+	return chosen
 }

@@ -42,6 +42,22 @@ func (r *Rollout) Advantage() float64 {
 // Text loads the rollout's text.
 func (r *Rollout) Text() (Text, error) { return r.Source.Store.Load(r.Sample) }
 
+// Rival returns what to compare it with: the best of its group or, for one of the best, the worst. It is nil if it is alone.
+func (r *Rollout) Rival() *Rollout {
+	group := r.Group
+	for _, rival := range slices.Concat([]*Rollout{group.Best(), group.Worst()}, group.Rollouts) {
+		if rival != r && (rival.Reward != r.Reward || group.Low == group.High) {
+			return rival
+		}
+	}
+	return nil
+}
+
+// BestFirst returns rollouts by reward.
+func BestFirst(all []*Rollout) []*Rollout {
+	return slices.SortedStableFunc(slices.Values(all), func(a, b *Rollout) int { return cmp.Compare(b.Reward, a.Reward) })
+}
+
 // Tally sums up finite values.
 type Tally struct {
 	Count int

@@ -3,6 +3,9 @@ package doc
 import (
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"evoscope/model/conversation"
 	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
@@ -11,6 +14,19 @@ import (
 
 // longestUnfolded is the length in bytes beyond which reasoning and a system prompt start folded.
 const longestUnfolded = 600
+
+// AddConversation appends turns, each under the name of its speaker.
+func (d *Document) AddConversation(turns conversation.Conversation) {
+	for _, turn := range turns {
+		if turn.Role != conversation.System && turn.Role != conversation.Tool {
+			if len(d.Rows) > 0 {
+				d.Add(nil)
+			}
+			d.AddSpeaker(cases.Title(language.Und).String(string(turn.Role)), "")
+		}
+		d.AddTurn(turn)
+	}
+}
 
 // AddTurn appends one turn of a conversation. What the user and the assistant say has no heading: see AddSpeaker.
 func (d *Document) AddTurn(turn conversation.Turn) {
@@ -41,8 +57,16 @@ func (d *Document) AddThinking(thinking string) {
 func (d *Document) addReply(turn conversation.Turn) {
 	d.AddThinking(turn.Thinking)
 	calls := turn.Calls
-	for _, block := range conversation.Blocks(turn.Text, "think", "python_code", "answer", "report") {
+	if thought, _, closed := strings.Cut(turn.Text, "</think>"); closed && !strings.Contains(thought, "<think>") {
+		turn.Text = "<think>" + turn.Text // the template had opened it
+	}
+	for _, block := range conversation.Blocks(turn.Text, "think", "python_code", "answer", "report", "tool_call", "tool_response") {
 		switch block.Tag {
+		case "tool_call":
+			d.addCall(conversation.CallIn(block.Text))
+			calls = nil // the block is the call
+		case "tool_response":
+			d.AddTurn(conversation.Turn{Role: conversation.Tool, Text: block.Text})
 		case "think":
 			d.AddThinking(block.Text)
 		case "python_code":
@@ -57,8 +81,12 @@ func (d *Document) addReply(turn conversation.Turn) {
 		}
 	}
 	for _, call := range calls {
-		d.addPart("Tool call: "+call.Tool, theme.Plain, call.Input)
+		d.addCall(call)
 	}
+}
+
+func (d *Document) addCall(call conversation.Call) {
+	d.addPart("Tool call: "+call.Tool, theme.Plain, call.Readable())
 }
 
 func (d *Document) addPart(name string, style theme.Style, content string) {

@@ -1,0 +1,145 @@
+package rollouts
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Phrase is a text whose share of the completions grew.
+type Phrase struct {
+	Text        string
+	Early, Late float64
+}
+
+func (p Phrase) growth() float64 { return p.Late - p.Early }
+
+// Window is some steps at one end of a run, and how many of their completions were read.
+type Window struct{ From, To, Read, Samples int }
+
+// Rising is the phrases that spread most from early to late.
+type Rising struct {
+	Phrases     []Phrase
+	Early, Late Window
+}
+
+const (
+	mostPhrases = 8
+	mostWords   = 10
+	leastGrowth = 0.15
+	// leastDeviations is high because thousands of phrases are tried, and some grow by chance.
+	leastDeviations = 4
+	// leastProblems keeps out the words of one task that happened to come late.
+	leastProblems = 3
+)
+
+// RisingIn compares the first steps of a split with the last. It reads a bounded sample of each.
+func RisingIn(ctx context.Context, split *Split) Rising {
+	if len(split.Steps) < 2 {
+		return Rising{}
+	}
+	width := windowWidth(split.Steps)
+	early := readCorpus(ctx, split.Steps[:width])
+	late := readCorpus(ctx, split.Steps[len(split.Steps)-width:])
+	rising := Rising{Early: early.Window, Late: late.Window}
+	if early.Read > 0 && late.Read > 0 {
+		rising.Phrases = distinct(candidates(early, late))
+	}
+	return rising
+}
+
+// windowWidth is a tenth of the steps, so that a late habit is not diluted, or up to a quarter where steps are small.
+func windowWidth(steps []*Step) int {
+	const enough = 128
+	perStep := len(steps[0].Rollouts)
+	return max(len(steps)/10, min((enough+perStep-1)/perStep, len(steps)/4), 1)
+}
+
+// candidate is a phrase that the late completions have.
+type candidate struct {
+	Phrase
+	early, late usage
+	// first is where it was first seen, and parts are the two phrases that are one word shorter.
+	first    location
+	parts    [2]*candidate
+	absorbed bool
+}
+
+// usage counts the completions that have a phrase, and up to leastProblems of their problems.
+type usage struct {
+	documents int
+	last      *document
+	problems  [leastProblems]Digest
+	varied    int
+}
+
+func (u *usage) note(d *document) {
+	if u.last == d {
+		return
+	}
+	u.last = d
+	u.documents++
+	if u.varied < leastProblems && !slices.Contains(u.problems[:u.varied], d.problem) {
+		u.problems[u.varied] = d.problem
+		u.varied++
+	}
+}
+
+// candidates finds the phrases that grew, one length after another. Only a common phrase is extended.
+func candidates(early, late corpus) (grown []*candidate) {
+	for words := 1; words <= mostWords; words++ {
+		known := late.extend(words, nil)
+		for text, c := range known {
+			c.Late = float64(c.late.documents) / float64(late.Read)
+			if c.Late < leastGrowth {
+				delete(known, text)
+			}
+		}
+		if len(known) == 0 {
+			break
+		}
+		early.extend(words, known)
+		for _, c := range known {
+			c.Early = float64(c.early.documents) / float64(early.Read)
+			if !c.stands(early, late) {
+				continue
+			}
+			grown = append(grown, c)
+			for _, part := range c.parts {
+				const nearly = 0.9
+				if part != nil && c.growth() >= nearly*part.growth() {
+					part.absorbed = true
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(grown, func(c *candidate) bool { return c.absorbed })
+}
+
+// stands reports whether the growth is large, beyond chance, and not of one task.
+func (c *candidate) stands(early, late corpus) bool {
+	a, b := early.weight(), late.weight()
+	pooled := (c.Early*a + c.Late*b) / (a + b)
+	noise := math.Sqrt(pooled * (1 - pooled) * (1/a + 1/b))
+	return c.growth() >= max(leastGrowth, leastDeviations*noise) && c.late.varied >= min(leastProblems, late.problems)
+}
+
+// distinct returns those that grew most, and of one line of text only the first.
+func distinct(grown []*candidate) (phrases []Phrase) {
+	slices.SortFunc(grown, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.growth(), a.growth()), cmp.Compare(len(b.Text), len(a.Text)), cmp.Compare(a.Text, b.Text))
+	})
+	var chosen []*candidate
+	for _, c := range grown {
+		repeats := slices.ContainsFunc(chosen, func(other *candidate) bool {
+			return other.first == c.first || strings.Contains(other.Text, c.Text) || strings.Contains(c.Text, other.Text)
+		})
+		if !repeats && len(chosen) < mostPhrases {
+			chosen = append(chosen, c)
+			phrases = append(phrases, Phrase{strings.Clone(c.Text), c.Early, c.Late})
+		}
+	}
+	return phrases
+}

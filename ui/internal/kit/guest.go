@@ -1,0 +1,8 @@
+package kit
+
+// Guest is a View whose screens are added to those of another part of its run.
+type Guest interface {
+	View
+	// Join is called once, before its screens are added to the deck.
+	Join(host *Deck)
+}
