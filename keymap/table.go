@@ -249,6 +249,7 @@ var table = []section{
 	}},
 	{Log, []row{
 		{Metric, "m", "headline", "choose the headline metric, and whether higher or lower is better"},
+		{NextStart, "S", "start", "switch to the other start, or choose among many"},
 	}},
 	{Console, []row{
 		{LogLevel, "L", "level", "all lines, warnings and errors, or errors"},

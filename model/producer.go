@@ -21,6 +21,8 @@ type Producer struct {
 	Remedies func(*Run) Remedies
 	// Resume, if set, says how to go on from a checkpoint.
 	Resume func(checkpoint string) string
+	// IterationsFlag, if set, tells a resume how many iterations to run from there.
+	IterationsFlag string
 }
 
 // Remedies are a line of advice for each trouble, in the producer's own settings. One that is "" leaves the general advice.

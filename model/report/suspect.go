@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"evoscope/model/failure"
 	"evoscope/model/format"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
@@ -34,8 +35,9 @@ func SuspicionOf(start *lineage.Start) Suspicion {
 	if best == nil {
 		return Suspicion{}
 	}
-	if flaw := flawOf(best); flaw != "" {
-		return unsoundBest(start, flaw)
+	checks := checks{start: start, varies: map[string]bool{}}
+	if flaw := checks.flawOf(best); flaw != "" {
+		return unsoundBest(checks, flaw)
 	}
 	if start.Run().Ranking() != (lineage.Ranking{}) || start.ScoreMetric() != lineage.MeanScore {
 		return Suspicion{} // somebody chose this score, and is taken at their word
@@ -43,19 +45,35 @@ func SuspicionOf(start *lineage.Start) Suspicion {
 	return misleadingMean(MovementTo(best))
 }
 
+// checks are the metrics by which a start's evaluator marks a program as invalid.
+type checks struct {
+	start  *lineage.Start
+	varies map[string]bool
+}
+
+// everPassed reports whether any program has more than 0 for a metric. One that none has says nothing against the best.
+func (c checks) everPassed(name string) bool {
+	if _, known := c.varies[name]; !known {
+		c.varies[name] = slices.ContainsFunc(c.start.Programs, func(p *lineage.Program) bool {
+			return slices.ContainsFunc(p.Metrics.Value().Leaves("/"), func(leaf jsontree.Value) bool { return leaf.Key == name && !isFalse(leaf) })
+		})
+	}
+	return c.varies[name]
+}
+
 // flawOf says how a program failed or is marked as invalid, or is "".
-func flawOf(p *lineage.Program) string {
+func (c checks) flawOf(p *lineage.Program) string {
 	if p.Failed() {
 		return "failed its evaluation"
 	}
 	for _, m := range p.Metrics {
 		if m.Other != nil && m.Other.Kind == jsontree.Object {
 			for _, leaf := range m.Other.Leaves("/") {
-				if isFalse(leaf) && metricname.IsValidity(leaf.Key) {
+				if isFalse(leaf) && metricname.IsValidity(leaf.Key) && c.everPassed(m.Name+"/"+leaf.Key) {
 					return "has " + m.Name + "/" + leaf.Key + " = " + leaf.Text
 				}
 			}
-		} else if (m.Other != nil || m.Number == 0) && isFalse(m.Value()) && marksInvalid(m.Name, p.Start.Seed) {
+		} else if (m.Other != nil || m.Number == 0) && isFalse(m.Value()) && marksInvalid(m.Name, p.Start.Seed) && c.everPassed(m.Name) {
 			return "has " + m.Name + " = " + strings.TrimSuffix(m.Value().Text, ".0")
 		}
 	}
@@ -76,17 +94,18 @@ func marksInvalid(name string, seed *lineage.Program) bool {
 	})
 }
 
-func unsoundBest(start *lineage.Start, flaw string) Suspicion {
+func unsoundBest(c checks, flaw string) Suspicion {
 	const longestCause = 80
+	start := c.start
 	best := start.CurrentBest()
 	suspicion := Suspicion{Evidence: "the best, " + best.Label() + ", " + flaw}
 	if cause := best.Failure(); cause != "" {
-		suspicion.Evidence += " (" + clipped(cause, longestCause) + ")"
+		suspicion.Evidence += " (" + failure.Clip(cause, longestCause) + ")"
 	}
 	var sound *lineage.Program
 	for _, p := range start.Programs {
 		isRival := p.Scored() && !p.Migrant && !p.Abandoned && (sound == nil || start.Run().Advantage(p, sound) > 0)
-		if isRival && flawOf(p) == "" && p.Detail().Unranked == "" {
+		if isRival && c.flawOf(p) == "" && p.Detail().Unranked == "" {
 			sound = p
 		}
 	}
@@ -127,10 +146,10 @@ func misleadingMean(m Movement) Suspicion {
 	}
 	if hasOverall {
 		suspicion.Ranking = lineage.Ranking{Metric: overall.Metric}
-		suspicion.Advice = "try --score " + overall.Metric
+		suspicion.Advice = "try --score " + format.ShellWord(overall.Metric)
 	} else {
 		suspicion.Ranking = lineage.Ranking{Metric: faults[0].Metric, Minimize: true}
-		suspicion.Advice = "try --score " + faults[0].Metric + " --minimize"
+		suspicion.Advice = "try --score " + format.ShellWord(faults[0].Metric) + " --minimize"
 	}
 	return suspicion
 }

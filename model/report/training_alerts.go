@@ -14,7 +14,7 @@ import (
 )
 
 func (curvesJudge) diagnose(r *Report, run *model.Run, _ model.Selection, past *memory) {
-	log := run.Log
+	log := r.Log.Of
 	t := training{
 		Training: diagnosis.TrainingOf(log, log.Panels(), r.Log.Headline, r.Log.Goal.Lower),
 		stepName: r.Log.StepName,
