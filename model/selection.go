@@ -30,7 +30,7 @@ type Selection struct {
 type Sweep struct {
 	// Where is conditions on the runs' settings and results.
 	Where string
-	// GroupBy is settings, joined by commas, or Ungrouped.
+	// GroupBy is settings, joined by commas; or ByPath, or Ungrouped.
 	GroupBy string
 	// Task is the setting that says what a run is at, or Ungrouped if all are at one task.
 	Task string
@@ -40,6 +40,9 @@ type Sweep struct {
 
 // Ungrouped is the value of --group and --task that turns each off.
 const Ungrouped = "none"
+
+// ByPath is the value of --group that joins runs whose paths differ only in seeds, times and numbers that count launches.
+const ByPath = "path"
 
 // Flags returns the command-line flags that make the same comparison.
 func (s Sweep) Flags() []string {

@@ -55,7 +55,7 @@ func TestRunsAreAveragedOnlyOnEvidence(t *testing.T) {
 		"names set them apart":          {"A-seed1 lr=1 seed=1; A-seed2 lr=1 seed=2; B-seed3 lr=1 seed=3; B-seed4 lr=1 seed=4", "A **; B **"},
 		"numbered names do":             {"exp1/seed0 lr=1; exp1/seed1 lr=1; exp2/seed0 lr=1; exp2/seed1 lr=1", "exp1 **; exp2 **"},
 		"a repeated seed does":          {"run1 lr=1 seed=0; run2 lr=1 seed=1; run3 lr=1 seed=2; run4 lr=1 seed=2", "run **; run3 *; run4 *"},
-		"with names to place it":        {"old1 lr=1 seed=0; old2 lr=1 seed=1; new1 lr=1 seed=0; new2 lr=1 seed=1", "old **; new **"},
+		"with names to place it":        {"old1 lr=1 seed=0; old2 lr=1 seed=1; new1 lr=1 seed=0; new2 lr=1 seed=1", "old1 and others **; new1 and others **"},
 		"a counter is all that differs": {"version_3 lr=1; version_12 lr=1; fixed lr=1", "version **; fixed *"},
 		"a number may be a setting":     {"temp_0.3 model=m; temp_0.5 model=m; batch_32 model=m; batch_64 model=m", "temp_0.3 *; temp_0.5 *; batch_32 *; batch_64 *"},
 		"times of launch do not count":  {"a_sd0_20260101_101500; a_sd1_20260101_111500; b_sd0_22-09-2026_19-35-57", "a **; b *"},

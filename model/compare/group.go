@@ -37,6 +37,11 @@ func (t *Table) groups(task Task, by string) []Group {
 			groups = append(groups, Group{Key: "run " + run.Path, Runs: task.Runs[i : i+1 : i+1]})
 		}
 		t.labelRuns(groups)
+	case model.ByPath:
+		for _, alike := range divide(task.Runs, t.uncountedPath) {
+			groups = append(groups, Group{Key: t.uncountedPath(alike[0]), Runs: alike})
+		}
+		t.labelByPath(task, groups)
 	default:
 		keys := strings.Split(by, ",")
 		for _, alike := range divide(task.Runs, func(run *model.Run) string { return t.spell(run, keys, keys, whole) }) {
@@ -143,14 +148,16 @@ func (t *Table) titleOf(run *model.Run) string {
 	return t.namesOf(run).path
 }
 
+func (t *Table) uncountedPath(run *model.Run) string { return withoutCounters(t.namesOf(run).path) }
+
 func (t *Table) seedOf(run *model.Run) string { return t.of(run).seed }
 
 // splitRepeatedSeeds parts runs that have one seed: either they differ in something unrecorded, or they are
 // one sample twice. It tries their names first, and leaves alone each run that those do not place.
 func (t *Table) splitRepeatedSeeds(runs []*model.Run) [][]*model.Run {
 	return t.splitWhileRepeated(runs, []func(*model.Run) string{
-		func(run *model.Run) string { return withoutCounters(t.titleOf(run)) },
-		func(run *model.Run) string { return withoutCounters(t.namesOf(run).path) },
+		func(run *model.Run) string { return letters(t.titleOf(run)) },
+		func(run *model.Run) string { return letters(t.namesOf(run).path) },
 		func(run *model.Run) string { return t.namesOf(run).numbered() },
 	})
 }

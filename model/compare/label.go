@@ -27,7 +27,7 @@ func (t *Table) tellApart(runs []*model.Run) {
 		return
 	}
 	labels := t.describe(runs, t.Differences(runs))
-	addPaths(labels, func(i int) string { return filepath.ToSlash(runs[i].Path) })
+	addPaths(labels, "/", func(i int) string { return filepath.ToSlash(runs[i].Path) })
 	for i, run := range runs {
 		t.labels[run] = labels[i]
 	}
@@ -43,6 +43,16 @@ func (t *Table) labelRuns(groups []Group) {
 	}
 }
 
+func (t *Table) labelByPath(task Task, groups []Group) {
+	paths := make([]string, len(groups))
+	for i, g := range groups {
+		paths[i] = tidyName(g.Key, task.Name)
+	}
+	for i, label := range distinctWords(paths) {
+		groups[i].Label = cmp.Or(label, groups[i].Runs[0].Name())
+	}
+}
+
 // labelGroups names each group by its settings, and by its runs' name where that says more.
 // The task is left out, so that one setting has one label on every task.
 func (t *Table) labelGroups(task Task, groups []Group) {
@@ -51,14 +61,18 @@ func (t *Table) labelGroups(task Task, groups []Group) {
 		firsts[i] = g.Runs[0]
 	}
 	labels := t.groupNames(task, groups)
+	separators := "/"
+	if labels[0] != "" { // the label has the rest of a folder's name already
+		separators = "/_"
+	}
 	if allDiffer(labels) {
 		t.addFewSettings(labels, firsts)
 	} else {
 		t.addTellingSettings(labels, firsts)
 	}
-	addPaths(labels, func(i int) string { return t.pathOf(groups[i]) })
+	addPaths(labels, separators, func(i int) string { return tidyName(t.pathOf(groups[i]), task.Name) })
 	for i := range groups {
-		groups[i].Label = cmp.Or(labels[i], stem(firsts[i].Name()), firsts[i].Name())
+		groups[i].Label = cmp.Or(labels[i], tidyName(stem(firsts[i].Name()), task.Name), firsts[i].Name())
 	}
 	numberAlike(groups)
 }
@@ -114,8 +128,7 @@ func (t *Table) pathOf(g Group) string {
 		return filepath.ToSlash(g.Runs[0].Path)
 	}
 	path := func(run *model.Run) string { return t.namesOf(run).path }
-	uncounted := func(run *model.Run) string { return withoutTask(withoutCounters(path(run)), "") }
-	return cmp.Or(sharedName(g.Runs, path), sharedName(g.Runs, uncounted), path(g.Runs[0]))
+	return cmp.Or(sharedName(g.Runs, path), sharedName(g.Runs, t.uncountedPath), path(g.Runs[0])+" and others")
 }
 
 // groupNames returns what the runs of each group are all called, less what every group is, or "".
@@ -126,7 +139,7 @@ func (t *Table) groupNames(task Task, groups []Group) []string {
 	} {
 		names := make([]string, len(groups))
 		for i, g := range groups {
-			names[i] = withoutTask(sharedName(g.Runs, nameOf), task.Name)
+			names[i] = tidyName(sharedName(g.Runs, nameOf), task.Name)
 		}
 		if !slices.Contains(names, "") && slices.Min(names) != slices.Max(names) {
 			return distinctWords(names)
@@ -144,7 +157,9 @@ func sharedName(runs []*model.Run, nameOf func(*model.Run) string) string {
 
 var looseEnds = regexp.MustCompile(`[_ ,-]*/[/_ ,-]*|([_ ,-])[_ ,-]+`)
 
-func withoutTask(name, task string) string {
+// tidyName takes a task and a file's extension out of a name, and the separators that were left around what is gone.
+func tidyName(name, task string) string {
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".csv"), ".jsonl")
 	if task != "" {
 		name = strings.ReplaceAll(name, task, "")
 	}
@@ -252,7 +267,7 @@ func ShortNames(keys []string) []string {
 }
 
 // addPaths adds to labels that are alike what differs in their paths.
-func addPaths(labels []string, pathOf func(int) string) {
+func addPaths(labels []string, separators string, pathOf func(int) string) {
 	for label, indexes := range indexesOf(labels) {
 		if len(indexes) < 2 {
 			continue
@@ -261,7 +276,7 @@ func addPaths(labels []string, pathOf func(int) string) {
 		for i, index := range indexes {
 			paths[i] = pathOf(index)
 		}
-		for i, part := range withoutSharedEnds(paths, "/", "/") {
+		for i, part := range withoutSharedEnds(paths, separators, separators) {
 			if strings.Contains(part, label) {
 				labels[indexes[i]] = part
 			} else {

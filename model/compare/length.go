@@ -31,9 +31,9 @@ func LengthsOf(runs []*model.Run) Lengths {
 	return lengths
 }
 
-// FarShorter reports whether a run has under half the usual length or, where most were aborted, a quarter of the longest.
+// FarShorter reports whether a run has at most half the usual length or, where most were aborted, a quarter of the longest.
 func (l Lengths) FarShorter(run *model.Run) bool {
-	return l.Of[run] < max(l.Median/2, l.Longest/4)
+	return l.Longest > 0 && l.Of[run] <= max(l.Median/2, l.Longest/4)
 }
 
 func sharedCounter(runs []*model.Run) string {

@@ -16,7 +16,7 @@ var (
 	timeInName = regexp.MustCompile(`[_ -]*(?:(?:20\d\d[.-]?[01]\d[.-]?[0-3]\d|[0-3]\d-[01]\d-20\d\d|[A-Z][a-z]{2}[0-3]\d)` +
 		`[T_ /-]*[0-2]\d[:_.-]?[0-5]\d(?:[:_.-]?[0-5]\d)?|_1[4-9]\d{8}\b)`)
 	// counter numbers a launch, as in version_3, train12, PPO_2 and multirun/0. Other numbers may be settings.
-	counter = regexp.MustCompile(`(?i)((?:^|[^a-z])(?:version|run|trial|rep|repeat|job|exp|log|train)[_ -]?|^|/)\d+\b|([a-z][_-]?)\d(?:$|/)`)
+	counter = regexp.MustCompile(`(?i)((?:^|[^a-z])(?:version|run|trial|rep|repeat|job|exp|log|train)[_ -]?|^|/)\d+\b|([a-z]_)\d($|/|_[A-Z]|\.csv|\.json)`)
 	digits  = regexp.MustCompile(`\d+`)
 	// hash is an id that a tool made up.
 	hash = regexp.MustCompile(`[_-](?:[0-9a-f]*(?:\d[a-f]|[a-f]\d)[0-9a-f]{4,}|[0-9a-f]{4,}(?:\d[a-f]|[a-f]\d)[0-9a-f]*)\b`)
@@ -86,7 +86,7 @@ func stemOfValue(value string) string {
 	return stem(value)
 }
 
-func withoutCounters(name string) string { return counter.ReplaceAllString(name, "$1$2") }
+func withoutCounters(name string) string { return counter.ReplaceAllString(name, "$1$2$3") }
 
 // withoutRelaunch takes the counters out of the folders within a seed's own, as in seed_0/PPO_2.
 func withoutRelaunch(path string) string {
@@ -114,4 +114,21 @@ func (n *names) numbered() string {
 		return ""
 	}
 	return n.own + n.path
+}
+
+// CommonFolder returns the deepest path that all of some runs lie in.
+func CommonFolder(runs []*model.Run) string {
+	folder := runs[0].Path
+	for _, run := range runs {
+		for !within(run.Path, folder) && filepath.Dir(folder) != folder {
+			folder = filepath.Dir(folder)
+		}
+	}
+	return folder
+}
+
+// within reports whether a path is a folder, or lies in it.
+func within(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }

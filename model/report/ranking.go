@@ -24,6 +24,8 @@ type Ranking struct {
 	Tasks     []Task
 	// Runs holds the result of each run that has its task's metric.
 	Runs map[*model.Run]Result
+	// Unread counts the files and folders that could not be read at all, and may be runs. Rank leaves it to its caller.
+	Unread int
 
 	selection model.Selection
 }
@@ -43,6 +45,8 @@ type Task struct {
 	// Unlike says why the order tells nothing of which run is better, or is "".
 	Unlike  string
 	Verdict Verdict
+	// Runs counts them all, and Unranked those in groups without a value.
+	Runs, Unranked int
 }
 
 // Standing is how a group did. Its numbers are NaN if no run has the metric.
@@ -123,7 +127,9 @@ func Rank(tasks []compare.Task, selection model.Selection, statusOf func(*model.
 	}
 	r := ranker{&ranking, statusOf}
 	for _, task := range tasks {
-		ranking.Tasks = append(ranking.Tasks, r.rankTask(task))
+		for _, part := range splitByEvaluator(task, selection) {
+			ranking.Tasks = append(ranking.Tasks, r.rankTask(part))
+		}
 	}
 	return ranking
 }
@@ -152,6 +158,10 @@ func (r ranker) rankTask(given compare.Task) Task {
 		}
 	}
 	task.sort()
+	task.Runs = len(given.Runs)
+	for _, group := range task.Groups[task.Ranked():] {
+		task.Unranked += len(group.Runs)
+	}
 	if task.Metric == model.BestSoFar {
 		task.Unlike = whyUnlike(slices.DeleteFunc(slices.Clone(given.Runs), func(run *model.Run) bool { return courses[run].run == nil }), r.selection)
 	}
@@ -355,6 +365,16 @@ func (t *Task) Ranked() int {
 		return i
 	}
 	return len(t.Groups)
+}
+
+// CountUnread counts what the system would not give, or that was of no known kind.
+func CountUnread(w *model.Workspace) (count int) {
+	for _, warning := range w.Warnings() {
+		if warning.Unreadable || warning.Severity == model.Damaged {
+			count++
+		}
+	}
+	return count
 }
 
 // Compares reports whether the ranking has two runs or more, and some task whose runs are alike.

@@ -35,5 +35,6 @@ func Summarise(w *model.Workspace, selection model.Selection, limits Limits, now
 	}
 	summary.Settings = settings
 	summary.Ranking = Rank(settings.Tasks(w.Runs, selection.Sweep), selection, func(run *model.Run) Status { return statuses[run] })
+	summary.Ranking.Unread = CountUnread(w)
 	return summary
 }

@@ -3,10 +3,45 @@ package report
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"evoscope/model"
+	"evoscope/model/compare"
 	"evoscope/model/lineage"
 )
+
+// splitByEvaluator divides a task whose evolution runs turn out to be scored on different things, if that leaves some to compare.
+func splitByEvaluator(task compare.Task, selection model.Selection) []compare.Task {
+	if whyUnlike(task.Runs, selection) == "" {
+		return []compare.Task{task}
+	}
+	var parts []compare.Task
+	for _, group := range task.Groups {
+		i := slices.IndexFunc(parts, func(part compare.Task) bool { return whyUnlike(slices.Concat(part.Runs, group.Runs), selection) == "" })
+		if i < 0 {
+			i = len(parts)
+			parts = append(parts, compare.Task{Keys: task.Keys})
+		}
+		parts[i].Runs = append(parts[i].Runs, group.Runs...)
+		parts[i].Groups = append(parts[i].Groups, group)
+	}
+	if len(parts) == len(task.Groups) {
+		return []compare.Task{task}
+	}
+	whole := compare.CommonFolder(task.Runs)
+	for i := range parts {
+		part := &parts[i]
+		folder, err := filepath.Rel(whole, compare.CommonFolder(part.Runs))
+		if err != nil || folder == "." {
+			folder = "like " + part.Runs[0].Name()
+		}
+		part.Name = strings.TrimSpace(task.Name + " " + filepath.ToSlash(folder))
+		for g, group := range part.Groups {
+			part.Groups[g].Label = strings.TrimPrefix(group.Label, filepath.ToSlash(folder)+"/")
+		}
+	}
+	return parts
+}
 
 // whyUnlike says what shows that the scores of some evolution runs measure different things, or returns "".
 func whyUnlike(runs []*model.Run, selection model.Selection) string {
@@ -17,7 +52,7 @@ func whyUnlike(runs []*model.Run, selection model.Selection) string {
 		if run.Lineage == nil {
 			continue
 		}
-		start, _ := selection.StartOf(run) // as in fromFiles
+		start := startOf(run, selection)
 		starts = append(starts, start)
 		scores[ScoreOf(start).String()] = true
 		folders[filepath.Clean(run.Path)] = true

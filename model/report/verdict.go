@@ -39,6 +39,8 @@ type Verdict struct {
 	Would      float64
 	// Uneven is nil unless the winner and the runner-up spent very different amounts.
 	Uneven *Uneven
+	// HeadStart is how much better the winner's first programs scored than the runner-up's, if that is half the margin or more, or else 0.
+	HeadStart float64
 }
 
 // Uneven compares the winner and the runner-up at equal spend.
@@ -77,10 +79,27 @@ func (r ranker) verdictOn(task *Task) Verdict {
 	if verdict.Rival != nil {
 		verdict.Certainty = WithinNoise
 	}
+	if task.Metric == model.BestSoFar {
+		if ahead := task.lead(r.firstScore(verdict.Winner), r.firstScore(verdict.RunnerUp)); ahead >= verdict.Margin/2 {
+			verdict.HeadStart = compare.Tidy(ahead)
+		}
+	}
 	if r.Axis == "" {
 		verdict.Uneven = r.unevenOf(task, verdict.Winner, verdict.RunnerUp)
 	}
 	return verdict
+}
+
+// firstScore returns the mean score of the programs that a group's runs began from, or NaN.
+func (r ranker) firstScore(group *Standing) float64 {
+	var scores []float64
+	for _, run := range group.Counted {
+		if run.Lineage == nil || startOf(run, r.selection).Seed == nil {
+			return math.NaN()
+		}
+		scores = append(scores, startOf(run, r.selection).Seed.Score)
+	}
+	return compare.SampleOf(scores).Mean
 }
 
 func (t *Task) leadOf(first, second compare.Sample) Lead {
@@ -178,13 +197,20 @@ type Wins struct {
 }
 
 // Overall returns the settings that lead on some task, the most often first, and how many tasks had a contest.
+// It returns nothing unless some setting was tried on two of those.
 func (r Ranking) Overall() (wins []Wins, contested int) {
+	tried := map[string]bool{}
+	triedTwice := false
 	for _, task := range r.Tasks {
 		verdict := task.Verdict
 		if verdict.Winner == nil || task.Ranked() < 2 {
 			continue
 		}
 		contested++
+		for _, group := range task.Groups[:task.Ranked()] {
+			triedTwice = triedTwice || tried[group.Label]
+			tried[group.Label] = true
+		}
 		if verdict.Margin == 0 {
 			continue
 		}
@@ -198,13 +224,22 @@ func (r Ranking) Overall() (wins []Wins, contested int) {
 			wins[i].Clear++
 		}
 	}
+	if !triedTwice {
+		return nil, 0
+	}
 	slices.SortStableFunc(wins, func(a, b Wins) int { return cmp.Or(b.Leads-a.Leads, b.Clear-a.Clear) })
 	return wins, contested
 }
 
-// TaskOf returns the index of the task that a run is at, or -1.
-func (r Ranking) TaskOf(run *model.Run) int {
-	return slices.IndexFunc(r.Tasks, func(task Task) bool {
-		return slices.ContainsFunc(task.Groups, func(g Standing) bool { return slices.Contains(g.Runs, run) })
-	})
+// TaskOfEach returns the index of the task that each run is at.
+func (r Ranking) TaskOfEach() map[*model.Run]int {
+	taskOf := make(map[*model.Run]int, len(r.Runs))
+	for i, task := range r.Tasks {
+		for _, group := range task.Groups {
+			for _, run := range group.Runs {
+				taskOf[run] = i
+			}
+		}
+	}
+	return taskOf
 }

@@ -109,6 +109,7 @@ type verdictOutput struct {
 	Uneven       *string           `json:"uneven"`
 	AtEqualSpend *equalSpendOutput `json:"at_equal_spend"`
 	PassedOver   *string           `json:"passed_over"`
+	Unranked     int               `json:"unranked"`
 	Text         string            `json:"text"`
 }
 
@@ -182,6 +183,7 @@ func verdictJSON(ranking report.Ranking, task *report.Task) verdictOutput {
 	out := verdictOutput{
 		Task: jsonout.OrNull(task.Name), GoalOutput: goalJSON(task.Goal),
 		Winner: labelOf(v.Winner), RunnerUp: labelOf(v.RunnerUp), PassedOver: labelOf(v.PassedOver), leadOutput: leadJSON(v.Lead),
+		Unranked: task.Unranked + ranking.Unread,
 	}
 	for _, line := range words.Verdict(ranking, task) {
 		out.Text = strings.TrimSpace(out.Text + " " + line.String())

@@ -35,7 +35,7 @@ func (a *app) addSweepFlags(root *cobra.Command) {
 		default:
 			continue
 		}
-		flags.StringVar(&sweep.GroupBy, "group", "", "average the runs that share these `KEY,...`; or none (default: those that differ only in seed)")
+		flags.StringVar(&sweep.GroupBy, "group", "", "average the runs that share these `KEY,...`; or path, or none (default: those that differ only in seed)")
 		flags.StringVar(&sweep.Task, "task", "", "rank within each value of this `KEY`; or none (default: the environment or data set)")
 		flags.StringVar(&sweep.Axis, "x", "", "compare at equal `SPEND`: steps, samples, calls, tokens, dollars, time or a metric that only rises")
 	}
@@ -84,7 +84,7 @@ func (a *app) settleSweep(w *model.Workspace) (err error) {
 
 // settingsNamed returns the whole names of the settings in a list with commas.
 func settingsNamed(flag, typed string, settings *compare.Table, runs []*model.Run) (string, error) {
-	if typed == "" || typed == model.Ungrouped {
+	if typed == "" || typed == model.Ungrouped || typed == model.ByPath && flag == "--group" {
 		return typed, nil
 	}
 	differing := settings.Differences(runs)

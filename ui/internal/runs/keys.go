@@ -41,8 +41,8 @@ func (k keys) Do(action keymap.Action) bool {
 // pickGrouping offers each setting alone and, once the runs are grouped by some, together with those.
 func (k keys) pickGrouping() {
 	settings := slices.DeleteFunc(k.settings.Differences(k.compared()), func(key string) bool { return slices.Contains(k.currentTask().Keys, key) })
-	ways := append([]string{"", model.Ungrouped}, settings...)
-	if by := k.sweep.GroupBy; by != "" && by != model.Ungrouped {
+	ways := append([]string{"", model.Ungrouped, model.ByPath}, settings...)
+	if by := k.sweep.GroupBy; !slices.Contains(ways[:3], by) {
 		if strings.Contains(by, ",") {
 			ways = append(ways, by)
 		}
@@ -52,7 +52,7 @@ func (k keys) pickGrouping() {
 			}
 		}
 	}
-	options := append([]string{"together if they differ only in seed", "no grouping: each run by itself"}, ways[2:]...)
+	options := append([]string{"together if they differ only in seed", "no grouping: each run by itself", "together if their paths differ only in a counter"}, ways[3:]...)
 	k.env.Pick("Group runs; choose again to add a setting", options, max(slices.Index(ways, k.sweep.GroupBy), 0), func(i int) {
 		k.sweep.GroupBy = ways[i]
 		k.edits++

@@ -36,7 +36,7 @@ type listPane struct {
 
 // metricOf returns the metric that a run's task is ranked on.
 func (l *listPane) metricOf(run *model.Run) string {
-	if task, ranked := l.taskOf[run.Key]; ranked {
+	if task, ranked := l.taskOf[run]; ranked {
 		return l.ranking.Tasks[task].Metric
 	}
 	return l.ranking.Metric
@@ -97,7 +97,7 @@ func (l *listPane) sortRuns() {
 		case "value":
 			result, ok := l.ranking.Runs[run]
 			k.missing, k.diverged = !ok, result.Diverged.Metric != "" || result.Crashed || result.LeftOut != ""
-			k.task = l.taskOf[run.Key]
+			k.task = l.taskOf[run]
 			k.number = result.Value
 			if ok && !l.ranking.Tasks[k.task].Lower {
 				k.number = -k.number

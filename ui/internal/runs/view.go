@@ -41,7 +41,7 @@ type View struct {
 	grouped  kit.Memo[groupKey, []compare.Task]
 	ranking  report.Ranking
 	ranked   rankKey
-	taskOf   map[model.Key]int
+	taskOf   map[*model.Run]int
 	task     int
 	drawing  drawing
 	statuses kit.Memo[statusKey, statusCounts]
@@ -161,17 +161,10 @@ func (v *View) rebuild() {
 	if v.settings.DependsOnLengths() {
 		key.version = v.ranked.version
 	}
-	tasks := v.grouped.Get(key, func() []compare.Task {
-		tasks := v.settings.Tasks(v.compared(), v.sweep)
-		v.taskOf = make(map[model.Key]int, len(v.passing))
-		for i, task := range tasks {
-			for _, run := range task.Runs {
-				v.taskOf[run.Key] = i
-			}
-		}
-		return tasks
-	})
+	tasks := v.grouped.Get(key, func() []compare.Task { return v.settings.Tasks(v.compared(), v.sweep) })
 	v.ranking = report.Rank(tasks, v.selection(), v.statusOf)
+	v.ranking.Unread = report.CountUnread(v.workspace)
+	v.taskOf = v.ranking.TaskOfEach()
 	v.list.sortRuns()
 }
 
@@ -184,16 +177,16 @@ func (v *View) followCursor() {
 	v.updateDrawing()
 }
 
-func (v *View) underCursor() model.Key {
+func (v *View) underCursor() *model.Run {
 	switch {
 	case v.deck.Current() == v.table.screen:
 		if row := v.table.current(); row != nil {
-			return row.runs()[0].Key
+			return row.runs()[0]
 		}
 	case len(v.list.runs) > 0:
-		return v.list.runs[v.list.rows.Cursor()].Key
+		return v.list.runs[v.list.rows.Cursor()]
 	}
-	return model.Key{}
+	return nil
 }
 
 // currentTask returns the task that the charts and the verdict are of, which is empty if there is none.

@@ -36,7 +36,28 @@ func Verdict(ranking report.Ranking, task *report.Task) []text.Line {
 	if v.Uneven != nil {
 		lines = append(lines, text.New(theme.Warn, uneven(task, *v.Uneven)))
 	}
+	if v.HeadStart > 0 {
+		lines = append(lines, text.New(theme.Warn, fmt.Sprintf("It began %s ahead, so its first program or its evaluator may differ.", format.Short(v.HeadStart))))
+	}
+	if said := notRanked(ranking, task); said != "" {
+		lines = append(lines, text.New(theme.Warn, said))
+	}
 	return lines
+}
+
+// notRanked says how many runs the verdict knows nothing of.
+func notRanked(ranking report.Ranking, task *report.Task) string {
+	var parts []string
+	if task.Unranked > 0 && task.Ranked() > 0 {
+		parts = append(parts, fmt.Sprintf("%s of %s, for want of a value", format.Count(task.Unranked), format.Plural(task.Runs, "run")))
+	}
+	if ranking.Unread > 0 {
+		parts = append(parts, format.Plural(ranking.Unread, "file")+" that could not be read")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Not ranked: " + strings.Join(parts, "; ") + "."
 }
 
 func lead(ranking report.Ranking, task *report.Task) text.Line {
@@ -112,12 +133,16 @@ func uneven(task *report.Task, u report.Uneven) string {
 		return spent + " The files have no values to compare at equal spend."
 	}
 	first, second := format.Short(u.Values[0]), format.Short(u.Values[1])
-	outcome := fmt.Sprintf("%s still leads, %s to %s", label(task.Verdict.Winner), first, second)
+	keeps, turns := "still leads", "leads instead"
+	if task.Verdict.Margin == 0 {
+		keeps, turns = "leads", "leads"
+	}
+	outcome := fmt.Sprintf("%s %s, %s to %s", label(task.Verdict.Winner), keeps, first, second)
 	switch {
 	case u.Margin == 0:
 		return fmt.Sprintf("%s At %s they tie at %s.", spent, format.Short(u.At), first)
 	case u.Margin < 0:
-		outcome = fmt.Sprintf("%s leads instead, %s to %s", label(task.Verdict.RunnerUp), second, first)
+		outcome = fmt.Sprintf("%s %s, %s to %s", label(task.Verdict.RunnerUp), turns, second, first)
 	}
 	noise := map[report.Certainty]string{report.Clear: ", beyond the noise", report.WithinNoise: ", within the noise"}[u.Certainty]
 	return fmt.Sprintf("%s At %s, %s%s.", spent, format.Short(u.At), outcome, noise)
@@ -262,7 +287,7 @@ func Caveats(task *report.Task, settings *compare.Table, most int) []text.Line {
 		if len(without) > len(names) {
 			names = append(names, "and "+format.Count(len(without)-len(names))+" more")
 		}
-		lines = append(lines, text.New(theme.Muted, "not ranked, for want of a value: "+strings.Join(names, ", ")))
+		lines = append(lines, text.New(theme.Muted, "without a value: "+strings.Join(names, ", ")))
 	}
 	return lines
 }

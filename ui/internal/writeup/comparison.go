@@ -16,12 +16,6 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-// within reports whether a path is a folder, or lies in it.
-func within(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // inRankOrder returns the indexes of the runs: by path, if they are not ranked.
 func (w *writer) inRankOrder() []int {
 	order := make([]int, len(w.runs))
@@ -46,7 +40,7 @@ func (w *writer) inRankOrder() []int {
 
 // comparison is the chapter on several runs together. own are the indexes of the runs whose chapters follow it.
 func (w *writer) comparison(own []int) page.Chapter {
-	folder := commonFolder(w.runs)
+	folder := compare.CommonFolder(w.runs)
 	c := page.Chapter{Topic: format.Plural(len(w.runs), "run"), Title: "Runs", Byline: text.New(theme.Plain, folder)}
 	if name := filepath.Base(folder); name != "." && name != string(filepath.Separator) {
 		c.Title = name
@@ -59,16 +53,6 @@ func (w *writer) comparison(own []int) page.Chapter {
 	c.Add("Settings that differ", w.differences()...)
 	c.Add("Runs", w.runTable(own))
 	return c
-}
-
-func commonFolder(runs []*model.Run) string {
-	folder := runs[0].Path
-	for _, run := range runs {
-		for !within(run.Path, folder) && filepath.Dir(folder) != folder {
-			folder = filepath.Dir(folder)
-		}
-	}
-	return folder
 }
 
 // verdict opens the report with who wins each task, and by how much.
@@ -187,14 +171,7 @@ func turned(rows [][]text.Line) [][]text.Line {
 func (w *writer) runTable(own []int) page.Table {
 	const valueColumn, bestColumn = 3, 4
 	ranking := w.summary.Ranking
-	taskOf := map[*model.Run]string{}
-	for _, task := range ranking.Tasks {
-		for _, group := range task.Groups {
-			for _, run := range group.Runs {
-				taskOf[run] = task.Name
-			}
-		}
-	}
+	taskOf := ranking.TaskOfEach()
 	table := page.Table{Links: map[int]int{}}
 	rows := [][]text.Line{text.Cells(theme.Muted, "run", "task", "status", words.RankedBy(ranking), "best", "of", "at step")}
 	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
@@ -206,7 +183,7 @@ func (w *writer) runTable(own []int) page.Table {
 		if r.Evolution != nil && metric == model.BestSoFar {
 			metric = r.Evolution.Score.Name()
 		}
-		row := []text.Line{cell(r.Label), cell(taskOf[run]), words.Status(r)}
+		row := []text.Line{cell(r.Label), cell(ranking.Tasks[taskOf[run]].Name), words.Status(r)}
 		rows = append(rows, append(row, cell(format.Short(result.Value)), cell(format.Short(result.Best)), cell(metric), cell(format.Step(result.Step))))
 	}
 	valueIsBest := !slices.ContainsFunc(rows[1:], func(row []text.Line) bool { return row[valueColumn].String() != row[bestColumn].String() })
