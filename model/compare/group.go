@@ -188,7 +188,7 @@ func (t *Table) withRepeatedSeed(runs []*model.Run) map[*model.Run]bool {
 		return nil
 	}
 	t.seedsRepeat = true
-	lengths := LengthsOf(runs)
+	lengths := LengthsOf(runs, model.Selection{})
 	repeated := map[*model.Run]bool{}
 	for _, same := range divide(slices.DeleteFunc(seeded, lengths.FarShorter), t.seedOf) {
 		for _, run := range same {

@@ -18,11 +18,11 @@ type Lengths struct {
 }
 
 // LengthsOf measures runs by their samples if all count those, since a step may be an episode of any length.
-func LengthsOf(runs []*model.Run) Lengths {
-	lengths := Lengths{Unit: sharedCounter(runs), Of: make(map[*model.Run]float64, len(runs))}
+func LengthsOf(runs []*model.Run, selection model.Selection) Lengths {
+	lengths := Lengths{Unit: sharedCounter(runs, selection), Of: make(map[*model.Run]float64, len(runs))}
 	sorted := make([]float64, len(runs))
 	for i, run := range runs {
-		sorted[i] = lengthOf(run, lengths.Unit)
+		sorted[i] = lengthOf(run, lengths.Unit, selection)
 		lengths.Of[run] = sorted[i]
 	}
 	slices.Sort(sorted)
@@ -36,35 +36,32 @@ func (l Lengths) FarShorter(run *model.Run) bool {
 	return l.Longest > 0 && l.Of[run] <= max(l.Median/2, l.Longest/4)
 }
 
-func sharedCounter(runs []*model.Run) string {
-	if runs[0].Log == nil {
+func sharedCounter(runs []*model.Run, selection model.Selection) string {
+	if len(runs) == 1 || slices.ContainsFunc(runs, func(run *model.Run) bool { return run.Log == nil }) {
 		return ""
 	}
-	for _, metric := range runs[0].Log.Metrics() {
-		if metricname.SpendOf(metric.Name) == metricname.Samples && !slices.ContainsFunc(runs, func(run *model.Run) bool { return !counts(run, metric.Name) }) {
+	for _, metric := range selection.LogOf(runs[0]).Metrics() {
+		lacks := func(run *model.Run) bool {
+			_, rises := selection.LogOf(run).Axis(metric.Name)
+			return !rises || selection.LogOf(run).Metric(metric.Name) == nil
+		}
+		if metricname.SpendOf(metric.Name) == metricname.Samples && !slices.ContainsFunc(runs, lacks) {
 			return metric.Name
 		}
 	}
 	return ""
 }
 
-func counts(run *model.Run, name string) bool {
-	if run.Log == nil {
-		return false
-	}
-	_, rises := run.Log.Axis(name)
-	return rises
-}
-
-func lengthOf(run *model.Run, unit string) float64 {
+func lengthOf(run *model.Run, unit string, selection model.Selection) float64 {
 	length := math.NaN()
 	switch {
 	case unit != "":
-		length = run.Log.Metric(unit).Series.Stats().Last.Value
+		length = selection.LogOf(run).Metric(unit).Series.Stats().Last.Value
 	case run.Lineage != nil:
-		length = float64(run.Lineage.Current().Iteration())
+		start, _ := selection.StartOf(run) // a run with too few starts is measured on its current one
+		length = float64(start.Iteration())
 	case run.Log != nil:
-		length = run.Log.Reached()
+		length = selection.LogOf(run).Reached()
 	case run.Study != nil:
 		length = float64(len(run.Study.Problems))
 	}

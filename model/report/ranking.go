@@ -36,6 +36,7 @@ type Task struct {
 	Name string
 	Keys []string
 	model.Goal
+	Source model.GoalSource
 	// Unit names a result's X, which IsTime if that is seconds. Common is the greatest that all have reached, or NaN if each counts in full.
 	Unit   string
 	IsTime bool
@@ -72,33 +73,45 @@ type LeftOut struct {
 
 // SharedGoal returns what to rank runs on: the user's choice, or else the headline of most of them.
 func SharedGoal(runs []*model.Run, selection model.Selection) model.Goal {
+	goal, _ := goalOf(runs, sharedMetric(runs, selection), selection)
+	return goal
+}
+
+// goalOf takes a metric's direction from the first run that has it.
+func goalOf(runs []*model.Run, metric string, selection model.Selection) (model.Goal, model.GoalSource) {
+	if i := slices.IndexFunc(runs, func(run *model.Run) bool { return selection.CurveOf(run, metric) != nil }); i >= 0 {
+		return selection.GoalOf(runs[i], metric)
+	}
+	return model.Goal{Metric: metric}, model.Assumed
+}
+
+func sharedMetric(runs []*model.Run, selection model.Selection) string {
 	if name := selection.ChosenCurve(); name != "" {
 		has := func(run *model.Run) bool {
-			return (run.Log != nil || selection.Curve.Metric != "") && run.Curve(name) != nil
+			return (run.Log != nil || selection.Curve.Metric != "") && selection.CurveOf(run, name) != nil
 		}
 		if slices.ContainsFunc(runs, has) {
-			return selection.GoalFor(name)
+			return name
 		}
 	}
 	votes := map[string]int{}
 	var headlines []*curves.Panel
 	for _, run := range runs {
-		if panel := run.Headline(); panel != nil {
+		if panel := selection.Headline(run); panel != nil {
 			if votes[panel.Name] == 0 {
 				headlines = append(headlines, panel)
 			}
 			votes[panel.Name]++
 		}
 	}
-	if len(headlines) == 0 {
-		return model.Goal{}
+	switch {
+	case len(headlines) == 0:
+		return ""
+	case votes[model.BestSoFar] > 0:
+		return model.BestSoFar
 	}
 	curves.SortPanels(headlines)
-	winner := slices.MaxFunc(headlines, func(a, b *curves.Panel) int { return votes[a.Name] - votes[b.Name] })
-	if votes[model.BestSoFar] > 0 {
-		winner = headlines[0]
-	}
-	return selection.GoalFor(winner.Name)
+	return slices.MaxFunc(headlines, func(a, b *curves.Panel) int { return votes[a.Name] - votes[b.Name] }).Name
 }
 
 // ranker makes one ranking.
@@ -135,10 +148,12 @@ func Rank(tasks []compare.Task, selection model.Selection, statusOf func(*model.
 }
 
 func (r ranker) rankTask(given compare.Task) Task {
-	task := Task{Name: given.Name, Keys: given.Keys, Goal: r.Goal, Unit: r.Axis, Common: math.NaN()}
-	if !slices.ContainsFunc(given.Runs, func(run *model.Run) bool { return curveOf(run, r.Metric, r.selection) != nil }) {
-		task.Goal = SharedGoal(given.Runs, r.selection)
+	task := Task{Name: given.Name, Keys: given.Keys, Unit: r.Axis, Common: math.NaN()}
+	metric := r.Metric
+	if !slices.ContainsFunc(given.Runs, func(run *model.Run) bool { return curveOf(run, metric, r.selection) != nil }) {
+		metric = sharedMetric(given.Runs, r.selection)
 	}
+	task.Goal, task.Source = goalOf(given.Runs, metric, r.selection)
 	courses := r.courses(given.Runs, task.Metric, r.Axis)
 	if r.Axis == "" || r.Axis == StepAxis {
 		task.Unit = stepName(given.Runs)
@@ -199,7 +214,7 @@ func (r ranker) sortOut(group compare.Group, courses map[*model.Run]course, goal
 		standing.Sample = compare.SampleOf(nil)
 		return standing
 	}
-	lengths := compare.LengthsOf(measured)
+	lengths := compare.LengthsOf(measured, r.selection)
 	hasSound := slices.ContainsFunc(measured, func(run *model.Run) bool { return r.statusOf(run) != Crashed && !lengths.FarShorter(run) })
 	for _, run := range group.Runs {
 		c, has := courses[run]
@@ -210,7 +225,7 @@ func (r ranker) sortOut(group compare.Group, courses map[*model.Run]course, goal
 		result, _ := c.resultAt(math.NaN(), goal, r.By) // a course has a value
 		result.Crashed = r.statusOf(run) == Crashed
 		if run.Log != nil {
-			result.Diverged, _ = run.Log.Diverged(c.panel)
+			result.Diverged, _ = r.selection.LogOf(run).Diverged(c.panel)
 		}
 		result.LeftOut = r.whyLeftOut(run, result, lengths, hasSound)
 		r.Runs[run] = result

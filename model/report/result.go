@@ -30,7 +30,10 @@ type Result struct {
 
 // curveOf returns a run's curve of a metric, or nil if it has no value of it.
 func curveOf(run *model.Run, metric string, selection model.Selection) *curves.Panel {
-	panel := currentPart(run, run.Curve(metric))
+	panel := selection.CurveOf(run, metric)
+	if run.Log != nil {
+		panel = selection.LogOf(run).CurrentPart(panel)
+	}
 	if run.Lineage != nil && metric == model.BestSoFar && selection.Start != 0 {
 		panel = model.BestPanel(startOf(run, selection), lineage.Unknown)
 	}
@@ -44,20 +47,6 @@ func curveOf(run *model.Run, metric string, selection model.Selection) *curves.P
 func startOf(run *model.Run, selection model.Selection) *lineage.Start {
 	start, _ := selection.StartOf(run)
 	return start
-}
-
-// currentPart leaves out the tail that a resume has left behind in a log. The panel may be nil.
-func currentPart(run *model.Run, panel *curves.Panel) *curves.Panel {
-	if panel == nil || run.Log == nil {
-		return panel
-	}
-	current := run.Log.Current(panel.Series)
-	if current == panel.Series {
-		return panel
-	}
-	part := *panel
-	part.Series = current
-	return &part
 }
 
 // course is a run's curve along an axis.
@@ -129,7 +118,7 @@ func valueUpTo(step float64, run *model.Run, metric string, selection model.Sele
 	}
 	var goal model.Goal
 	if selection.RankBy == model.ByBest { // finding a direction takes longer than all the rest
-		goal = selection.GoalFor(metric)
+		goal, _ = selection.GoalOf(run, metric)
 	}
 	result, has := course{run: run, panel: panel}.resultAt(step, goal, selection.RankBy)
 	if !has {
@@ -157,9 +146,10 @@ func (r Ranking) ResultOf(run *model.Run) (Result, string) {
 	if result, ranked := r.Runs[run]; ranked {
 		return result, result.metric
 	}
-	if headline := run.Headline(); headline != nil {
+	if headline := r.selection.Headline(run); headline != nil {
 		if panel := curveOf(run, headline.Name, r.selection); panel != nil {
-			result, _ := course{run: run, panel: panel}.resultAt(math.NaN(), r.selection.GoalFor(panel.Name), r.selection.RankBy)
+			goal, _ := r.selection.GoalOf(run, panel.Name)
+			result, _ := course{run: run, panel: panel}.resultAt(math.NaN(), goal, r.selection.RankBy)
 			return result, panel.Name
 		}
 	}

@@ -26,7 +26,7 @@ func axisOf(run *model.Run, name string, selection model.Selection) (curves.Axis
 	case name == "" || name == StepAxis:
 		return curves.Axis{}, true
 	case run.Log != nil:
-		return run.Log.Axis(name)
+		return selection.LogOf(run).Axis(name)
 	case run.Lineage == nil:
 		return curves.Axis{}, false
 	}
@@ -56,7 +56,7 @@ func AxisNamed(typed string, runs []*model.Run, selection model.Selection) (name
 	for _, run := range runs {
 		var axes []curves.Axis
 		if run.Log != nil {
-			axes = run.Log.Axes()
+			axes = selection.LogOf(run).Axes()
 		} else if run.Lineage != nil {
 			axes = AxesOf(startOf(run, selection), Survey{})
 		}
@@ -86,7 +86,7 @@ func spends(runs []*model.Run, selection model.Selection) []string {
 		if runs[0].Log == nil || kind == metricname.Epochs && len(names) > 0 {
 			break
 		}
-		metrics := runs[0].Log.Metrics()
+		metrics := selection.LogOf(runs[0]).Metrics()
 		i := slices.IndexFunc(metrics, func(m *curves.Metric) bool { return metricname.SpendOf(m.Name) == kind && recordedByAll(m.Name) })
 		if i >= 0 {
 			names = append(names, metrics[i].Name)
@@ -109,10 +109,11 @@ func spent(run *model.Run, name string, selection model.Selection) float64 {
 	case run.Log == nil:
 		return math.NaN()
 	case name == StepAxis:
-		return run.Log.Reached()
+		return selection.LogOf(run).Reached()
 	}
-	if _, rises := run.Log.Axis(name); !rises || run.Log.Metric(name) == nil {
+	log := selection.LogOf(run)
+	if _, rises := log.Axis(name); !rises || log.Metric(name) == nil {
 		return math.NaN()
 	}
-	return run.Log.Metric(name).Series.Stats().Last.Value
+	return log.Metric(name).Series.Stats().Last.Value
 }

@@ -79,7 +79,7 @@ func (a *app) checkScore(runs []*model.Run) error {
 			names = append(names, run.Lineage.MetricNames()...)
 		}
 		if run.Log != nil && a.selection.Ranking.Metric != "" {
-			if run.Curve(a.selection.Ranking.Metric) != nil {
+			if a.selection.CurveOf(run, a.selection.Ranking.Metric) != nil {
 				return nil
 			}
 			for _, metric := range run.Log.Metrics() {
@@ -157,7 +157,14 @@ func (a *app) startOf(run *model.Run, allByDefault bool) (*lineage.Start, error)
 func (a *app) startsOf(runs []*model.Run) (map[*model.Run]*lineage.Start, error) {
 	starts := map[*model.Run]*lineage.Start{}
 	var failures []error
+	logs := 0
 	for _, run := range runs {
+		if run.Lineage == nil && run.Log != nil {
+			logs++
+			if err := a.selection.CheckLogStart(run); err != nil {
+				failures = append(failures, usageError{err})
+			}
+		}
 		if run.Lineage == nil {
 			continue
 		}
@@ -167,7 +174,7 @@ func (a *app) startsOf(runs []*model.Run) (map[*model.Run]*lineage.Start, error)
 		}
 		starts[run] = start
 	}
-	if len(failures) > 0 && len(failures) == len(starts) {
+	if len(failures) > 0 && len(failures) == len(starts)+logs {
 		return nil, failures[0]
 	}
 	return starts, nil

@@ -85,7 +85,11 @@ func (a *app) plotLines(task *report.Task, starts map[*model.Run]*lineage.Start,
 		}
 		line := plots.Line{Label: g.Label, Colour: len(lines)}
 		for _, run := range g.Drawn() {
-			line.Members = append(line.Members, a.memberOf(run, starts[run], axis))
+			member := a.memberOf(run, starts[run], axis)
+			if task.Runs > 1 { // among other runs, earlier starts would be one wall
+				member.OtherStarts = nil
+			}
+			line.Members = append(line.Members, member)
 		}
 		lines = append(lines, line)
 	}
@@ -94,6 +98,9 @@ func (a *app) plotLines(task *report.Task, starts map[*model.Run]*lineage.Start,
 
 // memberOf returns a run's curves. If they are to be drawn by tokens that it did not record, it estimates those.
 func (a *app) memberOf(run *model.Run, start *lineage.Start, axis string) plots.Member {
+	if run.Lineage == nil && run.Log != nil {
+		return plots.MemberOfLog(run, a.selection.LogOf(run))
+	}
 	member := plots.MemberOf(run, start)
 	if run.Lineage == nil || axis != report.TokensAxis {
 		return member
@@ -180,7 +187,7 @@ func (a *app) plotTask(task *report.Task, starts map[*model.Run]*lineage.Start, 
 	readings, stepName := chart.Read(math.Inf(1)), first.StepName()
 	f.look.ASCII = plots.Lettered(theme.ForTerminal(a.stdout, a.theme, a.ascii), len(readings)) || len(readings) > 1 && !isTerminal(a.stdout)
 	picture := chart.Draw(f.width, f.height, plots.Extent(lines, axis), f.look)
-	title = title.Add(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+cmp.Or(axis, stepName))
+	title = title.Add(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+cmp.Or(axis, chart.Across, stepName))
 	if picture.Hidden > 0 {
 		a.say("values of 0 or less are left out of a log scale")
 	}

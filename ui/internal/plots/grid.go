@@ -156,6 +156,9 @@ func (p *Pane) tile(c Chart, selected bool, deadline time.Time) []text.Line {
 	if more := len(p.added[c.Name]); more > 0 {
 		value = text.New(theme.Accent, "+"+format.Plural(more, "metric")).Then("  ", value)
 	}
+	if c.Across != "" {
+		value = text.New(theme.Muted, "by "+c.Across).Then("  ", value)
+	}
 	if p.ranges[c.Name] != (charts.Range{}) {
 		value = text.New(theme.Accent, "Y set").Then("  ", value)
 	}

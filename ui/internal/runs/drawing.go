@@ -50,7 +50,7 @@ func (v *View) updateDrawing() {
 	for i, group := range d.groups {
 		line := plots.Line{Label: group.Label}
 		for _, run := range group.Drawn() {
-			line.Members = append(line.Members, plots.MemberOf(run, nil))
+			line.Members = append(line.Members, plots.Compared(run, v.selection()))
 		}
 		for _, run := range group.Counted {
 			d.lineOf[run] = i

@@ -36,6 +36,9 @@ func Verdict(ranking report.Ranking, task *report.Task) []text.Line {
 	if v.Uneven != nil {
 		lines = append(lines, text.New(theme.Warn, uneven(task, *v.Uneven)))
 	}
+	if v.RunnerUp != nil && v.Margin != 0 && task.Source == model.Assumed {
+		lines = append(lines, text.New(theme.Warn, "That a higher "+task.Metric+" is better is only assumed."))
+	}
 	if v.HeadStart > 0 {
 		lines = append(lines, text.New(theme.Warn, fmt.Sprintf("It began %s ahead, so its first program or its evaluator may differ.", format.Short(v.HeadStart))))
 	}

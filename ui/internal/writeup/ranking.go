@@ -3,11 +3,9 @@ package writeup
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"evoscope/model"
 	"evoscope/model/compare"
-	"evoscope/model/curves"
 	"evoscope/model/report"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/plots"
@@ -66,7 +64,7 @@ func (w *writer) linesOf(task *report.Task, coloured map[string]int) []plots.Lin
 	for i, group := range groups {
 		lines[i].Label = group.Label
 		for _, run := range group.Counted {
-			lines[i].Members = append(lines[i].Members, w.memberOf(run))
+			lines[i].Members = append(lines[i].Members, plots.Compared(run, w.Selection))
 		}
 	}
 	plots.Colour(lines, coloured)
@@ -102,16 +100,4 @@ func (w *writer) taskChart(task *report.Task, lines []plots.Line) []page.Block {
 		blocks = append(blocks, page.Note("A line is the mean of a group's runs, and its band runs from their lowest value to their highest."))
 	}
 	return blocks
-}
-
-func (w *writer) memberOf(run *model.Run) plots.Member {
-	if run.Lineage == nil {
-		return plots.MemberOf(run, nil)
-	}
-	start, _ := w.Selection.StartOf(run) // as in the summary
-	member := plots.MemberOf(run, start)
-	if w.summary.Ranking.Axis == report.TokensAxis {
-		member.Totals = sync.OnceValue(func() []curves.Axis { return report.AxesOf(start, report.Sample(start)) })
-	}
-	return member
 }
