@@ -120,6 +120,7 @@ var together = [][]Scope{
 	{Programs, Tree, Lists, Inspector, Reading}, {Programs, Axes, Inspector, Reading}, {Text, Inspector, Reading},
 	{Programs, Grid}, {Programs, Scatter}, {Curves, Axes, Comparing}, {Curves, Axes, Log}, {Records, Reading}, {Console}, {Runs, Comparing},
 	{Programs, Events, Lists}, {Programs, Spending}, {Attempts, Lists, Inspector, Reading},
+	{Rollouts, Groups, Lists, Inspector, Reading}, {Rollouts, Prompts, Lists, Inspector, Reading}, {Rollouts, Habits, Lists, Inspector, Reading},
 }
 
 // Clash reports a key of this action that does something else in the same place.

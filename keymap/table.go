@@ -89,6 +89,10 @@ const (
 	YRange      Action = "y-range"
 	AddMetric   Action = "add-metric"
 
+	NextSplit    Action = "next-split"
+	FollowPrompt Action = "follow-prompt"
+	ShowGroup    Action = "show-group"
+
 	ChooseAll Action = "choose-all"
 	GroupBy   Action = "group-by"
 	Metric    Action = "metric"
@@ -118,6 +122,11 @@ const (
 	Log        Scope = "Training log"
 	Runs       Scope = "Run list"
 	Comparing  Scope = "Comparing runs"
+	ToRollouts Scope = "Curves of a run with rollouts"
+	Rollouts   Scope = "Rollouts, prompts and habits"
+	Groups     Scope = "Rollouts of a step"
+	Prompts    Scope = "Prompts"
+	Habits     Scope = "Habits"
 	Attempts   Scope = "AlphaApollo attempts"
 )
 
@@ -274,6 +283,28 @@ var table = []section{
 		{Rank, "r", "rank by", "rank by the last tenth, the last value, the best or a common point"},
 		{NextTab, "]", "next task", "next environment or data set"},
 		{PreviousTab, "[", "", "previous one"},
+	}},
+	{ToRollouts, []row{
+		{Open, "enter", "rollouts", "open the rollouts at the cursor"},
+	}},
+	{Rollouts, []row{
+		{Search, "/", "search", "draw the share of completions that have a text; prompt: in front searches prompts"},
+		{FollowPrompt, "p", "this prompt", "follow this prompt through training, early beside late"},
+		{Mark, "m", "mark", "mark this completion, to compare others with it"},
+		{NextSplit, "S", "split", "switch between training and validation"},
+	}},
+	{Groups, []row{
+		{CursorRight, ".", "next step", "next step; so does right"},
+		{CursorLeft, ",", "", "previous step; so does left"},
+		{GoTo, ":", "", "go to a step"},
+		{Sort, "o", "sort", "sort the groups"},
+		{Reverse, "O", "", "reverse the order"},
+	}},
+	{Prompts, []row{
+		{Filter, "f", "filter", "show only the prompts that were lost, never solved or solved"},
+	}},
+	{Habits, []row{
+		{ShowGroup, "c", "its group", "show this match among the other completions of its group"},
 	}},
 	{Attempts, []row{
 		{Filter, "f", "filter", "show only: fixed, lost, never solved, verifiers wrong or split"},
