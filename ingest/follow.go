@@ -14,7 +14,7 @@ import (
 const rest = 10 * time.Millisecond
 
 // follow reads what changes until the context ends.
-func (s *Session) follow(ctx context.Context) {
+func (s *Session) follow(ctx context.Context, nextLook time.Duration) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
 	if w := s.watcher.events; w != nil {
@@ -24,6 +24,8 @@ func (s *Session) follow(ctx context.Context) {
 	defer poll.Stop()
 	pause := time.NewTimer(rest)
 	defer pause.Stop()
+	look := time.NewTimer(nextLook)
+	defer look.Stop()
 	changed, resting := map[string]fsnotify.Op{}, true
 	for {
 		select {
@@ -49,6 +51,8 @@ func (s *Session) follow(ctx context.Context) {
 			s.sweep()
 			s.readDue(ctx, false)
 			poll.Reset(s.pollAfter(time.Since(began)))
+		case <-look.C:
+			look.Reset(s.lookForWriters(ctx))
 		case <-pause.C:
 			resting = false
 		}

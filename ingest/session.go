@@ -15,6 +15,8 @@ import (
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/training"
+	"evoscope/ingest/internal/writers"
 	"evoscope/model"
 	"evoscope/model/crash"
 )
@@ -45,11 +47,15 @@ type Session struct {
 	searched    searched
 	companions  map[string][]*claim // by the path of a file that wakes them
 	jobs        map[string]*job
+	configs     map[model.Key]*training.Beside // of evolution runs; nil for the others
 	rota        rota
 	due         []*claim
 	watcher     *watcher
 	system      eventSystem
 	wake        chan struct{}
+	writers     *writers.Tracker // nil where no process can be seen
+	roster      roster
+	hungUp      map[*node]bool // the pipes of whose closing the model has been told
 
 	send    func(model.Batch)
 	failure error // of a stream's temporary file
@@ -63,6 +69,7 @@ func Open(paths []string, o Options) (*Session, error) {
 		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {}, system: realEvents,
 		nodes: map[string]*node{}, claims: map[model.Key]int{}, searched: newSearched(),
 		companions: map[string][]*claim{}, jobs: map[string]*job{}, namedInside: map[string]bool{},
+		writers: writers.New(), roster: roster{written: map[model.Key]bool{}}, hungUp: map[*node]bool{},
 	}
 	if err := s.addRoots(paths); err != nil {
 		s.Close()
@@ -79,6 +86,7 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 	descriptions := descriptionsOf(s.producers)
 	s.send = func(b model.Batch) {
 		b.Producer = descriptions[b.Run.Kind]
+		s.roster.note(b)
 		select {
 		case batches <- b:
 		case <-ctx.Done():
@@ -94,9 +102,10 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 		}
 		s.sweep()
 		s.readDue(ctx, true)
+		nextLook := s.lookForWriters(ctx)
 		s.send(model.Batch{Progress: &model.Progress{Share: 1, Loaded: true}})
 		if s.options.Follow {
-			s.follow(ctx)
+			s.follow(ctx, nextLook)
 		}
 	}))
 	return batches

@@ -6,12 +6,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"evoscope/keymap"
 	"evoscope/model"
 	"evoscope/model/report"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
-	"evoscope/ui/internal/words"
 )
 
 // alarm gets the attention of a user who is looking at another window.
@@ -102,24 +100,4 @@ func (a *app) headerText(header kit.Header) string {
 		all.WriteString(alert.String())
 	}
 	return all.String()
-}
-
-// showAlerts goes to what the alerts are about where the view can, and otherwise says them in full.
-func (a *app) showAlerts(view kit.View) {
-	run := a.workspace.Run(a.current)
-	if run == nil {
-		a.env.Tell("open a run to see its alerts")
-		return
-	}
-	var said text.Line
-	for _, alert := range a.reportOn(run).Alerts {
-		said = said.Then(" · ", words.Alert(alert))
-	}
-	if said == nil {
-		a.env.Tell("there is no alert")
-		return
-	}
-	a.env.Say(said)
-	a.overlay = nil
-	view.Do(keymap.ShowAlert)
 }

@@ -40,10 +40,10 @@ func TestAStallIsLoud(t *testing.T) {
 	for _, bell := range []bool{true, false} {
 		u := followBusyRun(t).sees("● running", "20 of 400", "about 6 min left")
 		u.alarm.enabled = bell
-		u.env.Now = func() time.Time { return u.workspace.Runs[0].Written.Add(30 * time.Second) }
+		u.env.Now = func() time.Time { return u.workspace.Runs[0].Written.Add(6 * time.Minute) }
 		u.Update(clockMsg{})
 		u.Update(clockMsg{})
-		u.sees("✗ STALLED", "stalled at iteration 20 of 400", "last error: Error in stage 2").seesNo("min left")
+		u.sees("✗ STALLED", "stalled at iteration 20 of 400", "last error: Error").seesNo("min left")
 		rings := strings.Count(u.terminal.String(), "\a")
 		if titled := strings.HasPrefix(u.alarm.title, "stalled: "); (rings == 1) != bell || titled != bell {
 			t.Errorf("with bell = %v it rang %d times, and the title is %q", bell, rings, u.alarm.title)

@@ -62,12 +62,12 @@ func (r *Report) judgeLogCourse(log *curves.Log) {
 		r.pulse.ending = lineage.Ending{Kind: lineage.Completed, Reason: "it reached its last step"}
 	}
 	if times, dated := log.WallTimes(); times != nil {
-		r.judgeWallTimes(log.Current(times), dated)
+		r.judgeWallTimes(log, log.Current(times), dated)
 	}
 	r.pulse.pace.heldBack = log.HeldBack
 }
 
-func (r *Report) judgeWallTimes(times *series.Series, dated bool) {
+func (r *Report) judgeWallTimes(log *curves.Log, times *series.Series, dated bool) {
 	const recent = 2000
 	stats := times.Stats()
 	if stats.Count == 0 {
@@ -85,7 +85,7 @@ func (r *Report) judgeWallTimes(times *series.Series, dated bool) {
 	r.Progress.Elapsed = positiveOrNaN(stats.Max.Value)
 	if dated {
 		r.pulse.latest = timeOf(stats.Max.Value)
-		r.pulse.zoneGuessed = true // a date in words may have no zone
+		r.pulse.zoneGuessed = log.DatesInWords() // which may have no zone
 		r.Progress.Elapsed = positiveOrNaN(stats.Max.Value - stats.Min.Value)
 	}
 	if len(points) > 1 {

@@ -22,6 +22,7 @@ type Changes struct{ last map[model.Key]standing }
 type standing struct {
 	alerts   []Alert
 	finished bool
+	writer   model.WriterState
 	best     *Program
 }
 
@@ -29,7 +30,7 @@ type standing struct {
 func (c *Changes) Since(r Report) []Event {
 	key := model.Key{Path: r.Path, Kind: r.Kind}
 	before, known := c.last[key]
-	now := standing{alerts: r.Alerts, finished: r.Status == Finished}
+	now := standing{alerts: r.Alerts, finished: r.Status == Finished, writer: r.Writer.State}
 	if r.Evolution != nil {
 		now.best = r.Evolution.CurrentBest
 	}
@@ -49,7 +50,8 @@ func (c *Changes) Since(r Report) []Event {
 		events = append(events, Event{Run: key, Alert: NewBest.raise(Info, text)})
 	}
 	for _, alert := range now.alerts {
-		if !hasAlert(before.alerts, alert.ID) {
+		isNowCertain := alert.ID == Stalled && now.writer == model.WriterGone && before.writer != model.WriterGone
+		if !hasAlert(before.alerts, alert.ID) || isNowCertain {
 			events = append(events, Event{Run: key, Alert: alert})
 		}
 	}

@@ -59,20 +59,22 @@ func (p pace) join(other pace) pace {
 }
 
 const (
-	// While its pace is not known, a run is silent after unknownPaceSilence, and given up after unknownPacePatience.
-	unknownPaceSilence  = 15 * time.Minute
-	unknownPacePatience = 90 * time.Minute
+	// leastSilence is allowed a run whose process cannot be seen, and leastSilenceAlive one whose process lives.
+	leastSilence      = 5 * time.Minute
+	leastSilenceAlive = 15 * time.Minute
+	// pauseFactor is by how much a silence may exceed the longest pause so far.
+	pauseFactor = 4
 )
 
-// limit returns the silence beyond which the run is not running. The fewer pauses were seen, the more is allowed.
-func (p pace) limit() time.Duration {
-	const factor = 4
-	least := 25 * time.Second
-	switch {
-	case p.count == 0:
-		least = unknownPaceSilence
-	case p.count < 5 || p.total < 4*time.Second:
-		least = 5 * time.Minute
+// guessedLimits returns the silences after which a run whose process cannot be seen is silent, and stalled.
+func (p pace) guessedLimits() (silent, stalled time.Duration) {
+	if p.count == 0 { // its first step may be a long one
+		return 15*time.Minute + p.heldBack, 90*time.Minute + p.heldBack
 	}
-	return max(least, factor*p.usualLongest()) + p.heldBack
+	limit := max(leastSilence, pauseFactor*p.usualLongest()) + p.heldBack
+	return limit, limit
+}
+
+func (p pace) limitWhileAlive() time.Duration {
+	return max(leastSilenceAlive, pauseFactor*p.usualLongest()+p.heldBack)
 }

@@ -18,8 +18,19 @@ type pulse struct {
 	zoneGuessed bool
 	pace        pace
 	// short says how far the run is from a known end, such as "at iteration 7 of 400", or is "".
-	short     string
+	short string
+	// lastError is set only if it was the last thing written.
 	lastError string
+	awaiting  string
+	// timeout is one that the run's log has named, or 0.
+	timeout time.Duration
+}
+
+func (p pulse) lastWords() string {
+	if p.lastError == "" {
+		return ""
+	}
+	return "; last error: " + p.lastError
 }
 
 // evolutionPulse is of the whole run, whichever start is shown.
@@ -31,11 +42,11 @@ func evolutionPulse(run *lineage.Run, activity lineage.Activity) pulse {
 	if activity.Reached < activity.Planned {
 		p.short = fmt.Sprintf("at iteration %s of %s", format.Count(activity.Reached), format.Count(activity.Planned))
 	}
-	// An error from before the last few results did not stop the run.
-	const fewResults = 3
-	if n := len(activity.Results); n < fewResults || activity.LastError.Time >= activity.Results[n-fewResults].Time {
+	if activity.LastError.Time >= activity.Latest {
 		p.lastError = failure.Brief(activity.LastError.Text)
 	}
+	p.awaiting = activity.Awaiting
+	p.timeout = timeoutNamedIn(activity.LastError.Text)
 	p.pace = writingPace(run, activity)
 	return p
 }

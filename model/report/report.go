@@ -18,17 +18,12 @@ type Report struct {
 	Parts      []model.Part
 	Config     jsontree.Value
 
-	// Reason explains any Status but Running.
+	// Reason explains the Status.
 	Status Status
 	Reason string
-	// Awaited is true while the run may write again: it is running, or too little is known of its pace to give it up.
-	Awaited bool
-	// Arriving is true while the files of a run that looks old are moments old: it may be a copy that goes on growing.
-	Arriving bool
+	Liveness
 	Progress Progress
 	Calls    Calls
-	// Quiet is the time since the run last wrote, or 0 if that is not known.
-	Quiet time.Duration
 	// Alerts are what holds now, the gravest first.
 	Alerts []Alert
 	// Cleared says what was checked for a cheat, if none was found.
@@ -89,10 +84,9 @@ func (r *Reporter) Of(run *model.Run, selection model.Selection, now time.Time) 
 	if !r.Following {
 		kept.seen = sighting{} // a run that is half read may have seemed alive
 	}
-	kept.seen.note(run.Written, now)
 	report := kept.report
 	report.Alerts = slices.Clone(report.Alerts)
-	report.judgeStatus(&kept.seen, r.Limits, now)
+	report.judgeStatus(run, &kept.seen, r.Limits, now)
 	report.adjustToStatus()
 	sortAlerts(report.Alerts)
 	return report

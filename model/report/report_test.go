@@ -139,14 +139,14 @@ func TestStatusAndAlerts(t *testing.T) {
 		run  *script
 		want string
 	}{
-		{"quick, and just quiet", quick().wait(20 * second), "running"},
-		{"quick, and quiet for long", quick().wait(28 * second), "silent stalled:error"},
+		{"quick, and just quiet", quick().wait(4 * minute), "running"},
+		{"quick, and quiet for long", quick().wait(6 * minute), "silent stalled:error"},
 		{"slow, and quiet for ten minutes", newScript(400).children(20, hour, 0.2).wait(10 * minute), "running"},
 		{"slow, and quiet for a day", newScript(400).children(20, hour, 0.2).wait(24 * hour), "silent stalled:error"},
 		{"its first iteration is slow", newScript(400).wait(40 * minute), "silent"},
 		{"its first iteration never ends", newScript(400).wait(3 * hour), "silent stalled:error"},
 		{"no budget is known", newScript(0).children(20, second, 0.2).wait(hour), "silent"},
-		{"the user's limit", quick().wait(5 * minute).limited(Limits{Stall: 10 * minute}), "running"},
+		{"the user's limit", quick().wait(9 * minute).limited(Limits{Stall: 10 * minute}), "running"},
 		{"a fresh copy of an old run", quick().wait(24 * hour).copied(), "silent stalled:error"},
 		{"finished", quick().end(lineage.Completed, "budget").wait(hour), "finished"},
 		{"signalled", quick().end(lineage.Signalled, "SIGTERM"), "stopped stopped:warning"},
@@ -184,13 +184,6 @@ func TestSkippedCheckpoint(t *testing.T) {
 	}
 }
 
-func TestStallNamesTheLastError(t *testing.T) {
-	r := newScript(400).children(20, time.Second, 0.2).failures(1).wait(time.Minute).report()
-	if want := "stalled at iteration 21 of 400: nothing written for 60 s; last error: no diff"; r.Alerts[0].Text != want {
-		t.Error(r.Alerts[0].Text)
-	}
-}
-
 func TestProgress(t *testing.T) {
 	s := newScript(100).children(10, 2*time.Second, 0.5).children(30, 2*time.Second, 0.5002).wait(time.Second)
 	p := s.report().Progress
@@ -203,26 +196,6 @@ func TestProgress(t *testing.T) {
 	}
 }
 
-func TestAnotherZoneIsNoStall(t *testing.T) {
-	own := pulse{latest: epoch, zoneGuessed: true}
-	for behind, want := range map[time.Duration]time.Duration{8 * time.Hour: 8 * time.Hour, 8*time.Hour + 5*time.Minute: 0, 72 * time.Hour: 0} {
-		if got := lastWrite(own, sighting{written: epoch.Add(behind)}, time.Minute).Sub(epoch); got != want {
-			t.Errorf("files %v newer than their last line: written after %v, want %v", behind, got, want)
-		}
-	}
-}
-
-func TestACopyThatGoesOnGrowingIsRunning(t *testing.T) {
-	s := newScript(400).children(20, time.Second, 0.2).wait(24 * time.Hour).copied()
-	if r := s.report(); r.Status != Silent || !r.Arriving {
-		t.Errorf("at first it is %s, and arriving is %v", r.Status, r.Arriving)
-	}
-	s.Following = true
-	if r := s.wait(time.Second).copied().report(); r.Status != Running {
-		t.Errorf("after another write it is %s", r.Status)
-	}
-}
-
 func TestOwnRankingDoesNotDoubtTheRecordedBest(t *testing.T) {
 	s := newScript(9).children(1, time.Second, 0.9).children(1, time.Second, 0.5)
 	s.change(func(r *model.Run) { r.Lineage.SetFinalBest(&lineage.RecordedBest{ID: "p2", SavedAt: s.seconds()}) })
@@ -232,41 +205,6 @@ func TestOwnRankingDoesNotDoubtTheRecordedBest(t *testing.T) {
 	s.change(func(r *model.Run) { r.Lineage.Rank(lineage.Ranking{Minimize: true}) })
 	if s.report().Has(RecordedBest) {
 		t.Error("the run never chose by this ranking")
-	}
-}
-
-// logScript is a metric log without times, which is followed.
-func logScript(writes int, every time.Duration) *script {
-	s := &script{key: model.Key{Path: "log", Kind: "metrics"}, producer: model.Producer{Part: model.CurvesPart}, now: epoch}
-	for range writes {
-		s.wait(every).change(func(*model.Run) {}).report()
-		s.Following = true
-	}
-	return s
-}
-
-func TestPaceIsLearnedWhileFollowing(t *testing.T) {
-	for _, c := range []struct {
-		run  *script
-		want string
-	}{
-		{logScript(10, time.Second).wait(28 * time.Second), "silent stalled:error"},
-		{logScript(10, time.Hour).wait(2 * time.Hour), "running"},
-		{logScript(1, time.Second).wait(time.Hour), "silent"},
-		{logScript(10, 10*time.Millisecond).wait(time.Minute), "running"}, // one burst is no pace
-	} {
-		if got := outline(c.run.report()); got != c.want {
-			t.Errorf("after %v: got %q, want %q", c.run.now.Sub(epoch), got, c.want)
-		}
-	}
-	r := logScript(10, time.Second).wait(time.Minute).report()
-	if !strings.Contains(r.Alerts[0].Text, "may have finished") {
-		t.Error(r.Alerts[0].Text)
-	}
-	s := logScript(10, time.Second).change(func(r *model.Run) { r.Log.HeldBack = 2 * time.Minute })
-	s.report()
-	if got := outline(s.wait(2 * time.Minute).report()); got != "running" {
-		t.Errorf("a writer that holds back is %s", got)
 	}
 }
 
@@ -285,7 +223,7 @@ func TestEachAlertBeginsAndEndsOnce(t *testing.T) {
 	look()
 	s.children(1, time.Second, 0.3).calls("rrrr")
 	look()
-	s.wait(time.Minute)
+	s.wait(time.Hour)
 	look()
 	s.calls("oooooooo").end(lineage.Completed, "budget")
 	look()

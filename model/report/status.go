@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
+	"evoscope/model"
 	"evoscope/model/failure"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
@@ -16,7 +18,7 @@ type Status string
 // The statuses.
 const (
 	Running Status = "running"
-	// Silent is a run with no end on record, quiet for much longer than its own pace.
+	// Silent is a run with no end on record that is quiet for too long, or whose process has ended.
 	Silent   Status = "silent"
 	Finished Status = "finished"
 	Stopped  Status = "stopped"
@@ -39,82 +41,55 @@ func (s Status) State() string {
 
 // Limits are the user's own thresholds. A zero leaves one unset.
 type Limits struct {
-	// Stall is the silence that counts as a stall, in place of the run's pace.
+	// Stall is the silence that counts as a stall, in place of every other limit.
 	Stall time.Duration
+	// GiveUp is the silence after which a run counts as over.
+	GiveUp time.Duration
 	// Budget is in dollars.
 	Budget float64
 }
 
-// sighting is what has been seen of a run while it was followed.
-type sighting struct {
-	written time.Time // the run's, when last looked at
-	wroteAt time.Time // by our own clock, when that last changed
-	pace    pace
-	running bool // it has been
-}
+// DefaultGiveUp holds unless the run's own pace allows it a longer silence.
+const DefaultGiveUp = 6 * time.Hour
 
-// note takes in the run's time of last writing.
-func (s *sighting) note(written, now time.Time) {
-	if !s.written.IsZero() && !written.Equal(s.written) {
-		if s.wroteAt.IsZero() {
-			s.wroteAt = s.written
-		}
-		s.pace.add(now.Sub(s.wroteAt))
-		s.wroteAt = now
-	}
-	s.written = written
-}
+// Liveness is the evidence for a status.
+type Liveness struct {
+	// Quiet is the time since the run last wrote, or 0 if that is not known.
+	Quiet  time.Duration
+	Writer model.Writer
+	// Awaiting is what its process waits for, such as "the model", or "".
+	Awaiting string
 
-// lastWrite believes what was seen, then the run's own timestamps, and then its files' times, which a copy renews.
-func lastWrite(p pulse, seen sighting, limit time.Duration) time.Time {
-	const zoneStep, widestZone, slack = 15 * time.Minute, 26 * time.Hour, 30 * time.Second
-	if !seen.wroteAt.IsZero() {
-		return seen.wroteAt
-	}
-	if p.latest.IsZero() {
-		return seen.written
-	}
-	behind := seen.written.Sub(p.latest)
-	inAnotherZone := p.zoneGuessed && behind < widestZone && (behind-behind.Round(zoneStep)).Abs() < slack
-	if seen.written.IsZero() || behind > limit && !inAnotherZone {
-		return p.latest
-	}
-	return seen.written
+	// over is true if it has ended on evidence, or is given up.
+	over bool
+	// arriving is true while the files of a run that looks old are fresh.
+	arriving bool
 }
-
-const arrivalTime = 5 * time.Second
 
 // judgeStatus sets the status, and raises the alerts that follow from it.
-func (r *Report) judgeStatus(seen *sighting, limits Limits, now time.Time) {
-	p := r.pulse
-	known := p.pace.join(seen.pace)
-	limit := known.limit()
-	patience := limit
-	switch {
-	case limits.Stall > 0:
-		limit, patience = limits.Stall, limits.Stall
-	case known.count == 0:
-		patience = unknownPacePatience
+// It goes by an end on record, then by what the system shows, and only then by silence.
+func (r *Report) judgeStatus(run *model.Run, seen *sighting, limits Limits, now time.Time) {
+	seen.note(run, r.pulse, now)
+	r.Writer = run.Writer
+	if run.Writer.State == model.WriterGone && seen.outlived {
+		r.Writer = model.Writer{}
 	}
-	if last := lastWrite(p, *seen, known.limit()); !last.IsZero() {
+	if last := seen.lastWrite(); !last.IsZero() {
 		r.Quiet = max(now.Sub(last), time.Nanosecond)
 	}
+	if alert := unreadable(run.Warnings()); alert.Text != "" {
+		r.lead(alert)
+	}
+	r.over = true
 	switch {
-	case p.ending.Kind != lineage.NoEnd:
-		r.judgeEnding(p)
-	case r.Quiet > 0 && r.Quiet <= limit:
-		r.Status = Running
-		r.Awaited = true
-		seen.running = true
+	case r.pulse.ending.Kind != lineage.NoEnd:
+		r.judgeEnding(r.pulse)
+	case r.Writer.State == model.WriterGone:
+		r.judgeLostWriter()
+	case r.Writer.State == model.WriterHungUp:
+		r.judgeClosedPipe(seen)
 	default:
-		r.Status = Silent
-		r.Reason = silence(r.Quiet, known)
-		r.Arriving = seen.wroteAt.IsZero() && now.Sub(seen.written).Abs() < arrivalTime
-		expected := seen.running || p.short != ""
-		r.Awaited = expected && r.Quiet > 0 && r.Quiet <= patience
-		if expected && !r.Awaited {
-			r.lead(stalled(p, r.Quiet))
-		}
+		r.judgeSilence(seen, limits, now)
 	}
 }
 
@@ -142,6 +117,87 @@ func joinWords(first, rest string) string {
 	return first + " " + rest
 }
 
+func (r *Report) judgeLostWriter() {
+	r.Reason = processName(r.Writer) + " ended, with no end on record"
+	if r.Writer.Workers > 0 {
+		r.Reason += ", and left " + format.Plural(r.Writer.Workers, "worker") + " running"
+	}
+	// The end may well be on record, in the file that cannot be read.
+	if short := r.shortOfBudget(); short != "" && !r.Has(Unreadable) {
+		r.Status = Crashed
+		r.lead(HasCrashed.raise(Error, "crashed "+short+": "+r.Reason+r.pulse.lastWords()))
+		return
+	}
+	r.Status = Silent
+	r.lead(Stalled.raise(Error, "stalled: "+r.Reason+"; it may have finished"+r.pulse.lastWords()))
+}
+
+// shortOfBudget allows for a log that is written only every so many steps, or counts them from 0.
+func (r *Report) shortOfBudget() string {
+	if r.Evolution != nil || r.Log == nil {
+		return r.pulse.short
+	}
+	reached, planned := r.Progress.Reached, r.Progress.Planned
+	between := max(reached/float64(max(r.Log.Steps-1, 1)), 1)
+	if planned-reached > between {
+		return fmt.Sprintf("at %s %s of %s", r.Log.StepName, format.Step(reached), format.Step(planned))
+	}
+	return ""
+}
+
+// judgeClosedPipe calls nothing a crash: the other end may have been a copier, such as cat or ssh.
+func (r *Report) judgeClosedPipe(seen *sighting) {
+	r.Status = Silent
+	r.Reason = "the pipe was closed, with no end on record"
+	if r.pulse.short != "" || seen.pace.total > arrivalOfPipe {
+		r.lead(r.stalled(r.Reason))
+	}
+}
+
+// arrivalOfPipe is how long a pipe may take to deliver a file that was whole already.
+const arrivalOfPipe = 5 * time.Second
+
+func (r *Report) judgeSilence(seen *sighting, limits Limits, now time.Time) {
+	known := r.pulse.pace.join(seen.pace)
+	isAlive := r.Writer.State == model.WriterAlive
+	silentAfter, stalledAfter := known.guessedLimits()
+	if isAlive {
+		r.Awaiting = r.pulse.awaiting
+		silentAfter = max(known.limitWhileAlive(), r.pulse.timeout)
+		if r.Quiet > silentAfter { // only now is it worth a pass over the settings
+			silentAfter = max(silentAfter, timeoutIn(r.Config))
+		}
+		stalledAfter = silentAfter
+	}
+	if limits.Stall > 0 {
+		silentAfter, stalledAfter = limits.Stall, limits.Stall
+	}
+	giveUp := cmp.Or(limits.GiveUp, max(DefaultGiveUp, stalledAfter))
+	r.over = r.Quiet == 0 || r.Quiet > giveUp
+	if !r.over && r.Quiet <= silentAfter {
+		r.Status = Running
+		r.Reason = whyRunning(r.Writer)
+		seen.running = true
+		return
+	}
+	r.Status = Silent
+	r.arriving = !isAlive && seen.isArriving(now)
+	r.Reason = silence(r.Quiet, known)
+	expected := isAlive || seen.running || r.pulse.short != ""
+	if expected && (r.over || r.Quiet > stalledAfter) {
+		r.lead(r.stalled("nothing written for " + format.Duration(r.Quiet) + r.stallEvidence()))
+	}
+}
+
+func processName(w model.Writer) string { return fmt.Sprintf("process %d (%s)", w.PID, w.Name) }
+
+func whyRunning(w model.Writer) string {
+	if w.State == model.WriterAlive {
+		return processName(w) + " has its files open"
+	}
+	return "a guess: it wrote lately, but no process of it can be seen"
+}
+
 func silence(quiet time.Duration, known pace) string {
 	switch {
 	case quiet == 0:
@@ -153,15 +209,24 @@ func silence(quiet time.Duration, known pace) string {
 		format.Duration(quiet), format.Duration(known.longest))
 }
 
-func stalled(p pulse, quiet time.Duration) Alert {
-	text := joinWords("stalled", p.short) + ": nothing written for " + format.Duration(quiet)
-	if p.short == "" {
+func (r *Report) stallEvidence() string {
+	switch {
+	case r.Writer.State != model.WriterAlive:
+		return " (a guess: no process of it can be seen)"
+	case r.Writer.Suspended:
+		return "; " + processName(r.Writer) + " is suspended"
+	case r.Awaiting != "":
+		return "; " + processName(r.Writer) + " is alive, waiting for " + r.Awaiting
+	}
+	return "; " + processName(r.Writer) + " is alive"
+}
+
+func (r *Report) stalled(why string) Alert {
+	text := joinWords("stalled", r.pulse.short) + ": " + why
+	if r.pulse.short == "" && r.Writer.State != model.WriterAlive {
 		text += "; it may have finished"
 	}
-	if p.lastError != "" {
-		text += "; last error: " + p.lastError
-	}
-	return Stalled.raise(Error, text)
+	return Stalled.raise(Error, text+r.pulse.lastWords())
 }
 
 func timeOf(epochSeconds float64) time.Time {

@@ -26,6 +26,16 @@ func (a *app) awaitPaths(ctx context.Context, paths []string) error {
 	return nil
 }
 
+// awaitPathsFor gives up after a limit, unless that is 0.
+func (a *app) awaitPathsFor(ctx context.Context, paths []string, limit time.Duration) error {
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("gave up waiting after %s", limit))
+		defer cancel()
+	}
+	return a.awaitPaths(ctx, paths)
+}
+
 func isMissing(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
@@ -38,7 +48,7 @@ func awaitPath(ctx context.Context, path string) error {
 	for isMissing(path) {
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return context.Cause(ctx)
 		case <-ticker.C:
 		}
 	}

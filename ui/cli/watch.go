@@ -25,6 +25,7 @@ type watchRequest struct {
 	exec        string
 	execTimeout time.Duration
 	keepGoing   bool
+	giveUp      time.Duration
 }
 
 func (a *app) watchCommand() *cobra.Command {
@@ -35,8 +36,11 @@ func (a *app) watchCommand() *cobra.Command {
 		Long: `Follow runs without a screen, as under nohup or Slurm. It prints a line when an alert
 begins or ends, for each new best, and when a run finishes.
 
-It exits when no run is running any longer: with 1 if any has stalled, was stopped
-or has crashed, and otherwise with 0.
+Silence alone does not end it: a stall is told, and resolved if the run writes again.
+It exits when every run has an end on record, has lost its process, or has been silent
+for --give-up: with 1 if any has stalled, was stopped or has crashed, and otherwise with 0.
+In a sweep it first waits 3 minutes for the next job. With --wait, a run that was over
+before it began does not count.
 
 --exec runs a command through the shell for each event. The event is on its standard
 input as JSON, and in EVOSCOPE_RUN, EVOSCOPE_EVENT, EVOSCOPE_TEXT and EVOSCOPE_RESOLVED.
@@ -47,7 +51,12 @@ Events:
   evoscope watch out --on stalled,crashed,stopped --exec 'mail -s "$EVOSCOPE_TEXT" "$USER"'
   nohup evoscope watch --wait --json out > events.jsonl &`,
 		Args: needs(1, -1),
-		RunE: func(cmd *cobra.Command, paths []string) error { return a.watch(cmd.Context(), paths, r) },
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if cmd.Flags().Changed("give-up") && r.giveUp <= 0 {
+				return usagef("--give-up must be positive")
+			}
+			return a.watch(cmd.Context(), paths, r)
+		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&r.asJSON, "json", false, "print a line of JSON for each event")
@@ -55,6 +64,7 @@ Events:
 	flags.StringVar(&r.exec, "exec", "", "run this shell `COMMAND` for each event")
 	flags.DurationVar(&r.execTimeout, "exec-timeout", 30*time.Second, "end that command after so long")
 	flags.BoolVar(&r.keepGoing, "keep-going", false, "do not exit when no run is running")
+	flags.DurationVar(&r.giveUp, "give-up", 0, "the silence after which a run counts as over (default 6h, or more for a very slow run)")
 	complete(cmd, "on", eventNames()...)
 	return cmd
 }
@@ -85,13 +95,21 @@ func (a *app) watch(ctx context.Context, paths []string, r watchRequest) error {
 	if r.execTimeout <= 0 {
 		return usagef("--exec-timeout must be positive")
 	}
+	began := time.Now()
+	if err := a.awaitPathsFor(ctx, paths, r.giveUp); err != nil {
+		return err
+	}
 	session, err := a.open(ctx, paths, !a.noFollow)
 	if err != nil {
 		return err
 	}
-	w := &watcher{app: a, request: r, paths: paths, labels: map[model.Key]string{}, saidSilent: map[model.Key]bool{}}
+	w := &watcher{app: a, request: r, paths: paths, labels: map[model.Key]string{}}
 	w.workspace.Ranking = a.selection.Ranking
-	w.reporter.Limits = a.limits
+	w.vigil = report.Vigil{
+		Limits: a.limits, Selection: a.selection, Began: began,
+		AwaitsNew: a.wait, Once: a.noFollow, IsSweep: session.HoldsSweep,
+	}
+	w.vigil.Limits.GiveUp = r.giveUp
 	w.hooks = newHooks(ctx, r.exec, r.execTimeout, a.stderr)
 	defer w.hooks.wait()
 	ticker := time.NewTicker(time.Second)
@@ -106,12 +124,10 @@ type watcher struct {
 	paths   []string
 	hooks   *hooks
 
-	workspace  model.Workspace
-	reporter   report.Reporter
-	changes    report.Changes
-	labels     map[model.Key]string
-	saidSilent map[model.Key]bool
-	removed    bool // some run's files have gone
+	workspace model.Workspace
+	vigil     report.Vigil
+	labels    map[model.Key]string
+	begun     bool
 }
 
 // follow judges the runs when they are first read, and then at every tick.
@@ -121,33 +137,34 @@ func (w *watcher) follow(ctx context.Context, batches <-chan model.Batch, ticks 
 		case <-ctx.Done():
 			return ctx.Err()
 		case batch, open := <-batches:
-			if !open { // it was read only once
-				return w.verdict()
+			if !open {
+				return ctx.Err()
 			}
 			w.workspace.Apply(batch)
-			if w.reporter.Following || !w.workspace.Progress.Loaded {
+			if w.begun || !w.workspace.Progress.Loaded {
 				continue
 			}
 			if err := w.begin(); err != nil {
 				return err
 			}
 		case <-ticks:
-			if !w.workspace.Progress.Loaded {
+			if !w.begun {
 				continue
 			}
 		}
-		awaited, err := w.judge()
+		news, err := w.judge(time.Now())
 		if err != nil {
 			return err
 		}
-		if !awaited && !w.request.keepGoing {
-			return w.verdict()
+		if w.noFollow || news.Done && !w.request.keepGoing {
+			return w.verdict(news)
 		}
 	}
 }
 
 // begin checks what the first read found.
 func (w *watcher) begin() error {
+	w.begun = true
 	w.workspace.Settle()
 	w.warn(loaded{Workspace: &w.workspace}.allWarnings())
 	if len(w.workspace.Runs) == 0 && !w.wait && !w.request.keepGoing {
@@ -156,32 +173,24 @@ func (w *watcher) begin() error {
 	return w.checkScore(w.workspace.Runs)
 }
 
-// judge tells of what is new, and reports whether there is more to wait for.
-func (w *watcher) judge() (awaited bool, err error) {
+// judge tells of what is new.
+func (w *watcher) judge(now time.Time) (report.News, error) {
 	w.workspace.Settle()
-	now := time.Now()
-	events := w.changes.Gone(&w.workspace)
-	w.removed = w.removed || len(events) > 0
-	for _, run := range w.workspace.Runs {
-		r := w.reporter.Of(run, w.selection, now)
-		awaited = awaited || r.Awaited || r.Arriving
-		if r.Arriving && !w.noFollow {
-			continue
-		}
-		events = append(events, w.changes.Since(r)...)
-		if r.Status == report.Silent && !r.Has(report.Stalled) && !w.saidSilent[run.Key] {
-			w.saidSilent[run.Key] = true
-			w.say(w.label(run.Key) + " is silent: " + r.Reason)
-		}
-	}
-	w.reporter.Following = true
-	for _, event := range events {
+	news := w.vigil.Look(&w.workspace, now)
+	for _, event := range news.Events {
 		if err := w.tell(event, now); err != nil {
-			return false, err
+			return news, err
 		}
 	}
-	neverBegan := len(w.workspace.Runs) == 0 && !w.removed
-	return awaited || neverBegan, w.out.Flush()
+	err := w.out.Flush()
+	for _, remark := range news.Remarks {
+		if remark.Run == (model.Key{}) {
+			w.say(remark.Text)
+		} else {
+			w.say(w.label(remark.Run) + " " + remark.Text)
+		}
+	}
+	return news, err
 }
 
 // label names a run as it was first named, so that its events can be matched up.
@@ -209,6 +218,8 @@ type eventOutput struct {
 	Severity string         `json:"severity"`
 	Text     string         `json:"text"`
 	Resolved bool           `json:"resolved"`
+	Step     jsonout.Number `json:"step"`
+	Advice   *string        `json:"advice"`
 }
 
 func (w *watcher) tell(event report.Event, now time.Time) error {
@@ -223,6 +234,8 @@ func (w *watcher) tell(event report.Event, now time.Time) error {
 		Severity: event.Severity.String(),
 		Text:     event.Text,
 		Resolved: event.Resolved,
+		Step:     stepOf(event.Alert),
+		Advice:   jsonout.OrNull(event.Advice),
 	}
 	if event.Resolved {
 		out.Text = "no longer: " + event.Text
@@ -240,20 +253,20 @@ func (w *watcher) tell(event report.Event, now time.Time) error {
 	if event.Resolved {
 		state = "resolved"
 	}
+	if !event.Resolved && event.Advice != "" {
+		out.Text += "; try: " + event.Advice
+	}
 	w.print(text.New(theme.Plain, fmt.Sprintf("%s  %s  %s [%s]  %s", now.Format(time.DateTime), out.Run, state, out.ID, out.Text)))
 	return nil
 }
 
-// verdict fails if any run did.
-func (w *watcher) verdict() error {
-	if w.removed && len(w.workspace.Runs) == 0 {
-		return errQuiet
+// verdict fails if any run did, or if none came.
+func (w *watcher) verdict(news report.News) error {
+	switch {
+	case !news.Failed:
+		return nil
+	case len(w.labels) == 0 && len(w.workspace.Runs) == 0:
+		return fmt.Errorf("no run is in %s, and the watch is over", strings.Join(w.paths, ", "))
 	}
-	for _, run := range w.workspace.Runs {
-		r := w.reporter.Of(run, w.selection, time.Now())
-		if r.Status == report.Stopped || r.Status == report.Crashed || r.Has(report.Stalled) {
-			return errQuiet
-		}
-	}
-	return nil
+	return errQuiet
 }
