@@ -57,10 +57,8 @@ func overBudget(run *lineage.Run, budget float64) Alert {
 func (r *Report) judgeLogCourse(log *curves.Log) {
 	r.isLatest = true
 	r.Progress.Reached = log.Reached()
-	r.Progress.Planned = positiveOrNaN(log.PlannedStep)
-	if r.Progress.Reached >= r.Progress.Planned {
-		r.pulse.ending = lineage.Ending{Kind: lineage.Completed, Reason: "it reached its last step"}
-	}
+	r.Progress.Planned = positiveOrNaN(log.Planned())
+	r.pulse.ending = log.End()
 	if times, dated := log.WallTimes(); times != nil {
 		r.judgeWallTimes(log, log.Current(times), dated)
 	}
