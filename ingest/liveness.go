@@ -87,8 +87,8 @@ func (s *Session) filesOfRuns() map[model.Key][]string {
 func (s *Session) runsOf(c *claim) (runs []model.Key) {
 	inFolder := model.Key{Path: filepath.Dir(c.node.path), Kind: c.key.Kind}
 	switch {
-	case s.roster.has(c.key):
-		return []model.Key{c.key}
+	case s.roster.has(c.filledRun()):
+		return []model.Key{c.filledRun()}
 	case c.aside:
 		for _, other := range c.job.claims {
 			if s.roster.has(other.key) && !slices.Contains(runs, other.key) {
