@@ -31,13 +31,7 @@ func (lineageHolder) panels(r *Run, start *lineage.Start) []*curves.Panel {
 	return r.derived.get(r.Version(), start.Number, func() []*curves.Panel { return r.charted.panels(start) })
 }
 
-func (lineageHolder) subjects(r *Run, start *lineage.Start) []Subject {
-	subjects := make([]Subject, len(start.Programs))
-	for i, p := range start.Programs {
-		subjects[i] = Subject{Lineage: r.Lineage, Program: p}
-	}
-	return subjects
-}
+func (lineageHolder) subjects(_ *Run, start *lineage.Start) []Subject { return subjectsOf(start) }
 
 // BestPanel returns the best so far of a start, or of one of its islands.
 func BestPanel(start *lineage.Start, island int) *curves.Panel {

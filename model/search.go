@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
 	"runtime"
+	"slices"
 	"sync"
 
 	"evoscope/model/crash"
@@ -17,6 +19,8 @@ import (
 type Subject struct {
 	Lineage *lineage.Run
 	Program *lineage.Program
+	// Lost is set if Program only stands in for a try that gave none.
+	Lost    *lineage.Lost
 	Attempt *rounds.Attempt
 }
 
@@ -52,6 +56,59 @@ func (s Subject) Score() float64 {
 	return s.Program.Score
 }
 
+// Try returns a program as a try, which it is only if it is a Transition.
+func (s Subject) Try() lineage.Try { return lineage.Try{Program: s.Program, Lost: s.Lost} }
+
+// Outcome says how a try fared, in the words of the breakdown. It is "" for anything else, such as a seed.
+func (s Subject) Outcome() string {
+	if s.Program == nil {
+		return ""
+	}
+	return s.Try().Result()
+}
+
+// subjectsOf returns a start's programs, and among them in order of time the tries that gave none but left some text.
+func subjectsOf(start *lineage.Start) []Subject {
+	lost := slices.DeleteFunc(start.Tries(), func(try lineage.Try) bool { return try.Lost == nil || !try.HasTexts() })
+	subjects := make([]Subject, 0, len(start.Programs)+len(lost))
+	for _, p := range start.Programs {
+		subjects = append(subjects, Subject{Lineage: start.Run(), Program: p})
+	}
+	for _, try := range lost {
+		subjects = append(subjects, Subject{Lineage: start.Run(), Program: try.Program, Lost: try.Lost})
+	}
+	slices.SortStableFunc(subjects, func(a, b Subject) int { return cmp.Compare(a.Program.Time, b.Program.Time) })
+	return subjects
+}
+
+// Passing keeps the programs that pass a filter, which may be nil, and all other subjects.
+func Passing(subjects []Subject, filter lineage.Filter) []Subject {
+	return slices.DeleteFunc(subjects, func(s Subject) bool { return filter != nil && s.Program != nil && !filter(s.Program) })
+}
+
+// Tally counts some subjects, and how those that are tries fared.
+type Tally struct {
+	Subjects, Tries, NewBests int
+	Outcomes                  map[string]int
+}
+
+// Add counts one more. Only the run's owner may call it.
+func (t *Tally) Add(s Subject) {
+	t.Subjects++
+	outcome := s.Outcome()
+	if outcome == "" {
+		return
+	}
+	if t.Outcomes == nil {
+		t.Outcomes = map[string]int{}
+	}
+	t.Outcomes[outcome]++
+	t.Tries++
+	if s.Program.NewBest {
+		t.NewBests++
+	}
+}
+
 // Found is the result of searching one subject.
 type Found struct {
 	Subject
@@ -64,7 +121,7 @@ type Found struct {
 
 func (f *Found) search(query *pattern.Pattern, in pattern.Parts) {
 	if f.Attempt == nil {
-		f.Hits, f.Err = f.Lineage.Search(f.Program, query, in)
+		f.Hits, f.Err = f.Lineage.Search(f.Try(), query, in)
 		return
 	}
 	transcript, err := f.Attempt.Transcript()

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"evoscope/model/diff"
+	"evoscope/model/outline"
 )
 
 // onlyComments describes a change that leaves every statement as it was.
@@ -17,14 +18,14 @@ const onlyComments = "only comments and spacing changed"
 
 // describe says in a line what changed between two versions of a program, such as
 // "search(): restarts 8 → 12; adds polish()". It is "" if they are equal.
-func describe(before, after string) string {
+func describe(e *evidence) string {
 	switch {
-	case before == after:
+	case e.before == e.after:
 		return ""
-	case isProse(before) && isProse(after):
-		return describeProse(before, after)
+	case e.syntax.Prose:
+		return describeProse(e.before, e.after)
 	}
-	old, updated := scopesOf(outline(before)), scopesOf(outline(after))
+	old, updated := scopesOf(e.syntax.Lines(e.before)), scopesOf(e.syntax.Lines(e.after))
 	var parts []part
 	added, removed := updated.missingFrom(old), old.missingFrom(updated)
 	if len(added) > 0 {
@@ -85,16 +86,19 @@ func listed(names []string) string {
 // scopes are a program's lines by the definition that they are in. The top level is "".
 type scopes struct {
 	names []string
-	lines map[string][]statementLine
+	lines map[string][]outline.Line
 }
 
-func scopesOf(lines []statementLine) scopes {
-	s := scopes{names: []string{""}, lines: map[string][]statementLine{"": nil}}
+func scopesOf(lines []outline.Line) scopes {
+	s := scopes{names: []string{""}, lines: map[string][]outline.Line{"": nil}}
 	for _, line := range lines {
-		if _, seen := s.lines[line.scope]; !seen {
-			s.names = append(s.names, line.scope)
+		if line.Code == "" {
+			continue
 		}
-		s.lines[line.scope] = append(s.lines[line.scope], line)
+		if _, seen := s.lines[line.Scope]; !seen {
+			s.names = append(s.names, line.Scope)
+		}
+		s.lines[line.Scope] = append(s.lines[line.Scope], line)
 	}
 	return s
 }
@@ -123,7 +127,7 @@ func (s scopes) used(definitions []string) map[string]bool {
 	names := map[string]bool{}
 	for _, lines := range s.lines {
 		for _, line := range lines {
-			for _, token := range codeTokens(line.text) {
+			for _, token := range outline.Tokens(line.Code) {
 				names[lastPart(token)] = true
 			}
 		}
@@ -135,7 +139,7 @@ func (s scopes) used(definitions []string) map[string]bool {
 }
 
 // describeScope describes the change to one definition. had and has are the names that the two versions use.
-func describeScope(name string, before, after []statementLine, had, has map[string]bool) part {
+func describeScope(name string, before, after []outline.Line, had, has map[string]bool) part {
 	const fewLines = 6
 	gone, come := changedLines(before, after)
 	weight := len(gone) + len(come)
@@ -166,9 +170,9 @@ func describeScope(name string, before, after []statementLine, had, has map[stri
 }
 
 // changesNesting reports whether the same statements stand in other blocks, as they may in Python.
-func changesNesting(before, after []statementLine) bool {
+func changesNesting(before, after []outline.Line) bool {
 	for i := 1; i < len(before) && len(before) == len(after); i++ {
-		if cmp.Compare(before[i].indent, before[i-1].indent) != cmp.Compare(after[i].indent, after[i-1].indent) {
+		if cmp.Compare(before[i].Indent, before[i-1].Indent) != cmp.Compare(after[i].Indent, after[i-1].Indent) {
 			return true
 		}
 	}
@@ -176,7 +180,7 @@ func changesNesting(before, after []statementLine) bool {
 }
 
 // changedLines compares statements without regard to their spacing, or to where their lines break.
-func changedLines(before, after []statementLine) (gone, come []string) {
+func changedLines(before, after []outline.Line) (gone, come []string) {
 	a, b := squeezed(before), squeezed(after)
 	if strings.Join(a, "") == strings.Join(b, "") {
 		return nil, nil
@@ -185,19 +189,19 @@ func changedLines(before, after []statementLine) (gone, come []string) {
 	return marked(before, removed), marked(after, added)
 }
 
-func squeezed(lines []statementLine) []string {
+func squeezed(lines []outline.Line) []string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
-		texts[i] = strings.Join(strings.Fields(line.text), "")
+		texts[i] = strings.Join(strings.Fields(line.Code), "")
 	}
 	return texts
 }
 
-func marked(lines []statementLine, marks []bool) []string {
+func marked(lines []outline.Line, marks []bool) []string {
 	var texts []string
 	for i, line := range lines {
 		if marks[i] {
-			texts = append(texts, line.text)
+			texts = append(texts, line.Code)
 		}
 	}
 	return texts
@@ -220,7 +224,7 @@ func changedValues(gone, come []string) (values, otherGone, otherCome []string) 
 		candidates := byShape[shape]
 		var changes []string
 		if len(candidates) == left[shape] { // otherwise which became which is a guess
-			changes = literalChanges(codeTokens(gone[candidates[0]]), codeTokens(line))
+			changes = literalChanges(outline.Tokens(gone[candidates[0]]), outline.Tokens(line))
 		}
 		if len(changes) == 0 {
 			otherCome = append(otherCome, line)
@@ -250,11 +254,11 @@ func appendNew(list []string, items ...string) []string {
 
 // shapeOf is the same for lines that differ only in their literals, other than keys.
 func shapeOf(line string) string {
-	tokens := codeTokens(line)
+	tokens := outline.Tokens(line)
 	for i, token := range tokens {
 		isKey := i > 0 && tokens[i-1] == "[" && i+1 < len(tokens) && tokens[i+1] == "]" ||
-			i+1 < len(tokens) && tokens[i+1] == ":" && !isNumber(token)
-		if isLiteral(token) && !isKey {
+			i+1 < len(tokens) && tokens[i+1] == ":" && !outline.IsNumber(token)
+		if outline.IsLiteral(token) && !isKey {
 			tokens[i] = "0"
 		}
 	}
@@ -289,11 +293,11 @@ func sameValue(a, b string) bool {
 // One that is only part of an expression is said to be "in" that.
 func subjectOf(tokens []string, at int) string {
 	whole := at+1 == len(tokens) || strings.Contains(",);}", tokens[at+1])
-	if at >= 4 && tokens[at-1] == "=" && tokens[at-3] == ":" && !isLiteral(tokens[at-4]) && whole {
+	if at >= 4 && tokens[at-1] == "=" && tokens[at-3] == ":" && !outline.IsLiteral(tokens[at-4]) && whole {
 		return tokens[at-4] // it has a type
 	}
 	if at >= 2 && (tokens[at-1] == "=" || tokens[at-1] == ":=" || tokens[at-1] == ":") && whole {
-		if key := tokens[at-2]; isName(key) || isLiteral(key) && !isNumber(key) {
+		if key := tokens[at-2]; outline.IsName(key) || outline.IsLiteral(key) && !outline.IsNumber(key) {
 			return strings.Trim(key, `"'`)
 		}
 	}
@@ -301,7 +305,7 @@ func subjectOf(tokens []string, at int) string {
 		return "in " + target
 	}
 	for _, token := range slices.Backward(tokens[:at]) {
-		if isName(token) && len(token) > 1 {
+		if outline.IsName(token) && len(token) > 1 {
 			return "in " + token
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"evoscope/model/diff"
 	"evoscope/model/edits"
+	"evoscope/model/outline"
 )
 
 // term finds numbers, and the words in prose and in names such as max_restarts or maxRestarts.
@@ -21,13 +22,13 @@ func termsOf(text string) map[string]bool {
 	const shortest, longest = 3, 6 // "hexagon" and "hexagonal" are one term
 	terms := map[string]bool{}
 	for _, word := range term.FindAllString(text, -1) {
-		if isNumber(word) {
+		if outline.IsNumber(word) {
 			value, _ := strconv.ParseFloat(word, 64) // too large a number is infinite, which will do
 			terms[strconv.FormatFloat(value, 'g', -1, 64)] = true
 			continue
 		}
 		word = strings.ToLower(word)
-		if base := stem(word); len(word) >= shortest && !stock[base] && !keywords[word] && !changeVerbs[base] {
+		if base := stem(word); len(word) >= shortest && !stock[base] && !outline.IsKeyword(word) && !changeVerbs[base] {
 			terms[base[:min(len(base), longest)]] = true
 		}
 	}
@@ -37,6 +38,7 @@ func termsOf(text string) map[string]bool {
 // evidence is what a change gives to check a sentence against.
 type evidence struct {
 	before, after string
+	syntax        outline.Syntax
 	// added and removed are the changed lines, trimmed.
 	added, removed map[string]bool
 	// The terms of each version, and of the changed lines of each.
@@ -45,8 +47,9 @@ type evidence struct {
 	inCode map[string]bool
 }
 
-func newEvidence(before, after string) *evidence {
+func newEvidence(language, before, after string) *evidence {
 	e := &evidence{before: before, after: after, added: map[string]bool{}, removed: map[string]bool{}}
+	e.syntax = outline.SyntaxOf(language, after)
 	var come, gone, same strings.Builder
 	for _, line := range diff.Lines(before, after).Lines {
 		switch line.Op {
@@ -66,8 +69,8 @@ func newEvidence(before, after string) *evidence {
 	e.old = union(shared, e.gone)
 	e.updated = union(shared, e.come)
 	var code strings.Builder
-	for _, line := range outline(after) {
-		code.WriteString(line.text + "\n")
+	for _, line := range e.syntax.Lines(after) {
+		code.WriteString(line.Code + "\n")
 	}
 	e.inCode = termsOf(code.String())
 	return e
@@ -115,7 +118,7 @@ func (e *evidence) support(sentence string) (weight int) {
 // or speaks of what only the edits that took no effect would have brought.
 func (e *evidence) contradicts(sentence string, skipped map[string]bool) bool {
 	for t := range termsOf(sentence) {
-		if !e.old[t] && !e.updated[t] && (isNumber(t) || skipped[t]) {
+		if !e.old[t] && !e.updated[t] && (outline.IsNumber(t) || skipped[t]) {
 			return true
 		}
 	}

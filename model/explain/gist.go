@@ -51,19 +51,22 @@ func (g Gist) Why() string {
 
 // GistOf sums up a change. Any goroutine may call it.
 func GistOf(c *lineage.Change) Gist {
+	c = c.Masked()
 	g := Gist{Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
+	before, after := Sides(c)
+	e := newEvidence(c.Language, before, after)
 	if g.Compared {
 		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
 		g.Added, g.Removed = d.Added, d.Removed
 		if c.ParentCode.Text == c.Code.Text {
 			return g
 		}
-		g.Description = strings.Clone(describe(c.ParentCode.Text, c.Code.Text))
+		g.Description = strings.Clone(describe(e))
 		g.Borrowed = BorrowingOf(c, ContextOf(c))
 	}
 	isRoot := c.Program != nil && c.Parent == nil // it has no step to explain, whatever its title
 	if g.Description != onlyComments && !isRoot {
-		g.Reason, g.Source = reasonOf(c)
+		g.Reason, g.Source = reasonOf(c, e)
 	}
 	g.Unchecked = g.Reason != "" && !g.Compared
 	if g.Reason == "" && g.Description != "" {
@@ -73,29 +76,28 @@ func GistOf(c *lineage.Change) Gist {
 }
 
 // reasonOf returns the model's words, in a string that does not keep the record in memory.
-func reasonOf(c *lineage.Change) (string, ReasonSource) {
-	before, after := sides(c)
-	if title := titleLine(c, before, after); title != "" {
+func reasonOf(c *lineage.Change, e *evidence) (string, ReasonSource) {
+	if title := titleLine(c, e); title != "" {
 		return strings.Clone(title), FromTitle
 	}
-	if reason := reasonIn(c.Response, before, after); reason != "" {
+	if reason := reasonIn(c.Response, e); reason != "" {
 		return strings.Clone(reason), FromResponse
 	}
 	return "", ""
 }
 
 // titleLine joins the name that the model gave its edit and the best sentence of its description.
-func titleLine(c *lineage.Change, before, after string) string {
+func titleLine(c *lineage.Change, e *evidence) string {
 	title := strings.ReplaceAll(firstLine(c.Title), "_", " ")
-	sentence := reasonIn(c.Description, before, after)
+	sentence := reasonIn(c.Description, e)
 	if title == "" || sentence == "" {
 		return cmp.Or(title, sentence)
 	}
 	return title + ": " + sentence
 }
 
-// sides returns the code before and after or, where that is not known, what the response meant to change.
-func sides(c *lineage.Change) (before, after string) {
+// Sides returns the code before and after or, where that is not known, what the response meant to change.
+func Sides(c *lineage.Change) (before, after string) {
 	if c.Comparable() {
 		return c.ParentCode.Text, c.Code.Text
 	}

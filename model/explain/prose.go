@@ -1,11 +1,13 @@
 package explain
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
-	"evoscope/model/diff"
 	"evoscope/model/edits"
+	"evoscope/model/lineage"
+	"evoscope/model/outline"
 )
 
 const fence = "```"
@@ -78,52 +80,25 @@ func paragraphs(response string, blocks []edits.Block) []string {
 }
 
 // addedComments returns the comments and docstrings that edits introduce.
-func addedComments(blocks []edits.Block) []string {
+func addedComments(syntax outline.Syntax, blocks []edits.Block) []string {
 	var p paragrapher
-	for _, edit := range blocks {
-		inDocstring := false
-		for _, line := range diff.Lines(edit.Search+"\n", edit.Replace+"\n").Lines {
-			if line.Op == diff.Removed {
-				continue
-			}
-			text := strings.TrimSpace(line.Text)
-			quotes := strings.Count(text, `"""`)
-			comment, whole := commentOf(text)
-			if inDocstring || strings.HasPrefix(text, `"""`) {
-				comment, whole = strings.Trim(text, `"`), true
-			}
-			inDocstring = inDocstring != (quotes%2 == 1)
-			comment = strings.Trim(comment, " \t-=#*/")
-			if line.Op == diff.Same || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
+	for _, block := range blocks {
+		for _, line := range syntax.Lines(block.Replace) {
+			comment := line.Comment
+			if strings.Contains(block.Search, comment) || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
 				comment = ""
 			}
-			if !whole {
+			if line.Code != "" {
 				p.end()
 			}
 			p.add(comment)
-			if !whole {
+			if line.Code != "" {
 				p.end()
 			}
 		}
 		p.end()
 	}
 	return p.done
-}
-
-// commentOf returns the comment on a trimmed line, and whether it is the whole line.
-func commentOf(line string) (comment string, whole bool) {
-	for _, marker := range []string{"# ", "//", "/*", "-- ", "% "} {
-		if comment, ok := strings.CutPrefix(line, marker); ok {
-			return comment, true
-		}
-	}
-	// After code, "//" may be Python's division, so it needs the end of a statement.
-	for _, marker := range []string{" # ", "; // ", ", // ", "{ // "} {
-		if code, comment, ok := strings.Cut(line, marker); ok && strings.Count(code, `"`)%2 == 0 {
-			return comment, false
-		}
-	}
-	return "", false
 }
 
 // paragrapher joins wrapped lines into paragraphs of plain text.
@@ -147,4 +122,10 @@ func (p *paragrapher) end() {
 		p.done = append(p.done, inlineMarkup.ReplaceAllString(strings.Join(p.words, " "), "$1$2$3$4"))
 		p.words = p.words[:0]
 	}
+}
+
+// Prose returns the paragraphs in which the model speaks of a change, outside its code and its thinking.
+func Prose(c *lineage.Change) []string {
+	response := withoutThinking(cmp.Or(c.Description, c.Response))
+	return paragraphs(response, edits.Parse(response))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"evoscope/model/edits"
+	"evoscope/model/outline"
 )
 
 func TestProseOfAResponse(t *testing.T) {
@@ -40,7 +41,7 @@ func TestAddedComments(t *testing.T) {
 		{"x = 1", "x = width // stride + margin", ""},
 		{"def f():", "def f():\n    \"\"\"\n    Sort once.\n    \"\"\"\n    return heap", "Sort once."},
 	} {
-		if got := strings.Join(addedComments([]edits.Block{{Search: c.search, Replace: c.replace}}), "|"); got != c.want {
+		if got := strings.Join(addedComments(outline.SyntaxOf("", ""), []edits.Block{{Search: c.search, Replace: c.replace}}), "|"); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.replace, got, c.want)
 		}
 	}

@@ -33,14 +33,13 @@ var asides = []string{"divers", "feature space", "best program", "performer", "i
 // reasonIn returns the sentence of a response that the change from before to after bears out best,
 // as one line without Markdown. Words that belong to an edit that took no effect are never taken. It is ""
 // if no sentence can be tied to the change.
-func reasonIn(response, before, after string) string {
+func reasonIn(response string, e *evidence) string {
 	response = withoutThinking(strings.ReplaceAll(response, "\r\n", "\n"))
 	blocks := edits.Parse(response)
 	passages := passagesOf(response, blocks)
-	if before == after || len(blocks) == 0 && len(passages[0]) == 0 {
+	if e.before == e.after || len(blocks) == 0 && len(passages[0]) == 0 {
 		return ""
 	}
-	e := newEvidence(before, after)
 	var effective []edits.Block
 	var skippedText strings.Builder
 	took := make([]bool, len(blocks))
@@ -206,7 +205,7 @@ func ownersOf(index int, passages [][]string, took []bool) (from, to int) {
 // soleComment returns the comment with which the edits introduce their change, if that is one change.
 // Of several, any one would tell only a part.
 func (e *evidence) soleComment(blocks []edits.Block) string {
-	comments := slices.DeleteFunc(addedComments(blocks), func(comment string) bool { return !informative(comment) })
+	comments := slices.DeleteFunc(addedComments(e.syntax, blocks), func(comment string) bool { return !informative(comment) })
 	if len(blocks) != 1 || len(comments) != 1 || e.contradicts(comments[0], nil) || strings.Count(comments[0], " ") < 2 {
 		return ""
 	}

@@ -44,7 +44,7 @@ func TestReason(t *testing.T) {
 		{"a comment", editBlock("LIMIT = 8", "# leave room for bursts\nLIMIT = 12"), "leave room for bursts"},
 	} {
 		after, _ := edits.Apply(scheduler, edits.Parse(c.response))
-		if got := reasonIn(c.response, scheduler, after); got != c.want {
+		if got := reasonIn(c.response, newEvidence("", scheduler, after)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestARewriteIsCreditedOnlyWithWhatItDid(t *testing.T) {
 		"I'll use a genetic algorithm with crossover." + code:           "",
 		"I'll use a genetic algorithm with crossover." + code + sorting: sorting,
 	} {
-		if got := reasonIn(response, scheduler, after); got != want {
+		if got := reasonIn(response, newEvidence("", scheduler, after)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -81,7 +81,7 @@ func TestDescribe(t *testing.T) {
 		{c, "= 4", "= 5", "steps 4 → 5"},
 		{prompt, "Do not guess at all.", "Check the units of the result.", `adds "Check the units of the result."; drops 1`},
 	} {
-		if got := describe(c.before, strings.Replace(c.before, c.old, c.updated, 1)); got != c.want {
+		if got := describe(newEvidence("", c.before, strings.Replace(c.before, c.old, c.updated, 1))); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.old, c.updated, got, c.want)
 		}
 	}
@@ -90,11 +90,11 @@ func TestDescribe(t *testing.T) {
 func FuzzExplanations(f *testing.F) {
 	f.Add("Raise it.\n"+editBlock("LIMIT = 8", "LIMIT = 9")+"\nDone.\n"+editBlock("x[", "'"), scheduler, "LIMIT = 9\nfn a() {\n b[\"k\"]: int = -1 /* c\n}")
 	f.Fuzz(func(t *testing.T, response, before, after string) {
-		description := describe(before, after)
+		description := describe(newEvidence("", before, after))
 		if strings.Contains(description, "\n") || (description == "") != (before == after) {
 			t.Fatalf("describe(%q, %q) = %q", before, after, description)
 		}
-		reason := reasonIn(response, before, after)
+		reason := reasonIn(response, newEvidence("", before, after))
 		if utf8.RuneCountInString(reason) > maxReasonRunes || strings.ContainsAny(reason, "\r\n") {
 			t.Fatalf("reasonIn(%q) = %q", response, reason)
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"evoscope/model/outline"
 )
 
 // commonCalls say little about what code does.
@@ -44,10 +46,7 @@ func describeLines(gone, come []string, had, has map[string]bool) (text string, 
 	return clipped(strings.Join(gone, " "), longestQuote) + " → " + clipped(strings.Join(come, " "), longestQuote), false
 }
 
-func isImport(line string) bool {
-	first, _, _ := strings.Cut(line, " ")
-	return slices.Contains([]string{"import", "from", "#include", "use", "using"}, first)
-}
+func isImport(code string) bool { return outline.Line{Code: code}.Imports() }
 
 // describeReplacement quotes two lines or, if they are long, the words in which they differ.
 func describeReplacement(before, after string) string {
@@ -70,7 +69,7 @@ func describeReplacement(before, after string) string {
 		trail = "…"
 	}
 	quote := func(words []string) string { return clipped(lead+strings.Join(words, " ")+trail, longest) }
-	if target := assignedName(codeTokens(after)); lead != "" && target != "" {
+	if target := assignedName(outline.Tokens(after)); lead != "" && target != "" {
 		return "in " + target + " " + quote(a) + " → " + quote(b)
 	}
 	return quote(a) + " → " + quote(b)
@@ -85,9 +84,9 @@ func notableNames(lines []string, known map[string]bool) []string {
 	const shortestVariable = 5
 	var names []string
 	for _, line := range lines {
-		tokens := codeTokens(line)
+		tokens := outline.Tokens(line)
 		for i, token := range tokens {
-			isCall := i+1 < len(tokens) && tokens[i+1] == "(" && isName(token)
+			isCall := i+1 < len(tokens) && tokens[i+1] == "(" && outline.IsName(token)
 			if name := lastPart(token); isCall && !known[name] && !commonCalls[strings.ToLower(name)] {
 				names = appendNew(names, name+"()")
 			}
@@ -106,7 +105,7 @@ func notableNames(lines []string, known map[string]bool) []string {
 func assignedNames(lines []string) []string {
 	var names []string
 	for _, line := range lines {
-		if name := assignedName(codeTokens(line)); name != "" {
+		if name := assignedName(outline.Tokens(line)); name != "" {
 			names = appendNew(names, name)
 		}
 	}
@@ -118,7 +117,7 @@ func assignedName(tokens []string) string {
 	name, depth := "", 0
 	for i, token := range tokens {
 		switch {
-		case token == "(" || controlWords[token]:
+		case token == "(" || outline.IsControl(token):
 			return ""
 		case token == "[":
 			depth++
@@ -126,31 +125,13 @@ func assignedName(tokens []string) string {
 			depth--
 		case depth == 0 && slices.Contains([]string{"=", ":=", "+=", "-=", "*=", "/="}, token):
 			return name
-		case depth == 0 && isName(token) && (name == "" || tokens[i-1] != ":" && tokens[i-1] != ","):
+		case depth == 0 && outline.IsName(token) && (name == "" || tokens[i-1] != ":" && tokens[i-1] != ","):
 			name = token
-		case depth == 1 && isLiteral(token) && !isNumber(token):
+		case depth == 1 && outline.IsLiteral(token) && !outline.IsNumber(token):
 			name = strings.Trim(token, `"'`)
 		}
 	}
 	return ""
-}
-
-// isProse reports whether a program is text for a model to read, and not code.
-func isProse(text string) bool {
-	words, symbols, lines := 0, 0, 0
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if definition.MatchString(line) && strings.ContainsAny(line, "({") {
-			return false
-		}
-		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
-			lines++
-			words += len(strings.Fields(line))
-			symbols += strings.Count(line, "=") + strings.Count(line, "(") + strings.Count(line, ";") + strings.Count(line, "{")
-		}
-	}
-	const wordsPerSymbol, wordsPerLine = 7, 3
-	return words > wordsPerLine*lines && words >= wordsPerSymbol*symbols
 }
 
 // describeProse counts the sentences that came and went, and quotes the one with the most new words.

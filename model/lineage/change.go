@@ -13,6 +13,8 @@ type Change struct {
 	// Run and Program are nil for a proposal that gave no program, and Parent is nil for a root.
 	Run             *Run
 	Program, Parent *Program
+	// Language is as the producer recorded it, or "".
+	Language string
 	Texts
 	Code, ParentCode Code
 	// Edits are the response's SEARCH/REPLACE blocks.
@@ -26,7 +28,7 @@ type Change struct {
 
 // Change loads the step that made a program. Any goroutine may call it.
 func (r *Run) Change(p *Program) Change {
-	c := Change{Texts: r.Texts(p), Run: r, Program: p, Parent: r.ParentOf(p)}
+	c := Change{Texts: r.Texts(p), Run: r, Program: p, Parent: r.ParentOf(p), Language: r.recordedLanguage(p)}
 	if c.Parent != nil {
 		c.ParentCode = r.Code(c.Parent)
 	}
@@ -40,6 +42,17 @@ func (r *Run) Change(p *Program) Change {
 		}
 	}
 	return c
+}
+
+// recordedLanguage asks the parent too, since a program that only a trace tells of has none.
+func (r *Run) recordedLanguage(p *Program) string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	language := p.Detail().Language
+	if language == "" && p.Parent != nil {
+		return p.Parent.Detail().Language
+	}
+	return language
 }
 
 // applyToSideText also counts the edits that matched beside the code.

@@ -1,38 +1,44 @@
 package lineage
 
 import (
+	"cmp"
 	"strings"
 
 	"evoscope/model/pattern"
 )
 
-// Search returns the first match in each of a program's texts. A migrant is a
-// copy, and has none. Any goroutine may call it.
-func (r *Run) Search(p *Program, query *pattern.Pattern, in pattern.Parts) (hits []pattern.Hit, err error) {
-	if r.trailOf(p).migrant {
+// Search returns the first match in each text of a program, or of a try that gave none. A migrant is a
+// copy, and has no match. Any goroutine may call it.
+func (r *Run) Search(try Try, query *pattern.Pattern, in pattern.Parts) ([]pattern.Hit, error) {
+	var c Change
+	switch {
+	case try.Lost != nil:
+		c = r.ChangeOf(try)
+	case r.trailOf(try.Program).migrant:
 		return nil, nil
+	default:
+		if in&pattern.InCode != 0 {
+			c.Code = r.Code(try.Program)
+		}
+		if in&^pattern.InCode != 0 {
+			c.Texts = r.Texts(try.Program)
+		}
 	}
+	var hits []pattern.Hit
 	if in&pattern.InCode != 0 {
-		code := r.Code(p)
-		hits, err = query.AppendHit(hits, "code", code.Text), code.Err
-	}
-	if in&^pattern.InCode == 0 {
-		return hits, err
-	}
-	t := r.Texts(p)
-	if t.Err != nil {
-		err = t.Err
+		hits = query.AppendHit(hits, "code", c.Code.Text)
 	}
 	if in&pattern.InPrompt != 0 {
-		hits = query.AppendHit(query.AppendHit(hits, "system", t.System), "prompt", t.Prompt)
+		hits = query.AppendHit(hits, "system", c.System)
+		hits = query.AppendHit(hits, "prompt", c.Prompt)
 	}
 	if in&pattern.InResponse != 0 {
-		hits = query.AppendHit(hits, "response", t.Response)
+		hits = query.AppendHit(hits, "response", c.Response)
 	}
 	if in&pattern.InArtifacts != 0 {
-		hits = query.AppendHit(hits, "artifacts", t.ArtifactText())
+		hits = query.AppendHit(hits, "artifacts", c.ArtifactText())
 	}
-	return hits, err
+	return hits, cmp.Or(c.Err, c.Code.Err)
 }
 
 // ArtifactText returns all the artifacts as one text, each under its name.

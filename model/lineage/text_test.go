@@ -167,7 +167,7 @@ func TestSearch(t *testing.T) {
 	r := family()
 	query, _ := pattern.Compile("two|stderr|new", false)
 	for name, want := range map[string]string{"b": "prompt response artifacts ", "c": "code response ", "copy": ""} {
-		hits, _ := r.Search(r.Program(name), query, pattern.InAll)
+		hits, _ := r.Search(Try{Program: r.Program(name)}, query, pattern.InAll)
 		got := ""
 		for _, hit := range hits {
 			got += hit.Part + " "

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"evoscope/model/secret"
 )
 
 // Parts is a set of the kinds of text to search.
@@ -53,7 +55,7 @@ func (p *Pattern) AppendHit(hits []Hit, part, text string) []Hit {
 	if len(found) == 0 {
 		return hits
 	}
-	at := found[0][0]
+	text, at := secret.MaskCodeAt(text, found[0][0]) // before it is cut, or a key would not be recognised
 	from, to := strings.LastIndexByte(text[:at], '\n')+1, len(text)
 	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
 		to = at + i

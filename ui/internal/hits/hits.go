@@ -16,12 +16,15 @@ import (
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
 
 // Owner is the view whose run is searched.
 type Owner struct {
 	// Subjects returns what to search, in order.
 	Subjects func() []model.Subject
+	// Filter, if set, returns the filter that they passed, or "".
+	Filter func() string
 	// Selected returns the id of the selection.
 	Selected func() string
 	// Show selects a subject, and shows a part of it at the first match.
@@ -30,15 +33,20 @@ type Owner struct {
 	Open, Began, Ended func()
 }
 
+const mostTotalRows = 2
+
 // Pane lists the results of a search.
 type Pane struct {
-	env   *kit.Env
-	owner Owner
-	list  kit.List
-	typed string
-	job   *job
-	found []model.Found // the job's results so far
-	part  int           // which of the selected result's texts is shown
+	env    *kit.Env
+	owner  Owner
+	list   kit.List
+	typed  string
+	job    *job
+	found  []model.Found // the job's results so far
+	tally  model.Tally   // of those
+	filter string
+	top    int // the rows above the list
+	part   int // which of the selected result's texts is shown
 }
 
 // job is one search. The searching goroutine appends to it under the lock.
@@ -65,6 +73,16 @@ func (p *Pane) Ask() {
 	p.env.Ask(kit.Question{Label: "search the run", Initial: p.typed, Example: "anneal|restart, or code:def solve", Accept: p.start})
 }
 
+// Repeat runs the search again, if there is one, since the subjects have changed.
+func (p *Pane) Repeat() {
+	if p.job == nil {
+		return
+	}
+	if err := p.start(p.typed); err != nil {
+		p.env.Tell(err.Error())
+	}
+}
+
 func (p *Pane) start(typed string) error {
 	if typed == "" {
 		p.Dismiss()
@@ -86,7 +104,10 @@ func (p *Pane) start(typed string) error {
 	subjects := p.owner.Subjects()
 	j := &job{query: query, total: len(subjects)}
 	j.cancel = p.env.Tasks.Go(func(ctx context.Context) { j.run(ctx, subjects, in, p.env.Tasks.Wake) })
-	p.job, p.typed, p.found, p.list = j, typed, nil, kit.List{}
+	*p = Pane{env: p.env, owner: p.owner, job: j, typed: typed}
+	if p.owner.Filter != nil {
+		p.filter = p.owner.Filter()
+	}
 	p.owner.Began()
 	return nil
 }
@@ -120,6 +141,9 @@ func (p *Pane) Refresh() {
 	p.job.mu.Lock()
 	p.found = p.job.found
 	p.job.mu.Unlock()
+	for _, found := range p.found[had:] {
+		p.tally.Add(found.Subject)
+	}
 	if had == 0 && len(p.found) > 0 {
 		p.show(0, 0)
 	}
@@ -189,7 +213,7 @@ func (p *Pane) Do(action keymap.Action) bool {
 
 // Click implements kit.Clickable.
 func (p *Pane) Click(_, y int) {
-	if index, ok := p.list.At(y / 2); ok && y >= 0 {
+	if index, ok := p.list.At((y - p.top) / 2); ok && y >= p.top {
 		p.show(index, 0)
 	}
 }
@@ -200,19 +224,23 @@ func (p *Pane) Draw(width, height int, _ bool) kit.Frame {
 		return kit.Frame{Title: kit.Title("Search")}
 	}
 	status, empty := p.status()
-	frame := kit.Frame{Title: kit.Title(p.typed, status)}
+	frame := kit.Frame{Title: kit.Title(p.typed, p.filter, status)}
 	if len(p.found) == 0 {
 		frame.Body = kit.Empty(empty, width, height)
 		return frame
 	}
 	p.list.Place(p.list.Cursor(), len(p.found), true)
-	from, to := p.list.Window(max(height/2, 1))
+	if p.tally.Tries > 0 {
+		frame.Body = text.New(theme.Muted, words.Tallied(p.tally)).WrapAt(", ", width, mostTotalRows)
+	}
+	p.top = len(frame.Body)
+	from, to := p.list.Window(max((height-p.top)/2, 1))
 	for i, found := range p.found[from:to] {
 		shown := 0
 		if from+i == p.list.Cursor() {
 			shown = p.part
 		}
-		line := text.New(theme.Bold, found.Label())
+		line := text.New(theme.Bold, found.Label()).Then(" ", words.Fared(found.Subject))
 		for n, hit := range found.Hits {
 			style := theme.Muted
 			if n == shown {
@@ -222,7 +250,7 @@ func (p *Pane) Draw(width, height int, _ bool) kit.Frame {
 		}
 		frame.Body = append(frame.Body, line, append(text.New(theme.Plain, "  "), p.excerpt(found.Hits[shown].Excerpt, width-2)...))
 	}
-	frame.Cursor, frame.Foot = 2*p.list.Row()-1, p.list.Position()
+	frame.Cursor, frame.Foot = p.top+2*p.list.Row()-1, p.list.Position()
 	return frame
 }
 

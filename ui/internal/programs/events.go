@@ -135,8 +135,7 @@ func (f *feedPane) describe(e lineage.Event, c columns, width int) text.Line {
 		}
 		return text.New(theme.Muted, "⇢ "+who+" moved to island "+format.Known(int(e.Island)))
 	case lineage.Rejected:
-		mark, style := proposalMark(true)
-		return text.New(style, fmt.Sprintf("%s %-*s %s", mark, c.label, fmt.Sprint("#", e.First), e.Text))
+		return text.New(theme.Muted, fmt.Sprintf("− %-*s %s", c.label, fmt.Sprint("#", e.First), e.Text))
 	case lineage.Failed:
 		label := text.New(theme.Bad, fmt.Sprint("#", e.First)).Fit(c.label)
 		if e.Count > 1 {

@@ -182,6 +182,7 @@ func (v *View) askFilter() {
 			return err
 		case strings.TrimSpace(answer) == "":
 			v.filter = filter{}
+			v.hits.Repeat()
 		case !slices.ContainsFunc(v.start.Programs, matches):
 			return errors.New("no program matches")
 		default:
@@ -192,7 +193,15 @@ func (v *View) askFilter() {
 }
 
 func (v *View) setFilter(text string, matches lineage.Filter) {
-	if v.filter = (filter{text, matches}); v.selected == nil || !matches(v.selected) {
+	v.filter = filter{text, matches}
+	switch v.deck.Current() {
+	case v.story: // its ideas obey the filter
+		return
+	case v.search:
+		v.hits.Repeat()
+		return
+	}
+	if v.selected == nil || !matches(v.selected) {
 		if i := slices.IndexFunc(v.start.Programs, matches); i >= 0 {
 			v.choose(v.start.Programs[i])
 		}

@@ -49,7 +49,10 @@ func (l *leadersPane) Draw(width, height int, _ bool) kit.Frame {
 		} else if p.WithinNoise() {
 			line = line.Add(theme.Warn, "within noise  ")
 		}
-		if line = line.Add(theme.Muted, format.Clock(p.Time, "15:04")+"  "); width-line.Width() >= 14 {
+		if clock := format.Clock(p.Time, "15:04"); clock != format.None {
+			line = line.Add(theme.Muted, clock+"  ")
+		}
+		if width-line.Width() >= 14 {
 			line = append(line, l.reason(p, true)...)
 		}
 		frame.Body = append(frame.Body, line)

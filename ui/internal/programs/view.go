@@ -47,12 +47,17 @@ type View struct {
 	population                     *kit.Screen
 	inspector                      *doc.Inspector[pageKey]
 	hits                           *hits.Pane
+	leaders                        *leadersPane
 	gists                          kit.Loader[lineage.Stamp, explain.Gist]
 	descended                      kit.Memo[storyKey, lineOfDescent]
 	told                           kit.Memo[storyKey, story]
 	ranked                         kit.Memo[stamp, ranked]
 	lines                          kit.Memo[linesKey, []plots.Line]
 	surveying                      surveying
+
+	// proposal is the last try looked at that gave no program.
+	proposal          lineage.Try
+	proposalInspector *doc.Inspector[proposalKey]
 }
 
 // stamp changes whenever anything about the start shown may have.
@@ -68,20 +73,27 @@ func New(env *kit.Env, run *model.Run) kit.View {
 	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, explain.Gist]{Keep: 2048, Leisurely: true}}
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }
+	v.proposalInspector = doc.NewInspector(env, proposalTabs, v.proposalPage)
+	v.leaders = &leadersPane{View: v}
 	v.hits = hits.New(env, hits.Owner{
-		Subjects: func() []model.Subject { return run.Subjects(v.start) },
+		Subjects: func() []model.Subject { return model.Passing(run.Subjects(v.start), v.filter.matches) },
+		Filter:   func() string { return v.filter.text },
 		Selected: func() string { return v.wanted },
 		Show:     v.showHit,
-		Open:     func() { v.deck.Show(v.explore) },
+		Open:     v.openHit,
 		Began:    func() { v.deck.SetExtra(v.search) },
-		Ended:    func() { v.deck.SetExtra(nil); v.inspector.Highlight(nil, false) },
+		Ended: func() {
+			v.deck.SetExtra(nil)
+			v.inspector.Highlight(nil, false)
+			v.proposalInspector.Highlight(nil, false)
+		},
 	})
 	own, beside := keys{v}, []kit.Handler{keys{v}, v.inspector.Beside()}
 	curves := plots.NewPane(env, v.curves)
 	curves.Split = v.nextSplit
 	grid := &gridPane{View: v}
 	v.explore = &kit.Screen{Name: "Explore", Panes: []kit.Pane{newTreePane(v), v.inspector, &chartPane{View: v}}, Layout: exploreLayout, Shared: beside}
-	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, &leadersPane{View: v}}, Layout: storyLayout, Shared: beside}
+	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, newIdeasPane(v), v.leaders}, Layout: v.storyLayout, Shared: beside}
 	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
 	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}}
 	events := &eventsPane{View: v, feed: &feedPane{View: v}}
@@ -111,10 +123,19 @@ func exploreLayout(area kit.Rect) []kit.Rect {
 	return []kit.Rect{halves[0], inspector, chart}
 }
 
-func storyLayout(area kit.Rect) []kit.Rect {
-	left, inspector := area.Left(kit.Clamp(area.Width*48/100, 40, 84))
-	steps, leaders := left.Top(area.Height - kit.Clamp(area.Height/3, 6, 16))
-	return []kit.Rect{steps, inspector, leaders}
+// storyLayout has the ideas beside the new bests or, where both do not fit, in their place until those get the focus.
+func (v *View) storyLayout(area kit.Rect) []kit.Rect {
+	const roomForBoth = 130
+	top, bottom := area.Top(area.Height - kit.Clamp(area.Height*2/5, 7, 16))
+	steps, inspector := top.Left(kit.Clamp(area.Width*48/100, 40, 84))
+	switch {
+	case area.Width >= roomForBoth:
+		ideas, leaders := bottom.Left(area.Width - kit.Clamp(area.Width*35/100, 44, 84))
+		return []kit.Rect{steps, inspector, ideas, leaders}
+	case v.story.Focused() == kit.Pane(v.leaders):
+		return []kit.Rect{steps, inspector, {}, bottom}
+	}
+	return []kit.Rect{steps, inspector, bottom, {}}
 }
 
 func gridlessLayout(area kit.Rect) []kit.Rect {
@@ -226,9 +247,22 @@ func (v *View) read() {
 }
 
 func (v *View) showHit(s model.Subject, part string, query *pattern.Pattern) {
-	v.choose(v.lineage.Program(s.Program.ID))
+	v.inspect(v.search, s.Try())
 	tabs := map[string]string{"code": doc.CodeTab, "system": doc.PromptTab, "prompt": doc.PromptTab, "response": doc.ResponseTab, "artifacts": artifactsTab}
-	v.inspector.ShowMatch(tabs[part], query)
+	if s.Lost != nil {
+		v.proposalInspector.ShowMatch(tabs[part], query)
+	} else {
+		v.inspector.ShowMatch(tabs[part], query)
+	}
+}
+
+// openHit goes to a program in the tree. What gave none is not there, and is read where it is.
+func (v *View) openHit() {
+	if v.search.Panes[1] == kit.Pane(v.inspector) {
+		v.deck.Show(v.explore)
+	} else {
+		v.search.Focus(v.proposalInspector)
+	}
 }
 
 // gist returns a step in a line once it has been read from disk.

@@ -21,8 +21,9 @@ func StandingOf(run *model.Run, p *lineage.Program) Standing {
 }
 
 // StandingOfProposal returns the standing of something that was tried and gave no program.
-func StandingOfProposal(run *model.Run, p lineage.Proposal) Standing {
-	return Standing{producer: run.Producer(), gap: model.Gap{Known: p.Source.Origin, Written: p.Source.Origin, Proposal: true}}
+func StandingOfProposal(run *model.Run, try lineage.Try) Standing {
+	origin := try.Lost.Proposal.Source.Origin
+	return Standing{producer: run.Producer(), gap: model.Gap{Known: origin, Written: origin, Proposal: true}}
 }
 
 // Missing says why the program has no text of some kind, and what would record it.

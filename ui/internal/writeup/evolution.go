@@ -54,6 +54,7 @@ func (e *evolution) fill(c *page.Chapter) {
 	}
 	c.Add("Score", e.scores()...)
 	c.Add("From seed to best", story...)
+	c.Add("Ideas tried", e.ideas()...)
 	c.Add("What moved", e.moved()...)
 	c.Add("Yield and cost", e.yield()...)
 	c.Add("Failures", e.failures()...)

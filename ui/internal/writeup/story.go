@@ -61,7 +61,6 @@ func (e *evolution) story(p path) []page.Block {
 			continue
 		}
 		changes[i] = new(e.run.Lineage.Change(step.Program))
-		e.maskChange(changes[i])
 		entries[i] = new(e.editedStep(step, changes[i], p.SharesHelp))
 		edited = append(edited, i)
 	}

@@ -1,0 +1,276 @@
+package ideas
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unique"
+
+	"evoscope/model/explain"
+	"evoscope/model/lineage"
+	"evoscope/model/outline"
+)
+
+// place is where a try mentions a term.
+type place uint8
+
+const (
+	inTitle place = iota
+	inImport
+	inDefinition
+	inCall
+	inString
+	inVariable
+	inComment
+	inResponse
+	// inLead is the first comment or the opening of the response, where a model says its main point.
+	inLead
+	places
+)
+
+// worth says how strongly a first mention in each place suggests that a term is the try's idea.
+var worth = [places]float64{inTitle: 5, inImport: 4, inDefinition: 3.5, inCall: 3, inString: 1.5, inVariable: 0.8, inComment: 1.2, inResponse: 1.2, inLead: 1.5}
+
+// evidence is what is kept of one try's texts.
+type evidence struct {
+	// clues are the weightiest terms that its parent lacks, the weightiest first.
+	clues []clue
+	// tuned names what it tuned, if it changed only constants.
+	tuned string
+	// textless is true if there was nothing to read, and unreadable if that is worth another attempt.
+	textless, unreadable bool
+}
+
+// clue is a term that a try brought.
+type clue struct {
+	term
+	text   string
+	weight float32
+	// named is true if it names something, such as a function, and spoken if it is in a sentence or a title.
+	named, spoken, imported bool
+	// written is true if it is in the program.
+	written bool
+	// inherited is true for a word of the title that the parent has too.
+	inherited bool
+}
+
+func (e *evidence) clueOf(t term) *clue {
+	for i := range e.clues {
+		if e.clues[i].term == t {
+			return &e.clues[i]
+		}
+	}
+	return nil
+}
+
+// sighting counts a try's mentions of one term.
+type sighting struct {
+	mention
+	counts [places]int
+	// inherited is true if the parent has the term too.
+	inherited bool
+}
+
+// examiner reads tries, one at a time.
+type examiner struct {
+	words     lexicon
+	sightings []sighting
+	index     map[term]int
+}
+
+func newExaminer() *examiner { return &examiner{words: lexicon{}, index: map[term]int{}} }
+
+func (x *examiner) examine(change *lineage.Change) evidence {
+	change = change.Masked()
+	before, after := explain.Sides(change)
+	if before == after && change.Comparable() {
+		return evidence{}
+	}
+	x.sightings = x.sightings[:0]
+	clear(x.index)
+	if before != "" {
+		syntax := outline.SyntaxOf(change.Language, after)
+		old, updated := syntax.Lines(before), syntax.Lines(after)
+		come := codeOnlyIn(updated, old)
+		if constant, scope, onlyTuned := explain.Tuned(codeOnlyIn(old, updated), come); onlyTuned {
+			return evidence{tuned: tuningName(constant, scope)}
+		}
+		if len(come) == 0 && !syntax.Prose && after != "" {
+			return evidence{} // comments alone try nothing
+		}
+		for _, line := range come {
+			x.readCode(line)
+		}
+		x.readComments(updated, old)
+	}
+	x.note(change.Title, inSpeech, inTitle)
+	x.readSpeech(explain.Prose(change), inResponse, responseLead)
+	for m := range x.words.mentions(cmp.Or(change.ParentCode.Text, before), inSpeech) {
+		if at, seen := x.index[m.term]; seen {
+			x.sightings[at].inherited = true
+		}
+	}
+	return evidence{clues: x.clues()}
+}
+
+func tuningName(constant, scope string) string {
+	switch {
+	case constant != "":
+		return "tuning " + constant
+	case scope != "":
+		return "tuning constants in " + scope
+	}
+	return "tuning constants at the top level"
+}
+
+// codeOnlyIn returns the lines of code that another version has less often. It is no diff: a line that moved is not new.
+func codeOnlyIn(lines, other []outline.Line) (only []outline.Line) {
+	for len(lines) > 0 && len(other) > 0 && lines[0].Code == other[0].Code {
+		lines, other = lines[1:], other[1:]
+	}
+	for len(lines) > 0 && len(other) > 0 && lines[len(lines)-1].Code == other[len(other)-1].Code {
+		lines, other = lines[:len(lines)-1], other[:len(other)-1]
+	}
+	unmatched := make(map[string]int, len(other))
+	for _, line := range other {
+		unmatched[line.Code]++
+	}
+	for _, line := range lines {
+		if unmatched[line.Code] > 0 {
+			unmatched[line.Code]--
+		} else if line.Code != "" {
+			only = append(only, line)
+		}
+	}
+	return only
+}
+
+func (x *examiner) readCode(line outline.Line) {
+	const longestOption = 24 // a longer string is a message, not the name of a method
+	tokens := outline.Tokens(line.Code)
+	imports := line.Imports() && !strings.HasPrefix(line.Code, "#")
+	for i, token := range tokens {
+		isCall := i+1 < len(tokens) && tokens[i+1] == "("
+		switch {
+		case outline.IsString(token) && len(token) <= longestOption:
+			x.note(token, inSpeech, inString)
+		case outline.IsString(token):
+			x.note(token, inSpeech, inVariable)
+		case !outline.IsName(token):
+		case imports && (i+1 == len(tokens) || tokens[i+1] != "import"):
+			x.note(token, inNames, inImport)
+		case line.Defines && token == strings.TrimSuffix(line.Scope, "()"):
+			x.note(token, inNames, inDefinition)
+		case isCall:
+			dot := strings.LastIndexByte(token, '.') + 1
+			x.note(token[:dot], inNames, inVariable)
+			x.note(token[dot:], inNames, inCall)
+		default:
+			x.note(token, inNames, inVariable)
+		}
+	}
+}
+
+func (x *examiner) readComments(lines, parent []outline.Line) {
+	had := map[string]bool{"": true}
+	for _, line := range parent {
+		if line.Comment != "" {
+			had[line.Comment] = true
+		}
+	}
+	var comments []string
+	for _, line := range lines {
+		if !had[line.Comment] && !strings.Contains(line.Comment, "EVOLVE-BLOCK") {
+			comments = append(comments, line.Comment)
+		}
+	}
+	x.readSpeech(comments, inComment, commentLead)
+}
+
+// The bytes of comments and of a response that count as their lead.
+const commentLead, responseLead = 120, 400
+
+func (x *examiner) readSpeech(passages []string, where place, lead int) {
+	for _, passage := range passages {
+		x.note(passage, inSpeech, where)
+		if lead > 0 {
+			x.note(passage, inSpeech, inLead)
+		}
+		lead -= len(passage)
+	}
+}
+
+func (x *examiner) note(text, joiners string, where place) {
+	for m := range x.words.mentions(text, joiners) {
+		if m.plain && !m.isPair() {
+			continue
+		}
+		at, seen := x.index[m.term]
+		if !seen {
+			at = len(x.sightings)
+			x.index[m.term] = at
+			x.sightings = append(x.sightings, sighting{mention: m})
+		}
+		s := &x.sightings[at]
+		if where >= inComment && !s.isSpoken() { // a sentence spells it as a researcher would
+			s.mention = m
+		}
+		s.counts[where]++
+	}
+}
+
+func (s *sighting) isSpoken() bool {
+	return s.counts[inTitle]+s.counts[inComment]+s.counts[inResponse] > 0
+}
+
+func (s *sighting) isNamed() bool {
+	return s.counts[inTitle]+s.counts[inImport]+s.counts[inDefinition]+s.counts[inCall]+s.counts[inString] > 0
+}
+
+func (s *sighting) isCoded() bool { return slices.Max(s.counts[inImport:inComment]) > 0 }
+
+// weight grows slowly with repeats, and most where code and words agree.
+func (s *sighting) weight() (weight float64) {
+	const agreement, acronym, pair, plainPair = 1.5, 2, 1.1, 0.8
+	const mostRepeats = 4
+	if s.inherited {
+		return worth[inTitle] * float64(min(s.counts[inTitle], 1))
+	}
+	for where, count := range s.counts {
+		if count > 0 {
+			weight += worth[where] * (1 + math.Log(float64(min(count, mostRepeats)))/2)
+		}
+	}
+	if s.isSpoken() && s.isCoded() {
+		weight *= agreement
+	}
+	switch {
+	case s.acronym && s.isSpoken():
+		return weight * acronym
+	case s.plain:
+		return weight * plainPair
+	case s.isPair():
+		return weight * pair
+	}
+	return weight
+}
+
+func (x *examiner) clues() []clue {
+	const most = 32
+	var all []clue
+	for i := range x.sightings {
+		s := &x.sightings[i]
+		if weight := s.weight(); weight > 0 {
+			named := s.isNamed() || s.isSpoken() && (s.acronym || s.isCoded())
+			written := s.isCoded() || s.counts[inComment] > 0
+			all = append(all, clue{term: s.term, text: s.text, weight: float32(weight), named: named, spoken: s.isSpoken(), imported: s.counts[inImport] > 0, written: written && !s.inherited, inherited: s.inherited})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b clue) int { return cmp.Compare(b.weight, a.weight) })
+	kept := slices.Clone(all[:min(len(all), most)])
+	for i := range kept {
+		kept[i].text = unique.Make(kept[i].text).Value() // a copy, which keeps no record in memory
+	}
+	return kept
+}

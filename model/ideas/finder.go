@@ -1,0 +1,189 @@
+// Package ideas groups the tries of a run by what they tried, with no model and no network.
+//
+// A try's clues are the words and pairs of words that it has and its parent lacks: in imports, definitions, calls
+// and comments, and in the model's title or response. Each try joins the clue that weighs most in it and that other
+// tries share, or stays ungrouped. Edits that change only constants are grouped by what they tune.
+package ideas
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"evoscope/model/crash"
+	"evoscope/model/lineage"
+)
+
+// Finder finds the ideas of a run. It remembers what it has read, so a new program costs only its own text. The zero value is ready.
+type Finder struct {
+	// Progress, if set, is told the share of the texts that has been read, by one goroutine at a time.
+	Progress func(share float64)
+
+	mu       sync.Mutex
+	examined map[tryKey]*evidence
+}
+
+// tryKey changes whenever a try's texts may have.
+type tryKey struct {
+	stamp    lineage.Stamp // its parent's, if it gave no program
+	proposal *lineage.Fact
+}
+
+func keyOf(try lineage.Try) tryKey {
+	if try.Lost == nil {
+		return tryKey{stamp: try.Stamp()}
+	}
+	if try.HasTexts() {
+		return tryKey{try.Parent.Stamp(), try.Lost.Proposal}
+	}
+	return tryKey{}
+}
+
+// Grouping is the tries of a start, by idea.
+type Grouping struct {
+	Tries []lineage.Try
+	// Ideas are in no useful order; Ledger ranks them.
+	Ideas []Idea
+	// textless are the tries of which no code and no response is on record, or could be read.
+	textless []lineage.Try
+}
+
+// Names returns the name of each grouped try's idea.
+func (g Grouping) Names() map[*lineage.Program]string {
+	names := map[*lineage.Program]string{}
+	for _, idea := range g.Ideas {
+		for _, try := range idea.Tries {
+			names[try.Program] = idea.Name
+		}
+	}
+	return names
+}
+
+// Idea is something that tries had in common.
+type Idea struct {
+	Name  string
+	Tries []lineage.Try
+	// Tuning is true if they changed only constants.
+	Tuning bool
+	InBest Presence
+	// broughtBy holds the programs that have the idea where their parents lack it.
+	broughtBy map[*lineage.Program]bool
+}
+
+// Presence says whether a program has an idea.
+type Presence uint8
+
+// Untold is for an idea that leaves no word in the code, such as tuning, for one of which only a side word
+// is left, and for a program whose code is not known.
+const (
+	Untold Presence = iota
+	Present
+	Absent
+)
+
+// Plan notes the tries of a start, and returns the work of grouping them, which any goroutine may do.
+// If the context ends, the work returns nothing, and keeps what it has read for the next time.
+func (f *Finder) Plan(start *lineage.Start) func(context.Context) Grouping {
+	tries := start.Tries()
+	keys := make([]tryKey, len(tries))
+	leads := make([]bool, len(tries))
+	for i, try := range tries {
+		keys[i] = keyOf(try)
+		leads[i] = try.NewBest
+	}
+	run, seed, best := start.Run(), start.Seed, start.CurrentBest()
+	return func(ctx context.Context) Grouping {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		found := f.examine(ctx, run, tries, keys)
+		if ctx.Err() != nil {
+			return Grouping{}
+		}
+		grouping := Grouping{Tries: tries}
+		inBest := termsOf(run, best)
+		for _, g := range groupsOf(found, leads, termsOf(run, seed)) {
+			grouping.Ideas = append(grouping.Ideas, ideaOf(g, tries, found, inBest))
+		}
+		for i, e := range found {
+			if e.textless {
+				grouping.textless = append(grouping.textless, tries[i])
+			}
+		}
+		return grouping
+	}
+}
+
+// examine returns the evidence of each try, and reads on several cores what it does not have yet.
+func (f *Finder) examine(ctx context.Context, run *lineage.Run, tries []lineage.Try, keys []tryKey) []*evidence {
+	const mostWorkers = 4
+	found := make([]*evidence, len(tries))
+	var unread []int
+	for i, key := range keys {
+		found[i] = f.examined[key]
+		if found[i] == nil || found[i].unreadable {
+			unread = append(unread, i)
+		}
+	}
+	var workers sync.WaitGroup
+	var next atomic.Int64
+	for worker := range min(runtime.GOMAXPROCS(0), mostWorkers, len(unread)) {
+		workers.Go(crash.Guarded(func() {
+			x := newExaminer()
+			for n := int(next.Add(1)); n <= len(unread) && ctx.Err() == nil; n = int(next.Add(1)) {
+				change := run.ChangeOf(tries[unread[n-1]])
+				e := x.examine(&change)
+				e.textless = change.Code.From == lineage.NotRecorded && change.Response+change.Title == ""
+				e.unreadable = change.Err != nil || change.Code.Err != nil
+				found[unread[n-1]] = &e
+				if worker == 0 && f.Progress != nil {
+					f.Progress(float64(n) / float64(len(unread)))
+				}
+			}
+		}))
+	}
+	workers.Wait()
+	f.examined = make(map[tryKey]*evidence, len(keys))
+	for i, key := range keys {
+		f.examined[key] = found[i]
+	}
+	return found
+}
+
+// termsOf returns the terms in a program, or nil if its code is not known.
+func termsOf(run *lineage.Run, p *lineage.Program) map[term]bool {
+	if p == nil {
+		return nil
+	}
+	code := run.Code(p)
+	if code.From == lineage.NotRecorded {
+		return nil
+	}
+	terms := map[term]bool{}
+	for m := range (lexicon{}).mentions(code.Text, inSpeech) {
+		terms[m.term] = true
+	}
+	return terms
+}
+
+func ideaOf(g group, tries []lineage.Try, found []*evidence, inBest map[term]bool) Idea {
+	idea := Idea{Name: g.name, Tuning: len(g.terms) == 0, broughtBy: map[*lineage.Program]bool{}}
+	for _, i := range g.members {
+		idea.Tries = append(idea.Tries, tries[i])
+		if idea.Tuning {
+			continue
+		}
+		if c := found[i].clueOf(g.core); c != nil && c.written {
+			idea.broughtBy[tries[i].Program] = true
+		}
+	}
+	switch {
+	case inBest == nil || idea.Tuning:
+	case inBest[g.core]:
+		idea.InBest = Present
+	case len(idea.broughtBy) > 0 && !slices.ContainsFunc(g.terms, func(t term) bool { return inBest[t] || inBest[t.essence()] }):
+		idea.InBest = Absent
+	}
+	return idea
+}

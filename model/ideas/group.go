@@ -1,0 +1,237 @@
+package ideas
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// standing is what a whole run says of a term.
+type standing struct {
+	term
+	// tries counts those that have it as a clue. The others count the clues that are so.
+	tries, named, spoken int
+	// support is the number that stood behind it in the last vote.
+	support int
+	// peak is its greatest weight in any of them.
+	peak float32
+	// members are the tries that it is the idea of, by their index.
+	members []int
+}
+
+// group is some tries with one idea.
+type group struct {
+	name string
+	// terms are those that its tries chose, and core is the one that most of them have. Tuning has none.
+	terms   []term
+	core    term
+	members []int
+}
+
+// groupsOf gives each try at most one group. The same evidence in the same order gives the same groups.
+// leads says which tries were new bests.
+func groupsOf(tries []*evidence, leads []bool, inSeed map[term]bool) []group {
+	chosen := choose(tries, standingsOf(tries, inSeed))
+	var groups []group
+	// Joining changes names, which may then be alike in turn.
+	for _, g := range withoutNamesakes(tries, withoutNamesakes(tries, merged(tries, chosen))) {
+		if !g.isIdea(tries, leads) {
+			continue
+		}
+		slices.Sort(g.members)
+		core, name := nameOf(g, tries)
+		g.core, g.name = core, name.spelling()
+		g.terms = append(g.terms, name.essence())
+		groups = append(groups, g)
+	}
+	return append(groups, tunings(tries)...)
+}
+
+// isIdea asks for three tries, or two if one of them names it in code or a title. One is enough
+// if it gave a new best, and plainly names and says what it did.
+func (g group) isIdea(tries []*evidence, leads []bool) bool {
+	const plainWeight = 8
+	first := g.members[0]
+	switch len(g.members) {
+	case 1:
+		c := tries[first].clueOf(g.terms[0])
+		return leads[first] && c.named && c.spoken && c.weight >= plainWeight
+	case 2:
+		return slices.ContainsFunc(g.members, func(i int) bool {
+			c := tries[i].clueOf(g.terms[0])
+			return c != nil && c.named
+		})
+	}
+	return true
+}
+
+// standingsOf returns the terms that may be an idea.
+func standingsOf(tries []*evidence, inSeed map[term]bool) map[term]*standing {
+	standings := map[term]*standing{}
+	examined := 0
+	for _, try := range tries {
+		examined += min(len(try.clues), 1)
+		for _, c := range try.clues {
+			if c.inherited && inSeed[c.term] {
+				continue // it is a word of the task
+			}
+			s := standings[c.term]
+			if s == nil {
+				s = &standing{term: c.term}
+				standings[c.term] = s
+			}
+			s.tries++
+			s.peak = max(s.peak, c.weight)
+			if c.named {
+				s.named++
+			}
+			if c.spoken || c.imported {
+				s.spoken++
+			}
+		}
+	}
+	maps.DeleteFunc(standings, func(_ term, s *standing) bool { return !s.mayBeIdea(examined, inSeed) })
+	return standings
+}
+
+func (s *standing) mayBeIdea(examined int, inSeed map[term]bool) bool {
+	const fewToJudge = 6
+	// Words that most tries share are the model's manner. A library that most import anew is an idea all the same.
+	isManner := examined >= fewToJudge && 2*(s.tries-s.named) > examined
+	isOnlyAWord := !s.isPair() && 6*s.named < s.tries
+	isOrdinary := func(word stem) bool { return plain[word.Value()] || inSeed[term{first: word}] }
+	isOnlyAPhrase := s.isPair() && isOrdinary(s.first) && isOrdinary(s.second) && (2*s.named < s.tries || s.spoken == 0)
+	isAbbreviation := !s.isPair() && len(s.first.Value()) <= shortestWord && s.spoken == 0
+	return !isAbbreviation && !isManner && !isOnlyAWord && !isOnlyAPhrase
+}
+
+// choose lets the tries vote: first by how many have each term, and then by how many chose it.
+// It returns the terms that were chosen, the most often first.
+func choose(tries []*evidence, standings map[term]*standing) (chosen []*standing) {
+	const votes = 3
+	for _, s := range standings {
+		s.support = s.tries
+	}
+	for range votes {
+		for _, s := range chosen {
+			s.members = nil
+		}
+		chosen = nil
+		for i, try := range tries {
+			s := choiceOf(try, standings)
+			if s == nil {
+				continue
+			}
+			if len(s.members) == 0 {
+				chosen = append(chosen, s)
+			}
+			s.members = append(s.members, i)
+		}
+		for _, s := range standings {
+			s.support = len(s.members)
+		}
+	}
+	slices.SortStableFunc(chosen, func(a, b *standing) int { return len(b.members) - len(a.members) })
+	return chosen
+}
+
+// choiceOf returns the clue of a try that is weightiest, with a bonus for company, or nil if all are slight.
+func choiceOf(try *evidence, standings map[term]*standing) (choice *standing) {
+	const leastWeight, leastShare, neverSpoken, alone = 2.9, 0.4, 0.6, 0.5
+	highest := 0.0
+	for _, c := range try.clues {
+		s := standings[c.term]
+		if s == nil || s.support == 0 || c.weight < leastShare*try.clues[0].weight {
+			continue
+		}
+		// A term that is plainly the point of another try needs less proof in this one.
+		if c.weight*s.peak < leastWeight*leastWeight {
+			continue
+		}
+		// Company counts for little beyond the first, or the commonest word would swallow every sharper one.
+		appeal := float64(c.weight) * (1 + math.Log(float64(s.support))/5)
+		if s.support == 1 {
+			appeal *= alone
+		}
+		if s.spoken == 0 {
+			appeal *= neverSpoken
+		}
+		if appeal > highest {
+			choice, highest = s, appeal
+		}
+	}
+	return choice
+}
+
+// merged joins a group to a larger one if their terms go together, as "njit" and "numba" do:
+// most of its tries have the other's term, and many of the other's have its own.
+func merged(tries []*evidence, chosen []*standing) []group {
+	var groups []group
+	var common [][]term // in each group's first tries
+	groupOf := map[term]int{}
+	for _, s := range chosen {
+		at := len(groups)
+		for _, t := range termsInShare(tries, s.members, 0.75) {
+			if other, known := groupOf[t]; known && slices.Contains(common[other], s.term) {
+				at = min(at, other)
+			}
+		}
+		if at == len(groups) {
+			groups = append(groups, group{})
+			common = append(common, termsInShare(tries, s.members, 0.3))
+			groupOf[s.term] = at
+		}
+		groups[at].terms = append(groups[at].terms, s.term)
+		groups[at].members = append(groups[at].members, s.members...)
+	}
+	return groups
+}
+
+// withoutNamesakes joins two groups if one's name has all that the other's says, as "hexagonal lattice" has of "hexagonal pattern".
+func withoutNamesakes(tries []*evidence, groups []group) (joined []group) {
+	var names []term
+	for _, g := range groups {
+		_, name := nameOf(g, tries)
+		at := slices.IndexFunc(names, func(other term) bool { return name.says(other.essence()) || other.says(name.essence()) })
+		if at < 0 {
+			names = append(names, name.term)
+			joined = append(joined, g)
+			continue
+		}
+		joined[at].terms = append(joined[at].terms, g.terms...)
+		joined[at].members = append(joined[at].members, g.members...)
+	}
+	return joined
+}
+
+// termsInShare returns the terms that at least a share of some tries have.
+func termsInShare(tries []*evidence, members []int, share float64) (shared []term) {
+	counts := map[term]int{}
+	needed := int(math.Ceil(share * float64(len(members))))
+	for _, i := range members {
+		for _, c := range tries[i].clues {
+			counts[c.term]++
+			if counts[c.term] == needed {
+				shared = append(shared, c.term)
+			}
+		}
+	}
+	return shared
+}
+
+func tunings(tries []*evidence) (groups []group) {
+	groupOf := map[string]int{}
+	for i, try := range tries {
+		if try.tuned == "" {
+			continue
+		}
+		at, known := groupOf[try.tuned]
+		if !known {
+			at = len(groups)
+			groupOf[try.tuned] = at
+			groups = append(groups, group{name: try.tuned})
+		}
+		groups[at].members = append(groups[at].members, i)
+	}
+	return groups
+}

@@ -1,0 +1,169 @@
+package ideas
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"evoscope/model/lineage"
+)
+
+const seedCode = "LIMIT = 8\n\ndef plan(jobs):\n    order = list(jobs)\n    place(order, tries=3, gap=1)\n    return order\n"
+
+// grower makes a run of edits to a scheduler. It is the Store of their texts.
+type grower struct {
+	run     *lineage.Run
+	records map[string]*lineage.Record
+	loads   atomic.Int64
+	source  *lineage.Source
+}
+
+var score = &lineage.Field{Name: "score"}
+
+func newGrower() *grower {
+	g := &grower{run: lineage.NewRunWith(lineage.Rules{Score: "score"}), records: map[string]*lineage.Record{}}
+	g.source = &lineage.Source{Origin: lineage.FromState, Store: g}
+	g.add("", seedCode, "", 1)
+	return g
+}
+
+func (g *grower) Load(f *lineage.Fact) (*lineage.Record, error) {
+	g.loads.Add(1)
+	return g.records[f.ID], nil
+}
+
+func (*grower) Artifacts(string, string) []lineage.Artifact { return nil }
+
+// add returns the new program's id, which is its iteration. A score of 0 is a failure. Odd iterations are on island 1.
+func (g *grower) add(parent, code, response string, value float64) string {
+	n := len(g.records)
+	id := strconv.Itoa(n)
+	g.records[id] = &lineage.Record{Code: code, Exchange: lineage.Exchange{Response: response}, Size: 1 << 22}
+	fact := lineage.Fact{
+		ID: id, Parent: parent, Source: g.source, Time: float64(n + 1), Iteration: int32(n), Island: int32(n % 2),
+		Code: lineage.DigestOf(code), HasCode: true, Metrics: lineage.Metrics{{Field: score, Number: value}},
+		Detail: &lineage.Detail{Cost: lineage.Cost{Dollars: 0.25, Priced: true}},
+	}
+	if value == 0 {
+		fact.Detail.Failure = fmt.Sprintf("timed out after %d s", 100+n)
+	}
+	g.run.Add([]lineage.Fact{fact})
+	g.run.Settle()
+	return id
+}
+
+// insert adds a line to the end of the parent's function.
+func (g *grower) insert(parent, line, response string, value float64) string {
+	return g.add(parent, strings.Replace(g.records[parent].Code, "    return", "    "+line+"\n    return", 1), response, value)
+}
+
+func (g *grower) ledger(t *testing.T, filter string) Ledger {
+	passes, err := g.run.ParseFilter(filter)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return new(Finder).Plan(g.run.Current())(t.Context()).Ledger(passes)
+}
+
+func expect(t *testing.T, ledger Ledger, want string) {
+	t.Helper()
+	var entries []string
+	for _, e := range ledger.Entries {
+		entries = append(entries, fmt.Sprintf("%s ×%d", e.Name, len(e.Tries)))
+	}
+	if got := fmt.Sprintf("%s; %d ungrouped", strings.Join(entries, ", "), ledger.Ungrouped); got != want {
+		t.Fatalf("got %s, want %s", got, want)
+	}
+}
+
+func TestTriesAreGroupedHoweverTheyAreWorded(t *testing.T) {
+	const manner = "Fairness matters to impatient customers. "
+	g := newGrower()
+	g.insert("0", "order = tabu_search(order)", manner+"A tabu search leaves a rut.", 0)
+	g.insert("0", "tabu = set(order)", manner+"Keep a tabu list.", 0)
+	g.insert("0", "order = tabuSearch(order, 5)", manner+"Run Tabu Search.", 0.5)
+	g.insert("0", "order = three_opt(order)", manner+"Apply 3-opt.", 2)
+	g.insert("0", "order = three_opt(order, 2)", manner+"Two rounds of 3-opt.", 3)
+	g.insert("0", "order.reverse()", manner, 0.5)
+	g.insert("0", "order = order[1:]", manner, 0.5)
+	g.insert("0", "# a tabu search might help", manner+"A tabu search might help.", 1)
+	ledger := g.ledger(t, "")
+	expect(t, ledger, "tabu search ×3, 3-opt ×2; 3 ungrouped")
+
+	tabu, opt := ledger.Entries[0], ledger.Entries[1]
+	if tabu.Failed != 2 || tabu.FailedByCause != 2 || tabu.Improved != 0 || tabu.Dollars != 0.75 || tabu.InBest != Absent || tabu.Best.ID != "3" {
+		t.Errorf("tabu search: %+v", tabu)
+	}
+	if opt.Improved != 2 || opt.NewBests != 2 || opt.Gain != 2 || opt.First != 4 || opt.Last != 5 || opt.InBest != Present {
+		t.Errorf("3-opt: %+v", opt)
+	}
+	expect(t, g.ledger(t, "island=1"), "tabu search ×2, 3-opt ×1; 1 ungrouped")
+}
+
+func TestACommonWordDoesNotSwallowASharperIdea(t *testing.T) {
+	g := newGrower()
+	for i := range 6 {
+		g.insert("0", fmt.Sprintf("order = by_deadline(order, %d)", i), "Sort by deadline.", 0.5)
+	}
+	for range 2 {
+		g.insert("0", "import ortools\n    order = ortools.run(order, deadline)", "Let ortools meet each deadline.", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "deadline ×6, ortools ×2; 0 ungrouped")
+}
+
+func TestConstantsAreGroupedByWhatTheyTune(t *testing.T) {
+	g := newGrower()
+	for _, change := range [][2]string{{"= 8", "= 9"}, {"= 8", "= 12  # roomy"}, {"3, gap=1", "4, gap=2"}} {
+		g.add("0", strings.Replace(seedCode, change[0], change[1], 1), "Try a roomy limit.", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "tuning LIMIT ×2, tuning constants in plan() ×1; 0 ungrouped")
+}
+
+func TestAnIdeaThatWasRemovedComesBack(t *testing.T) {
+	g := newGrower()
+	first := g.insert("0", "order = tabu_search(order)", "", 2)
+	g.insert("0", "order = tabu_search(order, 2)", "", 2)
+	if g.ledger(t, "").Entries[0].CameBack {
+		t.Error("siblings are no return")
+	}
+	without := g.add(first, seedCode+"\n", "", 1)
+	g.insert(without, "order = tabu_search(order, 3)", "", 3)
+	if !g.ledger(t, "").Entries[0].CameBack {
+		t.Error("the return is not marked")
+	}
+}
+
+func TestRejectedProposalsAreTries(t *testing.T) {
+	g := newGrower()
+	var rejections []lineage.Failure
+	for i := range int32(3) {
+		fact := &lineage.Fact{ID: fmt.Sprint("r", i), Parent: "0", Source: g.source, Iteration: i + 1}
+		g.records[fact.ID] = &lineage.Record{Code: seedCode + "tabu_search(jobs)"}
+		rejections = append(rejections, lineage.Failure{Time: float64(i + 2), Cause: "no better", Iteration: i + 1, Proposal: fact})
+	}
+	rejections[2].Proposal = nil
+	g.run.Log(&lineage.Source{Origin: lineage.FromLog}, lineage.Journal{Began: 1, TrueTimes: true, Fresh: true, Rejections: rejections})
+	g.run.Settle()
+	ledger := g.ledger(t, "")
+	expect(t, ledger, "tabu search ×2; 1 ungrouped")
+	if ledger.Entries[0].Rejected != 2 || ledger.Textless != 1 {
+		t.Errorf("%+v", ledger)
+	}
+}
+
+func TestANewProgramCostsOnlyItsOwnText(t *testing.T) {
+	g := newGrower()
+	for i := range 50 {
+		g.insert("0", fmt.Sprintf("tabu_search(order, %d)", i), "", 0.5)
+	}
+	var finder Finder
+	finder.Plan(g.run.Current())(t.Context())
+	g.insert("0", "tabu_search(order)", "", 0.5)
+	g.loads.Store(0)
+	expect(t, finder.Plan(g.run.Current())(t.Context()).Ledger(nil), "tabu search ×51; 0 ungrouped")
+	if loads := g.loads.Load(); loads > 3 {
+		t.Errorf("%d records were read", loads)
+	}
+}

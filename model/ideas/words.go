@@ -1,0 +1,146 @@
+package ideas
+
+import (
+	"iter"
+	"strings"
+	"unique"
+
+	"github.com/kljensen/snowball/english"
+
+	"evoscope/model/outline"
+)
+
+// stem is what the forms of a word share: "anneal" of "annealing".
+type stem = unique.Handle[string]
+
+// term is a word, or two in a row. It is what tries are grouped by.
+type term struct{ first, second stem }
+
+func (t term) isPair() bool { return t.second != stem{} }
+
+// essence leaves out a plain word beside one that is not, and is the same for two words in either order.
+func (t term) essence() term {
+	switch {
+	case !t.isPair():
+		return t
+	case plain[t.first.Value()] && !plain[t.second.Value()]:
+		return term{first: t.second}
+	case plain[t.second.Value()] && !plain[t.first.Value()]:
+		return term{first: t.first}
+	case t.first.Value() > t.second.Value():
+		return term{t.second, t.first}
+	}
+	return t
+}
+
+// says reports whether a term has all of another's essence.
+func (t term) says(essence term) bool {
+	return t.essence() == essence || !essence.isPair() && (t.first == essence.first || t.second == essence.first)
+}
+
+// word is what is known of one spelling.
+type word struct {
+	stem
+	filler, plain, acronym bool
+}
+
+const shortestWord, longestAcronym = 3, 5
+
+// lexicon remembers words by their spelling, since stemming is slow. It is for one goroutine.
+type lexicon map[string]word
+
+func (l lexicon) lookUp(spelling string) word {
+	const mostWords, longestWord = 1 << 17, 24
+	w, known := l[spelling]
+	if known {
+		return w
+	}
+	lower := strings.ToLower(spelling)
+	base := stemOf(lower)
+	letters := len(strings.Trim(lower, "0123456789"))
+	inCapitals := spelling != lower && spelling == strings.ToUpper(spelling)
+	w = word{stem: unique.Make(base), plain: plain[base] || letters < shortestWord}
+	w.acronym = inCapitals && !w.plain && letters <= longestAcronym
+	isSymbol := letters < shortestWord && (!inCapitals || len(spelling) == 1) || len(spelling) > longestWord
+	isAdverb := len(lower) > len("apply") && strings.HasSuffix(lower, "ly")
+	w.filler = isSymbol || isAdverb || filler[base] || english.IsStopWord(lower) || outline.IsKeyword(lower)
+	if len(l) >= mostWords {
+		clear(l)
+	}
+	l[strings.Clone(spelling)] = w
+	return w
+}
+
+// american gives British endings the spelling that the stemmer knows.
+var american = strings.NewReplacer("isation", "ization", "ise", "ize", "ising", "izing")
+
+func stemOf(lower string) string {
+	return english.Stem(american.Replace(lower), true)
+}
+
+// mention is one occurrence of a term.
+type mention struct {
+	term
+	// text is the term as it is written there.
+	text string
+	// plain is true if it has only plain words.
+	plain, acronym bool
+}
+
+// The signs that join two words into a phrase.
+const (
+	inNames  = "_"
+	inSpeech = "_- "
+)
+
+// mentions yields each word of a text that is no filler, and each two of them that are joined.
+func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
+	return func(yield func(mention) bool) {
+		var last word
+		lastStart, lastEnd := -1, -1
+		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+			w := l.lookUp(spelledOut(text, start, end))
+			if w.filler {
+				lastStart = -1
+				continue
+			}
+			if !yield(mention{term{first: w.stem}, text[start:end], w.plain, w.acronym}) {
+				return
+			}
+			joined := lastStart >= 0 && (start == lastEnd || start == lastEnd+1 && strings.IndexByte(joiners, text[lastEnd]) >= 0)
+			if joined && last.stem != w.stem && !yield(mention{term{last.stem, w.stem}, text[lastStart:end], last.plain && w.plain, false}) {
+				return
+			}
+			last, lastStart, lastEnd = w, start, end
+		}
+	}
+}
+
+// spelledOut reads the digit of "2-opt" as a word, which is how a name in code has to spell it.
+func spelledOut(text string, start, end int) string {
+	if end == start+1 && end+1 < len(text) && text[end] == '-' && isLower(text[end+1]) && '2' <= text[start] && text[start] <= '4' {
+		return [...]string{"two", "three", "four"}[text[start]-'2']
+	}
+	return text[start:end]
+}
+
+// nextWord finds the first word from an offset on. A capital after a small letter begins another, as does the T of "KDTree".
+func nextWord(text string, from int) (start, end int) {
+	start = from
+	for start < len(text) && !isWordByte(text[start]) {
+		start++
+	}
+	for end = start; end < len(text) && isWordByte(text[end]); end++ {
+		if end == start || !isUpper(text[end]) {
+			continue
+		}
+		if isLower(text[end-1]) || end+2 < len(text) && isLower(text[end+1]) && isLower(text[end+2]) {
+			break
+		}
+	}
+	return start, end
+}
+
+func isUpper(c byte) bool    { return c-'A' < 26 }
+func isLower(c byte) bool    { return c-'a' < 26 }
+func isWordByte(c byte) bool { return isLower(c|0x20) || c-'0' < 10 }
