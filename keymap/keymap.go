@@ -118,7 +118,7 @@ func (m *Map) Rebind(action Action, keys []string) error {
 // together lists the scopes that are active at once and must not share a key.
 var together = [][]Scope{
 	{Programs, Tree, Lists, Inspector, Reading}, {Programs, Axes, Inspector, Reading}, {Text, Inspector, Reading},
-	{Programs, Grid}, {Programs, Scatter}, {Curves, Axes, Comparing}, {Curves, Axes, Log}, {Records, Reading}, {Console}, {Runs, Comparing},
+	{Programs, Grid}, {Programs, Scatter}, {Curves, Axes, Comparing}, {Curves, Axes, Log}, {ToRollouts}, {Records, Reading}, {Console}, {Runs, Comparing},
 	{Programs, Events, Lists}, {Programs, Spending}, {Attempts, Lists, Inspector, Reading},
 	{Rollouts, Groups, Lists, Inspector, Reading}, {Rollouts, Prompts, Lists, Inspector, Reading}, {Rollouts, Habits, Lists, Inspector, Reading},
 }

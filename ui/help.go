@@ -13,26 +13,8 @@ import (
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
 )
-
-// marks explains the glyphs before programs.
-var marks = []struct {
-	style          theme.Style
-	glyph, meaning string
-}{
-	{theme.Best, "★", "a new best: it beat every program before it"},
-	{theme.Good, "●", "better than its parent"},
-	{theme.Muted, "○", "no better than its parent"},
-	{theme.Muted, "·", "not comparable: its parent's score, or its own, is not known"},
-	{theme.Muted, "=", "the same code as its parent"},
-	{theme.Bad, "✗", "its evaluation failed"},
-	{theme.Muted, "⇢", "a copy, made by migration to another island"},
-	{theme.Muted, "◌", "a stub: known only as the parent of others"},
-	{theme.Muted, "↳", "a child of the nearest program above it in the same column"},
-	{theme.Muted, "?", "a branch whose parent is not known"},
-	{theme.Accent, "◇", "marked for comparison"},
-	{theme.Accent, "▸12", "a folded branch, with 12 descendants"},
-}
 
 // answers says which question each screen is for. Only the screens of the view at hand are listed.
 var answers = []struct{ screen, question string }{
@@ -149,8 +131,8 @@ func (p *tasksPane) content() string {
 	parts = append(parts, render(text.New(theme.Bold, "Getting around")), p.keyHelp().FullHelpView([][]key.Binding{p.gettingAround()}))
 	if p.marks {
 		parts = append(parts, "", render(text.New(theme.Bold, "Marks on programs")))
-		for _, mark := range marks {
-			parts = append(parts, render(text.New(mark.style, mark.glyph).Fit(4).Add(theme.Plain, mark.meaning)))
+		for _, mark := range words.Marks {
+			parts = append(parts, render(text.New(mark.Style, mark.Glyph).Fit(4).Add(theme.Plain, mark.Meaning)))
 		}
 	}
 	if p.env.Theme.ASCII {

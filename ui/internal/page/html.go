@@ -3,6 +3,7 @@ package page
 import (
 	"bytes"
 	"embed"
+	"encoding/base64"
 	"fmt"
 	"html/template"
 	"reflect"
@@ -25,6 +26,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"runs":    runsOf,
 		"change":  changeOf,
 		"percent": percent,
+		"address": addressOf,
 		"large":   func(c Chart) drawing { return draw(c, large) },
 		"small":   func(c Chart) drawing { return draw(c, small) },
 	}
@@ -97,6 +99,11 @@ func changeOf(line text.Line) string {
 		return "hunk"
 	}
 	return ""
+}
+
+// addressOf returns an address that holds a file, of a type that a browser saves and never shows.
+func addressOf(file *File) template.URL {
+	return template.URL("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString([]byte(file.Text)))
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }

@@ -6,6 +6,8 @@
 package page
 
 import (
+	"strings"
+
 	"evoscope/charts"
 	"evoscope/ui/internal/text"
 )
@@ -77,6 +79,17 @@ type Table struct {
 	Links map[int]int
 }
 
+// Wide reports whether the table has more columns than fit a phone, where each row then stands by itself with its headings.
+func (t Table) Wide() bool { return len(t.Rows[0]) > 3 }
+
+// Heading returns that of a column, or "".
+func (t Table) Heading(column int) string {
+	if column >= len(t.Rows[0]) {
+		return ""
+	}
+	return t.Rows[0][column].String()
+}
+
 // Link returns the index of the chapter that a row below the headings leads to, or 0 for none.
 func (t Table) Link(row int) int { return t.Links[row+1] }
 
@@ -90,6 +103,16 @@ type Listing struct {
 	Lines    []text.Line
 	// Wrapped is true for prose, whose long lines are broken.
 	Wrapped bool
+	// File, if set, is the whole text that the lines show. In HTML, one click saves or selects it.
+	File *File
+}
+
+// File is a text to save, byte for byte.
+type File struct{ Name, Text string }
+
+// EndsLine reports whether a newline follows a line. A listing of a file ends as the file does.
+func (l Listing) EndsLine(index int) bool {
+	return l.File == nil || index < len(l.Lines)-1 || strings.HasSuffix(l.File.Text, "\n")
 }
 
 // Fold is blocks that the reader can open and close.
@@ -112,7 +135,7 @@ type Step struct {
 	Blocks       []Block
 }
 
-// Chart is a plot with linear axes. Its inks are those of kit.Ink.
+// Chart is a plot whose X is linear. Its inks are those of kit.Ink.
 type Chart struct {
 	Title, XName string
 	Plot         charts.Plot

@@ -15,11 +15,15 @@ import (
 const units = 2000
 
 // size says how much a chart has room for.
-type size struct{ xParts, yParts int }
+type size struct {
+	xParts, yParts int
+	// letters fit along X on a phone.
+	letters int
+}
 
 var (
-	large = size{xParts: 7, yParts: 8}
-	small = size{xParts: 5, yParts: 5}
+	large = size{xParts: 7, yParts: 8, letters: 40}
+	small = size{xParts: 5, yParts: 5, letters: 28}
 )
 
 // drawing is a chart as the template takes it.
@@ -43,9 +47,7 @@ type path struct{ Class, Data string }
 func draw(c Chart, room size) drawing {
 	x, y := c.Plot.Axes(room.xParts, room.yParts)
 	d := drawing{Chart: c, Units: units}
-	for _, tick := range x.Ticks {
-		d.XTicks = append(d.XTicks, label{At: percent(x.Share(tick.Value)), Text: tick.Label})
-	}
+	d.XTicks = xLabels(x, room)
 	for _, tick := range y.Ticks {
 		d.YTicks = append(d.YTicks, label{At: percent(1 - y.Share(tick.Value)), Text: tick.Label})
 		d.Margin = max(d.Margin, len(tick.Label))
@@ -63,6 +65,22 @@ func draw(c Chart, room size) drawing {
 		d.HasFloor = d.HasFloor || layer.Shape == charts.Floor
 	}
 	return d
+}
+
+// xLabels marks every second label as spare, if they would touch on a phone.
+func xLabels(x charts.Axis, room size) []label {
+	longest := 0
+	for _, tick := range x.Ticks {
+		longest = max(longest, len(tick.Label))
+	}
+	labels := make([]label, len(x.Ticks))
+	for i, tick := range x.Ticks {
+		labels[i] = label{At: percent(x.Share(tick.Value)), Text: tick.Label}
+		if i%2 == 1 && (longest+2)*len(x.Ticks) > room.letters {
+			labels[i].Class = "spare"
+		}
+	}
+	return labels
 }
 
 var shapeClasses = map[charts.Shape]string{

@@ -1,8 +1,6 @@
 package writeup
 
 import (
-	"math"
-
 	"evoscope/charts"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
@@ -51,23 +49,4 @@ func (e *evolution) scoreChart() []page.Block {
 	}
 	addLayer(&chart, "new best", newBests)
 	return withoutOutliers(chart, leading)
-}
-
-// withoutOutliers keeps a few scores, such as penalties, from flattening a chart, and says so. The points given always fit.
-func withoutOutliers(chart page.Chart, kept []charts.Point) []page.Block {
-	// Below this share of the height, the usual scores can no longer be told apart.
-	const leastShare = 0.25
-	_, whole := chart.Plot.Axes(1, 1)
-	clipped := chart.Plot
-	clipped.ClipOutliers = true
-	_, usual := clipped.Axes(1, 1)
-	view := usual.Range
-	for _, point := range kept {
-		view = charts.Range{Min: math.Min(view.Min, point.Y), Max: math.Max(view.Max, point.Y)}
-	}
-	if !(whole.Share(view.Max)-whole.Share(view.Min) < leastShare) {
-		return []page.Block{chart}
-	}
-	chart.Plot.Y = view
-	return []page.Block{chart, page.Note("Scores far beyond the others are drawn at the edge.")}
 }

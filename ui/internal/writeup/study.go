@@ -1,7 +1,9 @@
 package writeup
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"evoscope/charts"
@@ -26,6 +28,9 @@ func (w *writer) fillStudy(c *page.Chapter, run *model.Run, r report.Report) {
 		size += " · the verifiers were right on " + format.Percent(study.Verifier.Accuracy())
 	}
 	c.Verdict = []text.Line{studyResult(study), statusLine(r), text.New(theme.Plain, size)}
+	if study.Submitted > 0 && len(study.Rounds) > 0 {
+		c.Verdict = slices.Insert(c.Verdict, 1, aboutSubmitted(study))
+	}
 	var branches []report.Branch
 	if len(study.Branches) > 1 {
 		branches = firstOf(w, study.Branches, w.room.rows, "branch", inJSON)
@@ -67,6 +72,13 @@ func studyResult(study *report.Study) text.Line {
 		line = line.Add(theme.Plain, fmt.Sprintf(", from %s in round %d", format.Percent(first.Accuracy()), first.Round))
 	}
 	return line
+}
+
+// aboutSubmitted says why the submitted answers can be right more often than any round's.
+func aboutSubmitted(study *report.Study) text.Line {
+	best := slices.MaxFunc(study.Rounds, func(a, b rounds.Round) int { return cmp.Compare(a.Accuracy(), b.Accuracy()) })
+	return text.New(theme.Plain, fmt.Sprintf("The run submits one answer to a problem, chosen among its branches. Single attempts were right %s of the time at best, in round %d.",
+		format.Percent(best.Accuracy()), best.Round))
 }
 
 func shortName(b report.Branch) string { return fmt.Sprintf("b%d", b.Number) }
