@@ -76,8 +76,8 @@ func TestRewrite(t *testing.T) {
 		{"So:\n```\nx = 1\n```", "python", "x = 1"},
 		{"```py\nx = 1\n```", "python", "py\nx = 1"},
 		{"```py\nx = 1\n```\nDone.\n```\ny\n```", "", "x = 1"},
-		{" x = 1\n", "python", "x = 1"},
-		{"```python\nx = ", "python", "```python\nx ="},
+		{" x = 1\n", "python", " x = 1\n"},
+		{"```python\nx = ", "python", "```python\nx = "},
 	} {
 		if got := Rewrite(c.response, c.language); got != c.want {
 			t.Errorf("Rewrite(%q, %q) = %q, want %q", c.response, c.language, got, c.want)

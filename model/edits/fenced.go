@@ -14,7 +14,7 @@ func Rewrite(response, language string) string {
 	}
 	code, ok := between(response, fence, fence)
 	if !ok {
-		return strings.TrimFunc(response, isPythonSpace)
+		return response
 	}
 	// OpenEvolve keeps the tag of a block in another language as the first line
 	// of the program. With no language given, the tag is taken to be the run's.
