@@ -31,6 +31,8 @@ type Options struct {
 	Poll time.Duration
 	// StepKey names the step field of flat logs; "" finds it.
 	StepKey string
+	// Rollouts are folders of rollouts that do not lie in their run's own.
+	Rollouts []string
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 }
@@ -48,6 +50,7 @@ type Session struct {
 	companions  map[string][]*claim // by the path of a file that wakes them
 	jobs        map[string]*job
 	configs     map[model.Key]*training.Beside // of evolution runs; nil for the others
+	lodgings    lodgings
 	rota        rota
 	due         []*claim
 	watcher     *watcher
@@ -68,7 +71,7 @@ func Open(paths []string, o Options) (*Session, error) {
 	s := &Session{
 		options: o, producers: producers(o), wake: make(chan struct{}, 1), cancel: func() {}, system: realEvents,
 		nodes: map[string]*node{}, claims: map[model.Key]int{}, searched: newSearched(),
-		companions: map[string][]*claim{}, jobs: map[string]*job{}, namedInside: map[string]bool{},
+		companions: map[string][]*claim{}, jobs: map[string]*job{}, namedInside: map[string]bool{}, lodgings: lodgings{},
 		writers: writers.New(), roster: roster{written: map[model.Key]bool{}}, hungUp: map[*node]bool{},
 	}
 	if err := s.addRoots(paths); err != nil {
@@ -87,6 +90,9 @@ func (s *Session) Start(ctx context.Context) <-chan model.Batch {
 	s.send = func(b model.Batch) {
 		b.Producer = descriptions[b.Run.Kind]
 		s.roster.note(b)
+		if b.Gone {
+			s.lodgings.forget(b.Run)
+		}
 		select {
 		case batches <- b:
 		case <-ctx.Done():

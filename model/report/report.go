@@ -33,6 +33,7 @@ type Report struct {
 	Evolution *Evolution
 	Log       *Log
 	Study     *Study
+	Rollouts  *Rollouts
 
 	// Label and Warnings are set in a Summary. The label is unique among its runs.
 	Label    string
