@@ -46,6 +46,9 @@ var Kinds = []Kind{
 	treeKind(Chat, "chat", "a prompt and its response, as messages", "failure-reward", "include-roots"),
 	treeKind(Pairs, "pair", "a better and a worse response to one prompt, for DPO", "failure-reward", "pair-by"),
 	runsKind,
+	rolloutKind("rollouts", "sample", "a sample of a language model, with its reward and advantage", (*job).writeRollouts),
+	rolloutKind(Chat, "chat", "a sample, as messages", (*job).writeRolloutChats),
+	rolloutKind(Pairs, "pair", "a better and a worse sample of one group", (*job).writeRolloutPairs),
 }
 
 // FilterFlags choose programs and attempts.

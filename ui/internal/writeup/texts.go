@@ -78,7 +78,9 @@ func (e *evolution) program(best *lineage.Program) []page.Block {
 		blocks = append(blocks, page.Note("This code was not recorded: it is rebuilt from prompts and responses."))
 	}
 	components := e.run.Lineage.Texts(best).Components
+	fileName := "component"
 	if len(components) == 0 {
+		fileName = "best"
 		components = []lineage.Component{{Name: best.Label() + " (" + best.ID + ")", Text: code.Text}}
 	}
 	for _, component := range firstOf(e.writer, components, e.room.rows, "component", "'evoscope show' prints them all") {
@@ -87,6 +89,9 @@ func (e *evolution) program(best *lineage.Program) []page.Block {
 		all := linesOf(masked)
 		lines, rest := e.take(all, programParts)
 		listing := page.Listing{Language: strings.TrimPrefix(language.Extension, "."), Lines: e.coloured(lines, language), Wrapped: language.Plain()}
+		if rest == nil {
+			listing.File = &page.File{Name: fileName + language.Extension, Text: masked}
+		}
 		blocks = append(blocks, page.Fold{Summary: component.Name + ", " + format.Plural(len(all), "line"), Open: e.Format == HTML, Blocks: append(maskNote(masked != component.Text), listed(listing, rest)...)})
 	}
 	return blocks
