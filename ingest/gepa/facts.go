@@ -48,6 +48,7 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		}
 		f.Metrics = c.metrics()
 		f.Detail.Examples = c.examples
+		f.Detail.Front = c.contests(s.frontier.Text)
 		f.Detail.Language = language
 		if c.components != nil {
 			f.HasCode = true
@@ -61,6 +62,7 @@ func (s *store) tell(statePath string, journal *lineage.Source) telling {
 		TrueTimes:       true,
 		Failures:        s.failures,
 		FailuresUnknown: !s.logged,
+		Ending:          s.ending,
 		Reached:         s.reached,
 		Settings:        s.settings(),
 	}
@@ -121,6 +123,20 @@ func (c *candidate) metrics() lineage.Metrics {
 		metrics = append(metrics, lineage.Metric{Field: &lineage.Field{Name: name}, Number: objective.Score})
 	}
 	return metrics
+}
+
+// contests returns the scores on which a front of some type is kept, or nil if they are just the examples.
+func (c *candidate) contests(frontier string) (scores []lineage.Example) {
+	if frontier != "hybrid" && frontier != "objective" || len(c.objectives) == 0 {
+		return nil
+	}
+	for _, objective := range c.objectives {
+		scores = append(scores, lineage.Example{ID: "objective/" + objective.ID, Score: objective.Score, Objective: true})
+	}
+	if frontier == "hybrid" {
+		return append(scores, c.examples...)
+	}
+	return scores
 }
 
 // settings are the few that the state shows; GEPA does not record its arguments.

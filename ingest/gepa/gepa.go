@@ -82,7 +82,12 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	switch {
 	case e.IsDir && e.Path == e.Root:
 	case isPartOfRun(e):
-		return p.memberOf(e.Within(dir), func() *run { return newRun(dir) })
+		return p.memberOf(e.Within(homeOf(dir)), func() *run { return newRun(dir) })
+	case slices.Contains(outerNames, e.Name()) && !e.Alone():
+		e.Undecided = true
+		if isOuterFolder(dir) {
+			return model.Key{Path: dir, Kind: kind}, source.Unread{}
+		}
 	case !e.IsDir && isRenamedState(e):
 		return p.memberOf(e.Path, func() *run { return newRunOfState(e.Path) })
 	}
@@ -139,6 +144,9 @@ func holdsRun(dir string) bool {
 func (*producer) Enclosing(dir string) string {
 	name, parent := source.BaseName(dir), source.Parent(dir)
 	if name == outputsName || slices.Contains(commonFolders, name) && holdsRun(parent) {
+		return homeOf(parent)
+	}
+	if (name == engineName || name == evalsName) && isOuterFolder(parent) {
 		return parent
 	}
 	return ""

@@ -15,6 +15,7 @@ type history struct {
 	rejected   []*proposal
 	failures   []lineage.Failure
 	frontier   jsontree.Value
+	ending     lineage.Ending
 	// reached is the last iteration of the trace, and logged says that the log, which alone has errors, has any.
 	reached int
 	logged  bool
@@ -150,6 +151,7 @@ func (h *history) addLog(l *log, traced map[int][]*proposal) {
 		h.candidate(0).score = l.seedScore
 	}
 	for _, it := range l.iterations {
+		h.ending = endingOf(it, h.reached)
 		proposals, isTraced := traced[it.number]
 		for _, logged := range it.accepted {
 			h.addLogged(logged, it)
@@ -164,7 +166,7 @@ func (h *history) addLog(l *log, traced map[int][]*proposal) {
 				h.rejected = append(h.rejected, rejected)
 			}
 		}
-		if it.failure != "" && len(it.accepted) == 0 {
+		if it.hasFailed() {
 			h.failures = append(h.failures, lineage.Failure{Time: lineage.Untimed(it.number), Cause: it.failure, Iteration: int32(it.number)})
 			// The error may have come after the sample was scored, and before any verdict.
 			h.rejected = slices.DeleteFunc(h.rejected, func(p *proposal) bool { return p.iteration == it.number && len(it.rejections) == 0 })
@@ -184,6 +186,14 @@ func (h *history) addLogged(logged loggedCandidate, it loggedIteration) {
 		c.examples = logged.examples
 		c.objectives = logged.objectives
 	}
+}
+
+// hasFailed is false where only some of an iteration's several reflections did.
+func (it loggedIteration) hasFailed() bool {
+	if it.failure == "" || len(it.accepted) > 0 || endsBudget(it.failure) {
+		return false
+	}
+	return it.raised || len(it.texts) == 0
 }
 
 // proposal returns what the log tells of the iteration's proposal. Of several, it cannot tell which was whose.

@@ -14,7 +14,6 @@ import (
 
 	"evoscope/ingest/internal/tail"
 	"evoscope/model/lineage"
-	"evoscope/model/secret"
 )
 
 const (
@@ -23,7 +22,10 @@ const (
 	proposalMessage = "Proposed new text for "
 	// What follows says where: "optimization", or "reflection/proposal".
 	exceptionMessage = "Exception during "
-	resumeLine       = "Loading gepa state from run dir"
+	raisedMessage    = exceptionMessage + "optimization"
+	// These two lines name no iteration.
+	resumeLine     = "Loading gepa state from run dir"
+	reflectionLine = "Per-task reflection failed"
 )
 
 // log follows run_log.txt, in which all that the process prints lies between GEPA's own lines.
@@ -45,6 +47,8 @@ type loggedIteration struct {
 	accepted         []loggedCandidate
 	rejections       []string
 	failure          string
+	// raised is true if the failure was an exception that reached the engine, and relaunched if a launch has begun since.
+	raised, relaunched bool
 }
 
 // loggedText is where a line that proposes a text begins, and how far the text runs.
@@ -110,8 +114,8 @@ type logLine struct {
 }
 
 func (c *logChunk) Line(line []byte, at tail.Place) error {
-	if bytes.HasPrefix(line, []byte(resumeLine)) {
-		c.lines = append(c.lines, logLine{message: resumeLine, offset: at.Offset})
+	if bytes.HasPrefix(line, []byte(resumeLine)) || bytes.HasPrefix(line, []byte(reflectionLine)) || exception.Match(line) {
+		c.lines = append(c.lines, logLine{lineage.Unknown, strings.TrimSpace(string(line)), at.Offset})
 	}
 	rest, isOwn := bytes.CutPrefix(line, []byte(linePrefix))
 	if !isOwn {
@@ -141,12 +145,18 @@ func countIn(text string) (int, bool) {
 var (
 	selection = regexp.MustCompile(`^Selected program (\d+) score`)
 	merging   = regexp.MustCompile(`^Merged programs (\d+) and (\d+) via`)
-	rejection = regexp.MustCompile(`^New (?:program )?subsample score .*skipping`)
+	rejection = regexp.MustCompile(`, skipping(?: merge)?$`)
+	// exception matches the line that ends a traceback.
+	exception = regexp.MustCompile(`^(?:\w+\.)*(\w*(?:Error|Exception))(?::|\s*$)`)
 	// pair matches one entry of a Python dict of numbers.
 	pair = regexp.MustCompile(`('[^']*'|"[^"]*"|\([^)]*\)|[^\s{,:]+): ([^,}]+)`)
 )
 
 func (l *log) read(line logLine) {
+	if line.iteration == lineage.Unknown {
+		l.readUnnumbered(line)
+		return
+	}
 	if score, isSeed := strings.CutPrefix(line.message, seedMessage); isSeed {
 		// A launch goes on from this iteration, and does again any that a kill cut short.
 		l.endText(line.offset)
@@ -159,9 +169,6 @@ func (l *log) read(line logLine) {
 	isCurrent := last >= 0 && l.iterations[last].number == line.iteration
 	isLater := last < 0 || l.iterations[last].number < line.iteration
 	switch {
-	case line.message == resumeLine:
-		l.endText(line.offset)
-		return
 	case isLater && opensIteration(line.message):
 		l.endText(line.offset)
 		l.iterations = append(l.iterations, loggedIteration{number: line.iteration})
@@ -173,6 +180,34 @@ func (l *log) read(line logLine) {
 	l.readMessage(&l.iterations[len(l.iterations)-1], line)
 	l.version++
 }
+
+// readUnnumbered reads a line that belongs to the iteration before it.
+func (l *log) readUnnumbered(line logLine) {
+	if len(l.iterations) == 0 {
+		return
+	}
+	it := &l.iterations[len(l.iterations)-1]
+	label, message, _ := strings.Cut(line.message, ": ")
+	switch class := exception.FindStringSubmatch(line.message); {
+	case label == resumeLine:
+		l.endText(line.offset)
+		it.relaunched = true
+	case l.open:
+		return // a proposed text has such a line
+	case strings.HasPrefix(label, reflectionLine):
+		it.failure = cmp.Or(message, "the reflection failed")
+	case class != nil && (message == it.failure && message != "" || message == "" && it.failure == noMessage):
+		it.failure = strings.TrimSuffix(class[1]+": "+message, ": ") // GEPA's own line leaves the class out
+	default:
+		return
+	}
+	l.version++
+}
+
+const noMessage = "an exception with no message"
+
+// idleReasons open the messages of an iteration that asked for nothing or got nothing, through a fault.
+var idleReasons = []string{"No trajectories", "Reflection returned no text"}
 
 func opensIteration(message string) bool {
 	return selection.MatchString(message) || merging.MatchString(message) || strings.HasPrefix(message, exceptionMessage)
@@ -196,13 +231,16 @@ func (l *log) readMessage(it *loggedIteration, line logLine) {
 		it.selected = append(it.selected, countsIn(found[1:])...)
 	} else if found := merging.FindStringSubmatch(line.message); found != nil {
 		it.merged = countsIn(found[1:])
-	} else if rejection.MatchString(line.message) {
-		it.rejections = append(it.rejections, line.message)
 	} else if component, ok := strings.CutPrefix(label, proposalMessage); ok {
 		it.texts = append(it.texts, loggedText{component, tail.Extent{Offset: line.offset}})
 		l.open = true
-	} else if strings.HasPrefix(label, exceptionMessage) {
-		it.failure = secret.MaskText(cmp.Or(value, label))
+	} else if strings.HasPrefix(label, "Exception ") {
+		it.failure = cmp.Or(strings.TrimSpace(value), noMessage)
+		it.raised = strings.HasPrefix(label, raisedMessage)
+	} else if rejection.MatchString(line.message) {
+		it.rejections = append(it.rejections, line.message)
+	} else if at := slices.IndexFunc(idleReasons, func(reason string) bool { return strings.HasPrefix(label, reason) }); at >= 0 {
+		it.failure = cmp.Or(it.failure, strings.ToLower(idleReasons[at]))
 	}
 	switch label {
 	case "Valset score for new program", "Full valset score for new program":

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
@@ -17,12 +18,18 @@ type run struct {
 	members int
 	reader  *member // the one that reads for all
 
-	state, candidates, trace, page wholeFile
-	log                            *log
+	state, candidates, trace, page, summary wholeFile
+	log                                     *log
 
 	journal *lineage.Source
 	sent    []*lineage.Source // of the facts that the model has
+
+	// An exception that has just been logged is withheld until a run that goes on would have saved its state.
+	doubtsUntil time.Time
+	withheld    bool
 }
+
+const timeToSave = 5 * time.Second
 
 func newRunOfState(path string) *run {
 	return &run{
@@ -37,6 +44,9 @@ func newRun(dir string) *run {
 	r.candidates = wholeFile{path: filepath.Join(dir, candidatesName), decode: decodeList}
 	r.trace = wholeFile{path: filepath.Join(dir, traceName), decode: decodeList}
 	r.page = wholeFile{path: filepath.Join(dir, pageName), decode: decodePage}
+	if home := homeOf(dir); home != dir {
+		r.summary = wholeFile{path: filepath.Join(home, summaryName), decode: decodeSummary}
+	}
 	r.log.file = tail.NewFile(filepath.Join(dir, logName))
 	r.journal.Path = dir
 	return r
@@ -92,7 +102,7 @@ func (m *member) Retract(out tail.Sink) {
 }
 
 func (r *run) wholeFiles() []*wholeFile {
-	return []*wholeFile{&r.state, &r.candidates, &r.trace, &r.page}
+	return []*wholeFile{&r.state, &r.candidates, &r.trace, &r.page, &r.summary}
 }
 
 func (r *run) hasWholeState() bool {
@@ -103,6 +113,7 @@ func (r *run) hasWholeState() bool {
 func (r *run) refresh(ctx context.Context, out tail.Sink) bool {
 	changed := r.state.refresh()
 	changed = r.page.refresh() || changed
+	changed = r.summary.refresh() || changed
 	for _, repeat := range []*wholeFile{&r.candidates, &r.trace} {
 		if r.hasWholeState() {
 			repeat.forget()
@@ -112,7 +123,11 @@ func (r *run) refresh(ctx context.Context, out tail.Sink) bool {
 	}
 	before := r.log.version
 	grew := r.log.refresh(ctx, out)
-	if changed || r.log.version != before || r.sent == nil {
+	if r.log.version != before && r.sent != nil {
+		r.doubtsUntil = time.Now().Add(timeToSave)
+	}
+	doubtHasPassed := r.withheld && time.Now().After(r.doubtsUntil)
+	if changed || r.log.version != before || r.sent == nil || doubtHasPassed {
 		r.publish(out)
 	}
 	return changed || grew
@@ -123,9 +138,14 @@ func (r *run) publish(out tail.Sink) {
 	h := newHistory(r.state.value, r.candidates.value, r.trace.value, r.page.value, r.log)
 	store := &store{history: h, log: r.log.file}
 	told := store.tell(r.state.path, r.journal)
+	r.withheld = told.journal.Ending.Kind == lineage.Aborted && time.Now().Before(r.doubtsUntil)
+	if r.withheld {
+		told.journal.Ending = lineage.Ending{}
+	}
+	addSummary(&told.journal, r.summary.value)
 	outdated, journal := r.sent, r.journal
 	r.sent = told.sources
-	files := make([]wholeFile, 0, 4)
+	var files []wholeFile
 	for _, file := range r.wholeFiles() {
 		files = append(files, *file)
 		if file == &r.page && r.hasWholeState() {

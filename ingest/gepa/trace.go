@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -77,8 +78,13 @@ func (p *proposal) whyRejected() string {
 	return fmt.Sprintf("%.6g against its parent's %.6g, on a training sample of %d", sum(p.after), sum(p.before[0]), len(p.after))
 }
 
+var comparedSums = regexp.MustCompile(`score (\S+) is not better than old score (\S+),`)
+
 // isTie reports whether a mutation scored just as its parent did.
 func (p *proposal) isTie() bool {
+	if sums := comparedSums.FindStringSubmatch(p.verdict); p.after == nil && sums != nil {
+		return sums[1] == sums[2]
+	}
 	return p.after != nil && len(p.before) == 1 && sum(p.after) == sum(p.before[0])
 }
 

@@ -18,6 +18,8 @@ func (*producer) Describe() *model.Producer {
 		Advise:   advise,
 		Remedies: remedies,
 		Resume:   func(checkpoint string) string { return "--checkpoint " + checkpoint },
+
+		IterationsFlag: "--iterations",
 	}
 }
 

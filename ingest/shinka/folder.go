@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/model/failure"
 	"evoscope/model/jsontree"
 	"evoscope/model/secret"
 )
@@ -105,13 +106,5 @@ func (f folder) code(generation int32) string {
 	return f.read(names[0])
 }
 
-// summarise returns the first line of a reason, masked, and short enough to keep for every program.
-func summarise(reason string) string {
-	const longest = 300
-	line, _, _ := strings.Cut(strings.TrimSpace(reason), "\n")
-	line = strings.TrimSpace(secret.MaskText(line))
-	if len(line) > longest {
-		return strings.ToValidUTF8(line[:longest], "") + "…"
-	}
-	return strings.Clone(line)
-}
+// summarise returns the cause in a reason, masked, and short enough to keep for every program.
+func summarise(reason string) string { return strings.Clone(failure.Brief(secret.MaskText(reason))) }

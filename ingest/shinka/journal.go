@@ -41,6 +41,11 @@ func (r *reader) journal() lineage.Journal {
 		zone := log.zone(r.programs)
 		j.Began = min(cmp.Or(j.Began, log.began+zone), log.began+zone)
 		j.Planned = log.planned
+		j.Budget = log.budget
+		if log.restarted != 0 {
+			j.Restarted = log.restarted + zone
+			j.Paused = log.paused
+		}
 		j.Settings = log.settings
 		// Programs that came after the end are a launch that this log did not see.
 		const slack = 60
@@ -85,6 +90,8 @@ func (s *journalSender) tell(out tail.Sink, from lineage.Source, whole lineage.J
 // takesBack reports whether a journal unsays something, which a further stretch cannot do.
 func takesBack(old, next *lineage.Journal) bool {
 	return old.Planned != 0 && next.Planned == 0 ||
+		old.Budget != 0 && next.Budget == 0 ||
+		old.Restarted != 0 && next.Restarted == 0 ||
 		old.Overhead != 0 && next.Overhead == 0 ||
 		len(old.Settings.Items) > 0 && len(next.Settings.Items) == 0
 }

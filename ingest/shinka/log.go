@@ -21,9 +21,36 @@ import (
 var (
 	// telling matches the messages that say how a launch began or ended.
 	telling = regexp.MustCompile(`^(?:(?:ASYNC )?EVOLUTION (?:RUN STARTED|COMPLETED)|RESUMING PREVIOUS|Evolution (?:run started|completed!)|` +
-		`Error in async evolution run: |(?:Max (?:evaluation|proposal) jobs|Target generations|Language): )`)
+		`Error in async evolution run: |(?:Max (?:evaluation|proposal) jobs|Max API costs|Target generations|Language): )`)
 	stored = regexp.MustCompile(`^Program (\S+) added to DB`)
 )
+
+// stops are the reasons that a launch gives before its closing line, which is the same for all.
+var stops = []struct {
+	mark   string
+	ending lineage.Ending
+}{
+	{"SYSTEM PERMANENTLY STUCK", lineage.Ending{Kind: lineage.Aborted, Reason: "it gave up, stuck with no job running and no progress"}},
+	{"(cost limit reached", costLimit},
+	{"API cost budget reached", costLimit},
+	{"Generation budget exhausted", lineage.Ending{Kind: lineage.Completed, Reason: "the budget of iterations is used up, and some gave no program"}},
+}
+
+var costLimit = lineage.Ending{Kind: lineage.Completed, Reason: "its limit on API costs was reached"}
+
+// stopIn returns the ending that a message announces, if any.
+func stopIn(message []byte) lineage.Ending {
+	const opening = 80 // further on, a message may quote a model
+	for _, stop := range stops {
+		if bytes.Contains(message[:min(len(message), opening)], []byte(stop.mark)) {
+			return stop.ending
+		}
+	}
+	return lineage.Ending{}
+}
+
+// unlimited is the number of generations that Shinka logs where only dollars limit it.
+const unlimited = 1_000_000
 
 // runLog follows the log, which every launch appends to. The database has the programs,
 // so only the state of the latest launch is taken.
@@ -36,9 +63,14 @@ type runLog struct {
 // logState has times by the wall clock, read as UTC.
 type logState struct {
 	began, latest float64
-	ending        lineage.Ending
-	planned       int
-	settings      jsontree.Value
+	// restarted is when the latest launch began, if there was one before, and paused the seconds between launches.
+	restarted, paused float64
+	// ending is set by the closing line, from the stop that was announced before it.
+	ending, stop lineage.Ending
+	budget       float64
+	lastTold     float64 // the time of the last line that told anything
+	planned      int
+	settings     jsontree.Value
 	// anchor is a program whose true time, beside the time of its line, gives the zone.
 	anchor     string
 	anchorTime float64
@@ -101,10 +133,10 @@ func (c *logChunk) Line(line []byte, _ tail.Place) error {
 	if c.first.Stamp == nil {
 		c.first = entry
 	}
-	c.last = entry
-	if telling.Match(entry.Message) || stored.Match(entry.Message) {
+	if telling.Match(entry.Message) || stored.Match(entry.Message) || stopIn(entry.Message).Kind != lineage.NoEnd {
 		c.messages = append(c.messages, entry)
 	}
+	c.last = entry
 	return nil
 }
 
@@ -112,42 +144,62 @@ func (c *logChunk) Line(line []byte, _ tail.Place) error {
 func (c *logChunk) Send(tail.Sink, int) {
 	state := &c.log.logState
 	state.began = cmp.Or(state.began, c.first.Time())
-	state.latest = cmp.Or(c.last.Time(), state.latest)
 	for _, message := range c.messages {
 		state.take(message)
 	}
+	state.latest = cmp.Or(c.last.Time(), state.latest)
 }
 
 func (s *logState) take(entry pylog.Entry) {
 	message := string(bytes.TrimSpace(entry.Message))
 	name, value, _ := strings.Cut(message, ": ")
 	program := stored.FindStringSubmatch(message)
+	stop := stopIn(entry.Message)
 	switch opening := strings.ToLower(name); {
+	case stop.Kind != lineage.NoEnd:
+		s.stop = stop
 	case program != nil:
 		if s.anchor == "" {
 			s.anchor = program[1]
 			s.anchorTime = entry.Time()
 		}
 	case strings.Contains(opening, "run started"):
-		s.ending = lineage.Ending{}
-		s.planned = 0
-		s.settings = jsontree.Value{}
+		s.beginLaunch(entry.Time())
 	case strings.HasPrefix(opening, "resuming"):
 		s.ending = lineage.Ending{}
 	case strings.Contains(opening, "completed"):
-		s.ending = lineage.Ending{Kind: lineage.Completed, Reason: "the log says that the evolution completed"}
+		s.ending = cmp.Or(s.stop, lineage.Ending{Kind: lineage.Completed, Reason: "the log says that the evolution completed"})
 	case strings.HasPrefix(opening, "error"):
 		s.ending = lineage.Ending{Kind: lineage.Aborted, Reason: summarise(value)}
 	default:
 		s.takeSetting(strings.ReplaceAll(opening, " ", "_"), value)
 	}
+	s.lastTold = entry.Time()
+}
+
+func (s *logState) beginLaunch(time float64) {
+	if s.lastTold > 0 {
+		s.restarted = time
+		s.paused += max(time-s.lastTold, 0)
+	}
+	s.ending = lineage.Ending{}
+	s.stop = lineage.Ending{}
+	s.planned = 0
+	s.budget = 0
+	s.settings = jsontree.Value{}
 }
 
 func (s *logState) takeSetting(name, value string) {
 	setting := jsontree.Value{Kind: jsontree.String, Key: name, Text: value}
-	if number, err := strconv.ParseInt(value, 10, 32); err == nil {
-		setting = jsontree.Float(float64(number)).Named(name)
-		if name == "target_generations" {
+	number, err := strconv.ParseFloat(strings.TrimPrefix(value, "$"), 64)
+	if err == nil && number >= 0 && number < math.MaxInt32 {
+		setting = jsontree.Float(number).Named(name)
+		switch {
+		case name == "max_api_costs":
+			s.budget = number
+		case name == "target_generations" && number == unlimited:
+			return
+		case name == "target_generations":
 			s.planned = max(int(number)-1, 0) // the seed is generation 0, and counts as one
 		}
 	}

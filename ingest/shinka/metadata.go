@@ -98,8 +98,8 @@ func (m *metadata) parseResult(s *pyjson.Scanner) {
 			m.cost.Model = s.Text()
 		case "input_tokens":
 			m.cost.InputTokens = tokens(s)
-		case "output_tokens":
-			m.cost.OutputTokens = tokens(s)
+		case "output_tokens", "thinking_tokens": // Shinka counts the two apart, and both are billed as output
+			m.cost.OutputTokens += tokens(s)
 		case "content":
 			m.hasResponse = len(s.RawString()) > 0
 		case "msg":

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/source"
-	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 )
 
@@ -44,7 +44,11 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	dir := filepath.Dir(e.Path)
 	isPart := e.IsDir && partFolder.MatchString(e.Name()) || !e.IsDir && partFile.MatchString(e.Name())
 	if isPart && e.Path != e.Root && p.databaseIn(dir) != "" {
-		return model.Key{Path: e.Path, Kind: kind}, part{}
+		return model.Key{Path: e.Path, Kind: kind}, source.Unread{}
+	}
+	if isPart && e.Name() == signOfRun(dir) {
+		e.Undecided = true
+		e.Skipped = "part of a ShinkaEvolve run whose database, " + usualNames[0] + ", is missing"
 	}
 	if e.IsDir || !recognise(e) {
 		return model.Key{}, nil
@@ -55,6 +59,17 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	p.databases[dir] = e.Path
 	return model.Key{Path: e.Within(dir), Kind: kind}, newReader(e.Path, true)
+}
+
+// signOfRun returns the first name that shows a folder to be a run's, so that its lack of a database is told once, or "".
+func signOfRun(dir string) string {
+	for _, path := range []string{logName, memoryName, "gen_0/results/correct.json"} {
+		if exists(filepath.Join(dir, path)) {
+			name, _, _ := strings.Cut(path, "/")
+			return name
+		}
+	}
+	return ""
 }
 
 // Enclosing opens the run for the folder of an iteration, of the best or of the scratchpads.
@@ -118,9 +133,3 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
-
-// part keeps other producers, and the scan, out of something that the database's reader looks after.
-type part struct{}
-
-func (part) Read(context.Context, tail.Sink) bool { return false }
-func (part) Retract(tail.Sink)                    {}

@@ -19,7 +19,7 @@ const (
 func rules() lineage.Rules {
 	rules := saved.Rules()
 	rules.Quoted = quotedCode
-	rules.MayBeCopy = nil // every copy says so
+	rules.MayBeCopy = nil // amend marks every copy
 	rules.OriginalOf = nil
 	rules.OpensStart = isSeed
 	return rules
@@ -78,6 +78,8 @@ func amend(f *lineage.Fact, template string, extras jsontree.Value) {
 			f.Island = int32(number)
 		}
 	}
+	// openevolve_native fills an empty island with a copy of the best, which has nothing but that island.
+	f.Migrant = f.Migrant || f.Parent != "" && f.Island != lineage.Unknown && template == "" && f.ParentMetrics == nil
 	if f.Generation == 0 && f.Parent != "" && !f.Migrant {
 		f.Generation = lineage.Unknown // most searches do not count
 	}

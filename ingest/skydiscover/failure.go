@@ -14,8 +14,6 @@ var (
 	attempts = regexp.MustCompile(`^All \d+ attempts failed: `)
 	// byEvaluator opens the evaluator's own message.
 	byEvaluator = regexp.MustCompile(`^(Evaluator failed after \d+ attempts|Eval failure): `)
-	// scratchFile is the name under which a program was evaluated, which would make each failure a cause of its own.
-	scratchFile = regexp.MustCompile(`([^\s'"(]*/|\b)tmp[a-z0-9_]{8}\.`)
 )
 
 // failureOf reads the message of an iteration that left no program.
@@ -23,7 +21,6 @@ func failureOf(message string) lineage.Failure {
 	message = attempts.ReplaceAllString(message, "")
 	evaluated := byEvaluator.MatchString(message)
 	message = byEvaluator.ReplaceAllString(message, "")
-	message = scratchFile.ReplaceAllString(message, "program.")
 	cause := cmp.Or(secret.MaskText(strings.TrimSpace(message)), "no reason given")
 	return lineage.Failure{Cause: cause, Evaluated: evaluated}
 }

@@ -8,6 +8,8 @@ import (
 // shortLength is how much of an id AdaEvolve's log prints.
 const shortLength = 8
 
+func shortID(id string) string { return id[:min(len(id), shortLength)] }
+
 // idTable completes short ids from the whole ones that checkpoints and statistics give.
 type idTable struct {
 	mu    sync.Mutex

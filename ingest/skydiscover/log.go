@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,10 +28,13 @@ type log struct {
 	planned int  // iterations, counted from where the launch began
 	routine bool // it has lines below the level of a warning
 	earlier lineage.Metrics
+	// evaluated has the metrics of programs until their own lines come, by the start of the id.
+	evaluated    map[string]string
+	awaitingSeed bool
 }
 
 func (r *run) newLog(file *tail.File) *log {
-	return &log{run: r, file: file, account: account{path: file.Path, isLog: true}}
+	return &log{run: r, file: file, evaluated: map[string]string{}, account: account{path: file.Path, isLog: true}}
 }
 
 func (l *log) Read(ctx context.Context, out tail.Sink) bool {
@@ -103,6 +108,7 @@ func (c *logChunk) Send(out tail.Sink, firstLine int) {
 // read returns what was wrong with a line, or "".
 func (l *log) read(e pylog.Entry) (problem string) {
 	l.awaited = l.awaited && !e.AfterLoss
+	l.awaitingSeed = l.awaitingSeed && !e.AfterLoss
 	time := e.Time()
 	if time == 0 {
 		return ""
@@ -125,7 +131,18 @@ func (l *log) read(e pylog.Entry) (problem string) {
 	}
 	switch {
 	case m.Take("Iteration "):
-		l.readIteration(e, m)
+		return l.readIteration(e, m)
+	case m.Take("Error in iteration "), m.Take("Error in parallel iteration "):
+		if iteration, ok := m.Number(); ok && m.Take(": ") { // without a message, "Iteration N failed" follows
+			l.fail(e, iteration, string(m))
+		}
+	case m.Take("Adding initial program"):
+		a.Fresh = true
+		l.awaitingSeed = true
+	case m.Take("Evaluated program "):
+		return l.readEvaluation(e, m)
+	case m.Take("Error attempt ") && m.Until(": Error code: 429") != "":
+		a.Refusal = "Error code: 429" + string(m)
 	case m.Take("Metrics: "):
 		return l.readMetrics(string(m))
 	case m.Take("AdaEvolve: Running "):
@@ -156,37 +173,77 @@ func (l *log) end(reason string) {
 	}
 }
 
-func (l *log) readIteration(e pylog.Entry, m pylog.Cursor) {
+func (l *log) readIteration(e pylog.Entry, m pylog.Cursor) (problem string) {
+	l.awaitingSeed = false // its evaluation crashed, and was not logged
 	iteration, numbered := m.Number()
 	switch {
 	case !numbered:
 	case m.Take(": Program "):
-		l.readChild(e, iteration, m)
+		return l.readChild(e, iteration, m)
+	case m.Take(": REJECTED child"):
+		rejection := lineage.Failure{Time: e.Time(), Iteration: int32(iteration), Line: int32(e.Line)}
+		own, parents := math.NaN(), math.NaN()
+		_, _ = fmt.Sscanf(string(m), " (child_score=%f <= parent_score=%f)", &own, &parents) // without them it is a rejection all the same
+		rejection.Cause = whyRejected(own, parents)
+		l.account.Rejections = append(l.account.Rejections, rejection)
 	case m.Take(" failed") || !e.IsRoutine():
 		_, cause, _ := strings.Cut(string(m), ": ")
-		failure := failureOf(cause)
-		failure.Time = e.Time()
-		failure.Iteration = int32(iteration)
-		failure.Line = int32(e.Line)
-		l.account.Failures = append(l.account.Failures, failure)
+		l.fail(e, iteration, cause)
 	}
+	return ""
+}
+
+func (l *log) fail(e pylog.Entry, iteration int, cause string) {
+	failure := failureOf(cause)
+	failure.Time = e.Time()
+	failure.Iteration = int32(iteration)
+	failure.Line = int32(e.Line)
+	l.account.Failures = append(l.account.Failures, failure)
+}
+
+// readEvaluation reads "<id> in 0.10s: <metrics>". Newer versions log a child's metrics nowhere else.
+func (l *log) readEvaluation(e pylog.Entry, m pylog.Cursor) (problem string) {
+	const mostInFlight = 4096
+	id := m.Until(" in ")
+	if id == "" || m.Until(": ") == "" {
+		return ""
+	}
+	if l.awaitingSeed {
+		l.awaitingSeed = false
+		l.begin(e, id, 0)
+		return l.readMetrics(string(m))
+	}
+	if len(l.evaluated) > mostInFlight { // those that were rejected never get a line
+		clear(l.evaluated)
+	}
+	l.evaluated[shortID(id)] = string(m)
+	return ""
+}
+
+// begin adds a program, whose metrics are the next to come.
+func (l *log) begin(e pylog.Entry, id string, iteration int) *lineage.Fact {
+	program := fields.NewFact()
+	program.ID = id
+	program.Time = e.Time()
+	program.Iteration = int32(iteration)
+	program.Line = int32(e.Line)
+	l.awaited = true
+	l.account.children = append(l.account.children, program)
+	return &l.account.children[len(l.account.children)-1]
 }
 
 // readChild reads "<id> (parent: <id>) completed in 1.20s (llm: 1.10s, eval: 0.10s)".
-func (l *log) readChild(e pylog.Entry, iteration int, m pylog.Cursor) {
-	child := fields.NewFact()
-	child.ID = m.Until(" (parent: ")
-	child.Parent = m.Until(") completed")
-	l.awaited = child.ID != "" && child.Parent != ""
-	if !l.awaited {
-		return
+func (l *log) readChild(e pylog.Entry, iteration int, m pylog.Cursor) (problem string) {
+	l.awaited = false
+	id := m.Until(" (parent: ")
+	parent := m.Until(") completed")
+	if id == "" || parent == "" {
+		return ""
 	}
-	if child.Parent == "None" {
-		child.Parent = ""
+	child := l.begin(e, id, iteration)
+	if parent != "None" {
+		child.Parent = parent
 	}
-	child.Time = e.Time()
-	child.Iteration = int32(iteration)
-	child.Line = int32(e.Line)
 	var cost lineage.Cost
 	m.Take(" in ")
 	cost.Seconds = m.Seconds()
@@ -195,7 +252,11 @@ func (l *log) readChild(e pylog.Entry, iteration int, m pylog.Cursor) {
 	m.Take(", eval: ")
 	cost.EvaluatorSeconds = m.Seconds()
 	child.Detail = &lineage.Detail{Cost: cost}
-	l.account.children = append(l.account.children, child)
+	if metrics, known := l.evaluated[shortID(id)]; known {
+		delete(l.evaluated, shortID(id))
+		return l.readMetrics(metrics)
+	}
+	return ""
 }
 
 func (l *log) readMetrics(text string) (problem string) {

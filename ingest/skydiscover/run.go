@@ -22,15 +22,16 @@ type run struct {
 	folder *saved.Folder
 	ids    *idTable // from checkpoints, whose programs outlive them
 
-	mu       sync.Mutex
-	accounts map[string]account // by file
-	changed  bool
-	reading  map[source.Source]bool
-	sent     []*lineage.Source
+	mu        sync.Mutex
+	accounts  map[string]account           // by file
+	histories map[string][]lineage.Failure // by file
+	changed   bool
+	reading   map[source.Source]bool
+	sent      []*lineage.Source
 }
 
 func newRun(path string) *run {
-	r := &run{ids: newIDTable(), accounts: map[string]account{}, reading: map[source.Source]bool{}}
+	r := &run{ids: newIDTable(), accounts: map[string]account{}, histories: map[string][]lineage.Failure{}, reading: map[source.Source]bool{}}
 	r.folder = saved.NewFolder(path, r.dialect())
 	return r
 }
@@ -94,7 +95,7 @@ func (r *run) publish(out tail.Sink) {
 		return
 	}
 	r.changed = false
-	launches, outdated := r.launches(), r.sent
+	launches, outdated := r.addHistories(r.launches()), r.sent
 	sources := make([]*lineage.Source, len(launches))
 	for i, l := range launches {
 		sources[i] = &lineage.Source{Path: l.path, Origin: lineage.FromLog, Label: "log"}
@@ -138,6 +139,7 @@ func (r *run) join(accounts []account) account {
 	launch.Began = accounts[0].Began
 	launch.children = nil
 	launch.Failures = nil
+	launch.Rejections = slices.Clone(launch.Rejections)
 	own := newIDTable()
 	for _, a := range accounts {
 		for _, child := range a.children {
@@ -151,6 +153,7 @@ func (r *run) join(accounts []account) account {
 		if launch.Settings.Kind != jsontree.Object {
 			launch.Settings = a.Settings
 		}
+		launch.Ranking = cmp.Or(launch.Ranking, a.Ranking)
 		launch.Partial = launch.Partial && a.Partial
 		for _, child := range a.children {
 			child.ID = r.ids.complete(own.complete(child.ID))
@@ -170,12 +173,14 @@ func (r *run) join(accounts []account) account {
 		}
 	}
 	slices.SortStableFunc(launch.Failures, func(a, b lineage.Failure) int { return cmp.Compare(a.Time, b.Time) })
-	if len(launch.children) > 0 {
+	switch {
+	case launch.Fresh:
+	case len(launch.children) > 0:
 		// The first iteration may fail, and each of its retries use up a number.
 		const firstTry = 3
 		_, firstFailed := failureAt[1]
 		launch.Fresh = launch.ResumedAt == 0 && (launch.children[0].Iteration <= firstTry || firstFailed)
-	} else if len(launch.Failures) > 0 {
+	case len(launch.Failures) > 0:
 		launch.Began = launch.Failures[0].Time // nothing else ties it to its seed, which is later than its first line
 	}
 	return launch

@@ -4,7 +4,6 @@ package skydiscover
 
 import (
 	"bytes"
-	"context"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/source"
-	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/lineage"
 )
@@ -34,6 +32,8 @@ func (*producer) Describe() *model.Producer {
 		Advise:   advise,
 		Remedies: remedies,
 		Resume:   func(checkpoint string) string { return "--checkpoint " + checkpoint },
+
+		IterationsFlag: "--iterations",
 	}
 }
 
@@ -53,13 +53,15 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	switch {
 	case e.IsDir && name == "programs" && saved.CodeKeyIn(e.Path) == codeKey:
 		dir = saved.RunAround(source.Parent(e.Path))
-		open = func(r *run) source.Source { return joined{r, r.folder.Checkpoint(e.Path)} }
+		open = func(r *run) source.Source {
+			return joined{r, checkpoint{r.folder.Checkpoint(e.Path), &history{run: r, path: filepath.Join(source.Parent(e.Path), historyName)}}}
+		}
 	case e.IsDir && name == "search" && e.Path != e.Root && holdsRun(dir):
-		open = func(*run) source.Source { return strategies{} }
+		open = func(*run) source.Source { return source.Unread{} } // EvoX's search strategies are not the run's programs
 	case e.IsDir:
 	case name == saved.BestInfoName && !e.Alone():
 		e.Undecided = saved.MayBeFinalBest(dir)
-		if e.Undecided && holdsRun(source.Parent(dir)) {
+		if e.Undecided && (holdsRun(source.Parent(dir)) || hasFinalTest(e) && !saved.LooksLikeRun(source.Parent(dir))) {
 			dir = source.Parent(dir)
 			open = func(r *run) source.Source { return joined{r, r.folder.FinalBest(e.Path)} }
 		}
@@ -80,12 +82,6 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	return model.Key{Path: path, Kind: kind}, open(p.runs[path])
 }
-
-// strategies is the folder in which EvoX keeps the search strategies that it wrote. They are not the run's programs.
-type strategies struct{}
-
-func (strategies) Read(context.Context, tail.Sink) bool { return false }
-func (strategies) Retract(tail.Sink)                    {}
 
 const (
 	statisticsPrefix = "adaevolve_iteration_stats"
@@ -113,6 +109,11 @@ func isLog(e *source.Entry) bool {
 	head := e.Head().Text
 	// With OpenEvolve as its backend, the run is OpenEvolve's.
 	return bytes.Contains(head, []byte(loggerMark)) && logLine.Match(head) && !bytes.Contains(head, []byte(" - openevolve."))
+}
+
+// hasFinalTest is all that tells SkyDiscover's copy of its best from OpenEvolve's.
+func hasFinalTest(e *source.Entry) bool {
+	return bytes.Contains(e.Head().Text, []byte(`"test_`+saved.ScoreMetric+`"`))
 }
 
 // holdsRun reports whether a folder has SkyDiscover's statistics, log or checkpoints.

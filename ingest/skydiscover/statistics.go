@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"strings"
 	"time"
 
 	"evoscope/ingest/internal/fields"
 	"evoscope/ingest/internal/pyjson"
+	"evoscope/ingest/internal/saved"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/jsontree"
@@ -67,6 +69,9 @@ type iteration struct {
 	time     float64
 	cause    string
 	settings jsontree.Value
+	ranking  lineage.Ranking
+	// soleObjective is true if no key was given, and the ranking is by the one objective.
+	soleObjective bool
 }
 
 type statisticsParser struct {
@@ -114,13 +119,34 @@ func wallClock(iso string) float64 {
 }
 
 func (p *statisticsParser) parseGlobal(it *iteration) {
+	var objectives, higherIsBetter jsontree.Value
 	for key := range p.Keys {
-		if string(key) == "current_island_idx" {
+		switch string(key) {
+		case "current_island_idx":
 			it.child.Island = p.Count(key)
-		} else {
+		case "fitness_proxy_key":
+			it.ranking.Metric = p.Text()
+		case "pareto_objectives":
+			objectives = p.Kept()
+		case "higher_is_better":
+			higherIsBetter = p.Kept()
+		default:
 			p.Skip()
 		}
 	}
+	if it.ranking.Metric == "" && len(objectives.Items) == 1 {
+		it.ranking.Metric = fields.Text(objectives.Items[0])
+		it.soleObjective = true
+	}
+	it.ranking.Minimize = higherIsBetter.Get(it.ranking.Metric).Text == "false"
+}
+
+// namesScore follows AdaEvolve: the key that it was given ranks programs, or else the usual score, or else its objective.
+func (it iteration) namesScore() bool {
+	if it.soleObjective {
+		return len(it.child.Metrics) > 0 && math.IsNaN(it.child.Metrics.Number(saved.ScoreMetric))
+	}
+	return it.ranking.Metric != ""
 }
 
 func (p *statisticsParser) parseResult(it *iteration) {
@@ -169,6 +195,9 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		a.Latest = it.time
 		if a.Settings.Kind != jsontree.Object {
 			a.Settings = secret.Masked(it.settings)
+		}
+		if it.namesScore() {
+			a.Ranking = it.ranking
 		}
 		child := it.child
 		child.Line += int32(firstLine)

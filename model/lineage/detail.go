@@ -32,6 +32,8 @@ type Cost struct {
 	// Priced tells recorded dollars, even none, from dollars that are not known.
 	Dollars float64
 	Priced  bool
+	// Scope says what a total's dollars are of, if they leave out a part of the cost.
+	Scope string
 	// Seconds is the whole, of which the other two are parts.
 	Seconds, ModelSeconds, EvaluatorSeconds float64
 }

@@ -224,3 +224,15 @@ func (s *Start) Settings() (logged jsontree.Value) {
 	}
 	return c.joined
 }
+
+// SetScratchpad gives the run the latest notes that its own model wrote on it, in named parts. Each one's Note is its file.
+func (r *Run) SetScratchpad(parts []Artifact) {
+	r.changed = true
+	r.scratchpad = make([]Artifact, len(parts))
+	for i, part := range parts {
+		r.scratchpad[i] = part.masked()
+	}
+}
+
+// Scratchpad returns those notes, the most useful part first.
+func (r *Run) Scratchpad() []Artifact { return r.scratchpad }

@@ -51,6 +51,7 @@ type Run struct {
 	oddities        map[string]Oddity
 	texts           textCache
 	byScore         scoreIndex
+	scratchpad      []Artifact
 	config          config
 }
 

@@ -19,6 +19,7 @@ func (s *Start) Spent() Cost {
 			total.add(rejection.Detail().Cost)
 		}
 		total.add(Cost{Dollars: l.Overhead, Priced: l.Overhead > 0})
+		total.Scope = cmp.Or(l.CostScope, total.Scope)
 	}
 	return total
 }
@@ -38,12 +39,4 @@ func (f Failure) Detail() Detail {
 		return Detail{}
 	}
 	return *f.Proposal.Detail
-}
-
-// CostScope says what the start's dollars are of, if they leave out a part of the cost, or is "".
-func (s *Start) CostScope() (scope string) {
-	for _, l := range s.launches {
-		scope = cmp.Or(l.CostScope, scope)
-	}
-	return scope
 }

@@ -13,6 +13,8 @@ const bytesPerToken = 4
 type Cost struct {
 	// Dollars is NaN unless the run recorded them: no price is ever assumed.
 	Dollars float64
+	// Scope says what they are of, if they leave out a part of the cost.
+	Scope string
 	// The tokens are lineage.Unknown if they are not recorded, and there is no text to estimate them from.
 	InputTokens, OutputTokens int
 	// Estimated is true if they are worked out from the length of the texts. Then
@@ -22,7 +24,7 @@ type Cost struct {
 
 // CostOf joins what a start recorded and what a survey of it found.
 func CostOf(spent lineage.Cost, survey Survey) Cost {
-	cost := Cost{Dollars: math.NaN(), InputTokens: spent.InputTokens, OutputTokens: spent.OutputTokens}
+	cost := Cost{Dollars: math.NaN(), Scope: spent.Scope, InputTokens: spent.InputTokens, OutputTokens: spent.OutputTokens}
 	if spent.Priced {
 		cost.Dollars = spent.Dollars
 	}

@@ -45,6 +45,8 @@ type EvolutionDetails struct {
 	NotAdmitted int
 
 	Payoff Payoff
+	// Scratchpad is the latest notes that the run's own model wrote on it.
+	Scratchpad []lineage.Artifact
 }
 
 // Score says what ranks the programs.
@@ -151,6 +153,7 @@ func (e *Evolution) addDetails(start *lineage.Start) {
 		Failures:         start.Causes(),
 		Noise:            start.Noise(),
 		BestSoFar:        new(series.Series),
+		Scratchpad:       start.Run().Scratchpad(),
 		Payoff:           payoffOf(start),
 	}
 	for _, s := range start.Run().Starts {

@@ -84,7 +84,7 @@ func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains ma
 	}
 	if c := start.LastCheckpoint(); c != nil && producer.Resume != nil {
 		p.Checkpoint = c.Path
-		p.Resume = producer.Resume(format.ShellWord(c.Path)) + remaining(c, activity.Planned)
+		p.Resume = producer.Resume(format.ShellWord(c.Path)) + remaining(producer.IterationsFlag, c, activity.Planned)
 		p.Unsaved = max(start.Iteration()-max(c.Iteration, c.Number), 0)
 	}
 	// The first program on record may itself have been a gain, over a seed that is not.
@@ -100,15 +100,15 @@ func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains ma
 }
 
 // remaining keeps the budget: a resume runs as many iterations as it is given, counted from the checkpoint.
-func remaining(c *lineage.Checkpoint, planned int) string {
+func remaining(flag string, c *lineage.Checkpoint, planned int) string {
 	done := c.Iteration
 	if done == lineage.Unknown {
 		done = c.Number
 	}
-	if planned <= done {
+	if flag == "" || planned <= done {
 		return ""
 	}
-	return " --iterations " + strconv.Itoa(planned-done)
+	return " " + flag + " " + strconv.Itoa(planned-done)
 }
 
 // spend holds a start's dollars against the budget that it was given, if any.

@@ -49,6 +49,7 @@ func TestResumeCanBePasted(t *testing.T) {
 	const path = "it's (new)/c10"
 	s := newScript(400).children(10, time.Second, 0.2).change(func(r *model.Run) {
 		r.Producer().Resume = func(path string) string { return "--from " + path }
+		r.Producer().IterationsFlag = "--iterations"
 		r.Lineage.SetCheckpoint(path, &lineage.Checkpoint{Path: path, Iteration: 10, BestID: "p1"})
 	})
 	if got := s.report().Progress.Resume; got != `--from 'it'\''s (new)/c10' --iterations 390` {

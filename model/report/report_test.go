@@ -179,7 +179,7 @@ func TestSkippedCheckpoint(t *testing.T) {
 		r.Lineage.SetCheckpoint("c10", &lineage.Checkpoint{Path: "c10", Iteration: 10, BestID: "p1"})
 	})
 	r := s.children(9, time.Second, 0.2).failures(1).children(2, time.Second, 0.2).report()
-	if got := fmt.Sprint(outline(r), " ", r.Progress.Unsaved, " ", r.Progress.Resume); got != "running unsaved:warning 12 --from c10 --iterations 390" {
+	if got := fmt.Sprint(outline(r), " ", r.Progress.Unsaved, " ", r.Progress.Resume); got != "running unsaved:warning 12 --from c10" {
 		t.Error(got)
 	}
 }

@@ -152,13 +152,14 @@ func (c *checkpoint) loadProgram(id string) (*lineage.Record, error) {
 			continue
 		}
 		if v, err := pyjson.Parse(data); err == nil && v.Get("id").Text == id {
-			return programRecord(v, c.dialect.CodeKey, len(data)), nil
+			return ProgramRecord(v, c.dialect.CodeKey, len(data)), nil
 		}
 	}
 	return nil, fmt.Errorf("%s has gone or changed, and no other checkpoint has it", filepath.Join(c.programs, name))
 }
 
-func programRecord(v jsontree.Value, codeKey string, size int) *lineage.Record {
+// ProgramRecord takes the texts out of a program as it is saved, in size bytes.
+func ProgramRecord(v jsontree.Value, codeKey string, size int) *lineage.Record {
 	record := &lineage.Record{Code: fields.Text(v.Get(codeKey)), ArtifactFolder: fields.Text(v.Get("artifact_dir")), Raw: v, Size: size}
 	for i, prompt := range v.Get("prompts").Items {
 		if i == 0 || isEvolving(prompt.Key) {

@@ -7,6 +7,7 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model/format"
+	"evoscope/model/lineage"
 	"evoscope/model/report"
 	"evoscope/ui/internal/plots"
 	"evoscope/ui/internal/text"
@@ -36,7 +37,21 @@ func Lineage(r report.Report, options Options) []text.Line {
 	f.add("cheating", theme.Muted, r.Cleared)
 	f.add("noise", theme.Plain, words.Noise(e.Noise))
 	addPayoff(&f, e.Payoff)
+	addScratchpad(&f, e.Scratchpad)
 	return text.Columns("", f)
+}
+
+// addScratchpad gives the opening lines of its first part.
+func addScratchpad(f *facts, parts []lineage.Artifact) {
+	const most, longest = 3, 100
+	if len(parts) == 0 {
+		return
+	}
+	f.add("scratchpad", theme.Muted, "the model's own "+parts[0].Name+", from "+parts[0].Note)
+	lines := strings.FieldsFunc(parts[0].Text, func(r rune) bool { return r == '\n' })
+	for _, line := range lines[:min(len(lines), most)] {
+		f.add("", theme.Plain, text.New(theme.Plain, line).Clip(longest).String())
+	}
 }
 
 func countPrograms(e *report.Evolution) string {

@@ -1,0 +1,81 @@
+package shinka
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"evoscope/ingest/internal/tail"
+	"evoscope/model"
+	"evoscope/model/lineage"
+)
+
+const memoryName = "meta_memory.json"
+
+// section is a part of the scratchpad: its heading in a text file, and its key in an older run's JSON.
+type section struct{ name, heading, key string }
+
+// sections are in the order of a text file.
+var sections = []section{
+	{"program summaries", "# INDIVIDUAL PROGRAM SUMMARIES", "meta_summary"},
+	{"insights", "# GLOBAL INSIGHTS SCRATCHPAD", "meta_scratch_pad"},
+	{"recommendations", "# META RECOMMENDATIONS", "meta_recommendations"},
+}
+
+// scratchpad follows the latest notes that the run's own model has written on it.
+type scratchpad struct {
+	name  string
+	stamp tail.Stamp
+	parts []lineage.Artifact
+}
+
+func (s *scratchpad) read(dir folder, out tail.Sink) {
+	names, _ := fs.Glob(os.DirFS(string(dir)), "meta/meta_*.txt") // the pattern is well formed
+	name := memoryName
+	if len(names) > 0 {
+		name = slices.MaxFunc(names, compareNumbered)
+	}
+	info, _ := os.Stat(filepath.Join(string(dir), name)) // a file that is not there has no stamp
+	if _, suspect := s.stamp.Update(info); !suspect && name == s.name {
+		return
+	}
+	s.name = name
+	if parts := readScratchpad(dir, name); !slices.Equal(parts, s.parts) {
+		s.parts = parts
+		out.Apply(func(r *model.Run) { r.Lineage.SetScratchpad(parts) })
+	}
+}
+
+// readScratchpad returns the parts that say something, the recommendations first.
+func readScratchpad(dir folder, name string) []lineage.Artifact {
+	var parts artifacts
+	if name == memoryName {
+		memory, _ := dir.readJSON(name) // it is rewritten in place, and is whole again at once
+		for _, part := range slices.Backward(sections) {
+			parts.add(part.name, text(memory.Get(part.key)))
+		}
+	} else {
+		rest := strings.ReplaceAll(dir.read(name), "\r\n", "\n")
+		for _, part := range slices.Backward(sections) {
+			if at := strings.LastIndex(rest, part.heading); at >= 0 {
+				parts.add(part.name, withoutIntroduction(rest[at+len(part.heading):]))
+				rest = rest[:at]
+			}
+		}
+	}
+	for i := range parts {
+		parts[i].Note = name
+	}
+	return parts
+}
+
+// withoutIntroduction drops the sentence that Shinka puts under each heading.
+func withoutIntroduction(part string) string {
+	part = strings.TrimSpace(part)
+	if strings.HasPrefix(part, "The following are ") {
+		_, part, _ = strings.Cut(part, "\n")
+	}
+	return strings.TrimSpace(part)
+}
