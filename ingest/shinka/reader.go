@@ -31,13 +31,14 @@ var settingsTable = livedb.Table{Name: "metadata_store", Columns: []string{"key"
 
 // reader follows a run: its database and, if they are this database's, the files beside it.
 type reader struct {
-	path     string
-	db       *livedb.DB
-	programs *population
-	attempts *attempts
-	log      *runLog  // or nil
-	prompts  *prompts // or nil
-	sender   journalSender
+	path       string
+	db         *livedb.DB
+	programs   *population
+	attempts   *attempts
+	log        *runLog  // or nil
+	prompts    *prompts // or nil
+	scratchpad scratchpad
+	sender     journalSender
 
 	stamp       tail.Stamp
 	version     livedb.Version // as of the last look for new rows
@@ -83,6 +84,7 @@ func (r *reader) Read(ctx context.Context, out tail.Sink) bool {
 	if r.log != nil {
 		changed = r.log.read(ctx, out) || changed
 		changed = r.prompts.read(ctx, out) || changed
+		r.scratchpad.read(r.programs.folder, out)
 		looked = r.compareFolder(looked) || looked
 	}
 	if (changed || looked) && ctx.Err() == nil {

@@ -41,6 +41,7 @@ type Kind struct {
 var Kinds = []Kind{
 	{What: Records, Noun: "record", Row: "a step of a metric log, with its writes merged", Needs: "a metric log", Fits: hasLog, write: (*job).writeRecords},
 	treeKind(Programs, "program", "a program or attempt, with its code and metrics"),
+	triesKind,
 	treeKind(Transitions, "transition", "a parent and its child, with the prompt, response and reward", "failure-reward", "layout"),
 	treeKind(Trajectories, "trajectory", "a path from a root to a leaf, with its transitions", "failure-reward"),
 	treeKind(Chat, "chat", "a prompt and its response, as messages", "failure-reward", "include-roots"),

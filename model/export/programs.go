@@ -21,12 +21,7 @@ func programNodes(s Source, f Filter) []*node {
 	if start == nil {
 		return nil
 	}
-	onBestPath := map[*lineage.Program]bool{}
-	for _, each := range run.Starts {
-		for p := each.Best(); p != nil; p = p.Parent {
-			onBestPath[p] = true
-		}
-	}
+	onBestPath := bestPaths(run)
 	nodes, nodeOf := make([]*node, len(start.Programs)), make(map[*lineage.Program]*node, len(start.Programs))
 	for i, p := range start.Programs {
 		n := &node{

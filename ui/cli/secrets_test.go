@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,6 +37,54 @@ func leakyRun(t *testing.T) string {
 		}
 	}
 	return dir
+}
+
+const pastedKey = "7be41c09d2a85f36e1047ac9b3d8f250"
+
+// runWithAPastedKey has a key in its code, its prompt and its response, where a cut would fall inside it.
+func runWithAPastedKey(t *testing.T) string {
+	parent := "token = tokens[0]\nrate = 1\n"
+	child := "token = tokens[0]\nrate = 2\nos.environ[\"API_KEY\"] = \"" + pastedKey + "\"\n"
+	var trace strings.Builder
+	for i, code := range []string{child, child + "# again\n"} {
+		fmt.Fprintf(&trace, `{"iteration": %d, "timestamp": %[1]d, "parent_id": "a", "child_id": "b%[1]d", "parent_code": %q, "child_code": %q, `+
+			`"parent_metrics": {"combined_score": 1}, "child_metrics": {"combined_score": %d}, "prompt": {"system": "", "user": %q}, "llm_response": %q}`+"\n",
+			i+1, parent, code, 3-i, strings.Repeat("so ", 90)+"the API key is "+pastedKey+" and needle follows",
+			"I raised the rate to 2 and set the API key "+pastedKey+" in os.environ.\n```python\n"+code+"```")
+	}
+	path := filepath.Join(t.TempDir(), "evolution_trace.jsonl")
+	if err := os.WriteFile(path, []byte(trace.String()), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestNoKeyInCodeOrProseLeaves(t *testing.T) {
+	run := runWithAPastedKey(t)
+	commands := []string{
+		"report RUN --prompts", "report RUN --prompts --format markdown", "lineage RUN", "lineage RUN --json",
+		"search RUN needle", "search RUN environ --json", "export pairs RUN", "export transitions RUN --layout rllib --format csv",
+	}
+	for _, what := range []string{"programs", "transitions", "trajectories", "chat"} {
+		commands = append(commands, "export "+what+" RUN")
+	}
+	for _, args := range commands {
+		o := command("", strings.Fields(strings.ReplaceAll(args, "RUN", run))...)
+		if leaks := strings.Contains(o.stdout, pastedKey[:8]) || strings.Contains(o.stdout, pastedKey[24:]); leaks || o.stdout == "" {
+			t.Errorf("evoscope %s printed:\n%s%s", args, o.stdout, o.stderr)
+		}
+	}
+	for args, want := range map[string]string{
+		"export chat RUN":                "masked 1 key, in 6 places",
+		"export programs RUN":            "token = tokens[0]",
+		"report RUN --format markdown":   "Keys are masked here",
+		"export programs RUN --unmasked": pastedKey,
+		"show RUN best":                  pastedKey,
+	} {
+		if o := command("", strings.Fields(strings.ReplaceAll(args, "RUN", run))...); !strings.Contains(o.stdout+o.stderr, want) {
+			t.Errorf("evoscope %s lacks %s:\n%s%s", args, want, o.stdout, o.stderr)
+		}
+	}
 }
 
 func TestEveryOutputMasksSecrets(t *testing.T) {

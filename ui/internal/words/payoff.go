@@ -52,6 +52,8 @@ func Cost(cost report.Cost) string {
 		tokens += " (estimated)"
 	}
 	switch hasDollars := !math.IsNaN(cost.Dollars); {
+	case hasDollars && cost.Scope != "":
+		return Dollars(cost.Dollars) + ", for " + cost.Scope
 	case hasDollars && sides != nil:
 		return Dollars(cost.Dollars) + "; " + tokens
 	case hasDollars:
