@@ -111,8 +111,8 @@ func TestBlameLeadsToTheAncestor(t *testing.T) {
 
 func TestSearchFindsTheEarliestFirst(t *testing.T) {
 	u := explore(t, familyRun(t)).press("/", "anneal(", "enter").sees("invalid pattern", "Lineage")
-	u.press(")", "enter").waitFor("2 found ").isOn("#3 code response").sees("[Code]")
-	u.press("n").isOn("#5 code prompt").press("esc").seesNo("Search").isOn("#5 0.8500")
+	u.press(")", "enter").waitFor("2 found ").isOn("#3 0.8000 new best code response").sees("[Code]")
+	u.press("n").isOn("#5 0.8500 new best code prompt").press("esc").seesNo("Search").isOn("#5 0.8500")
 	u.press("/", "prompt:cooling|last", "enter").waitFor("2 found ").sees("[Prompt]", "Think of cooling.")
 }
 
@@ -264,7 +264,7 @@ func TestFindALostAnswerAndAFalseAccept(t *testing.T) {
 }
 
 func TestTheMouseSelectsAndSwitches(t *testing.T) {
-	u := explore(t, familyRun(t)).click("#3 ").isOn("#3").click("Response").sees("[Response]", "✓ applied").click("Story").sees("New bests")
+	u := explore(t, familyRun(t)).click("#3 ").isOn("#3").click("Response").sees("[Response]", "✓ applied").click("Story").sees("Ideas")
 	u.Update(tea.MouseMsg{X: 5, Y: 5, Action: tea.MouseActionPress, Button: tea.MouseButtonWheelUp})
 	u.settle().isOn("#1")
 }

@@ -175,6 +175,7 @@ Without a terminal, the summary is printed.`,
 	complete(root, "start", "all")
 	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
+		a.ideasCommand(), a.briefCommand(),
 		a.plotCommand(), a.reportCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	a.addSweepFlags(root)
 	listOnlyFlagsThatApply(root)

@@ -119,24 +119,11 @@ func (a *app) nameOthers(l loaded, used []*model.Run) {
 
 // loadOne reads the one run at a path that has programs or attempts.
 func (a *app) loadOne(ctx context.Context, path string) (*model.Run, error) {
-	l, err := a.load(ctx, path)
-	if err != nil {
-		return nil, err
+	run, err := a.loadAnyOne(ctx, path)
+	if err == nil && run.Log != nil {
+		return nil, usagef("%s is a metric log, which has no programs; try 'evoscope plot' or 'evoscope export records'", run.Path)
 	}
-	runs := l.session.Named(l.Workspace)[0]
-	if len(runs) > 1 {
-		list := ""
-		for _, run := range runs {
-			list += fmt.Sprintf("\n  %s (%s)", run.Path, run.Kind)
-		}
-		return nil, usagef("%s holds %d runs; name one of them:%s", path, len(runs), list)
-	}
-	if runs[0].Log != nil {
-		return nil, usagef("%s is a metric log, which has no programs; try 'evoscope plot' or 'evoscope export records'", runs[0].Path)
-	}
-	a.nameOthers(l, runs)
-	a.warn(append(l.Warnings(), runs[0].Warnings()...))
-	return runs[0], nil
+	return run, err
 }
 
 // startOf returns the start that --start chooses; without the flag, all if allByDefault, else the current one.

@@ -63,7 +63,7 @@ func TestAReportFollowsTheSelection(t *testing.T) {
 	trace := fileWith(t, "evolution_trace.jsonl", twoStarts)
 	for flags, verdict := range map[string]string{
 		"":                                  "Best combined_score: 2.0000 at `#1`, +1.0000 from the seed's 1.0000",
-		"--start 1":                         "Best combined_score: 5.0000 at `#2`, from the seed's 1.0000",
+		"--start 1":                         "Best combined_score: 5.0000 at `#2`, +4.0000 from the seed's 1.0000",
 		"--start 1 --score cost --minimize": "Best cost, lower is better: 5.0000, which is still the seed's",
 	} {
 		got := reportOf(t, append(strings.Fields(flags), trace, "--format", "markdown")...)

@@ -82,6 +82,11 @@ type Table struct {
 // Wide reports whether the table has more columns than fit a phone, where each row then stands by itself with its headings.
 func (t Table) Wide() bool { return len(t.Rows[0]) > 3 }
 
+// Labels reports whether a cell needs its heading on a phone. The first names its row, unless it is only a number.
+func (t Table) Labels(column int, cell text.Line) bool {
+	return t.Wide() && (column > 0 || strings.Trim(cell.String(), "0123456789,") == "")
+}
+
 // Heading returns that of a column, or "".
 func (t Table) Heading(column int) string {
 	if column >= len(t.Rows[0]) {

@@ -12,7 +12,7 @@ import (
 
 // readable keeps a curve from being a flat line: by a log scale if it spans orders of magnitude, or else by cutting its spikes.
 func readable(chart page.Chart) page.Chart {
-	const leastRatio = 300
+	const leastRatio = 5000 // the axis ends at whole decades, so the values span two or more
 	onLog := chart.Plot
 	onLog.LogY = true
 	onLog.ClipOutliers = true
