@@ -21,7 +21,7 @@ const (
 // curveChart draws one metric of some lines, as the screen does.
 func curveChart(lines []plots.Line, metric, stepName string, width int) page.Chart {
 	chart := plots.NewChart(lines, metric, "", plots.Find)
-	return page.Chart{Title: metric, XName: cmp.Or(chart.Across, stepName), Plot: chart.Plot(width, plots.Extent(lines, ""))}
+	return readable(page.Chart{Title: metric, XName: cmp.Or(chart.Across, stepName), Plot: chart.Plot(width, plots.Extent(lines, ""))})
 }
 
 // withLegend names the lines that have a metric.
