@@ -164,14 +164,14 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 	}
 	work()
 	workers.Wait()
-	if first {
-		return
-	}
-	for _, c := range due {
-		s.noticeSilence(c)
-		s.reconsider(c)
+	s.chooseAgain(due)
+	if !first {
+		for _, c := range due {
+			s.noticeSilence(c)
+			s.reconsider(c)
+		}
 	}
 	if len(s.due) > 0 && ctx.Err() == nil {
-		s.readDue(ctx, false)
+		s.readDue(ctx, first)
 	}
 }

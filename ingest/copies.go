@@ -64,6 +64,21 @@ func (s *Session) chooseCopies() {
 	}
 }
 
+// chooseAgain does so once more where sources have joined another, whose reading may have shown that they cannot.
+func (s *Session) chooseAgain(read []*claim) {
+	isJoined := func(c *claim) bool { return c.joins != nil }
+	seen := map[*job]bool{}
+	for _, c := range read {
+		if c.job == nil || seen[c.job] {
+			continue
+		}
+		seen[c.job] = true
+		if slices.ContainsFunc(c.job.claims, isJoined) {
+			s.chooseAmong(c.job.claims)
+		}
+	}
+}
+
 func (s *Session) chooseAmong(claims []*claim) {
 	standings := make([]source.Standing, len(claims))
 	best, owned := 0, false
@@ -80,10 +95,12 @@ func (s *Session) chooseAmong(claims []*claim) {
 		}
 	}
 	chosen := standings[best]
-	isRead := func(i int) bool { return !owned || standings[i].Family == chosen.Family }
+	isRead := func(i int) bool {
+		return !owned || standings[i].Family == chosen.Family || chosen.Divided && standings[i].Adds
+	}
 	read := map[model.Key]bool{}
 	for i, c := range claims {
-		read[c.key] = read[c.key] || isRead(i)
+		read[c.key] = read[c.key] || isRead(i) && !standings[i].Divided
 	}
 	for i, c := range claims {
 		var joins *joining
@@ -148,6 +165,9 @@ func (c *claim) filledRun() model.Key {
 func (s *Session) sinkOf(c *claim) tail.Sink {
 	out := s.sink(c.filledRun())
 	j, apply := c.joins, out.Apply
+	if c.node.onlyRuns != nil { // the file's own run is not among them
+		out.Apply = func(func(*model.Run)) {}
+	}
 	if j == nil {
 		return out
 	}

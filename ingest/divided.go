@@ -37,7 +37,7 @@ func (s *Session) connect(c *claim) {
 	}
 	wanted := c.node.onlyRuns
 	divided.Connect(func(b model.Batch) {
-		if wanted == nil || slices.Contains(wanted, b.Run.Path) {
+		if wanted == nil || b.Gone || slices.Contains(wanted, b.Run.Path) {
 			s.send(b)
 		}
 	})

@@ -18,6 +18,8 @@ type dialect struct {
 	numbering numbering
 	// repeating is a step key that was passed over, since it does not tell the records apart.
 	repeating string
+	// counted says that stepKey is only a count that was seen to rise, so that a record may well lack it.
+	counted bool
 }
 
 type numbering uint8
@@ -39,6 +41,17 @@ func isWrapped(o tail.Outline) bool {
 	})
 }
 
+// countsIn returns the CountKeys that every whole record has, if there are enough to see them rise.
+func countsIn(records []tail.Outline) []string {
+	const enough = 3
+	if len(records) < enough {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(training.CountKeys), func(key string) bool {
+		return slices.ContainsFunc(records, func(o tail.Outline) bool { return o.Whole && !o.Has(key) })
+	})
+}
+
 func dialectOf(head *tail.Head, stepKey string) dialect {
 	records := slices.DeleteFunc(slices.Clone(head.Records), isHeader)
 	if len(records) == 0 || slices.ContainsFunc(records, isWrapped) {
@@ -48,7 +61,11 @@ func dialectOf(head *tail.Head, stepKey string) dialect {
 		return dialect{stepKey: stepKey}
 	}
 	var d dialect
-	d.stepKey, d.repeating = training.ChooseStep(records, training.StepKeys)
+	d.stepKey, d.repeating = training.ChooseStep(records, training.StepKeys, nil)
+	if d.stepKey == "" && d.repeating == "" {
+		d.stepKey, _ = training.ChooseStep(records, nil, countsIn(records))
+		d.counted = d.stepKey != ""
+	}
 	switch {
 	case d.stepKey != "":
 	case head.Unlined:

@@ -75,18 +75,19 @@ const trainerLogName = "trainer_log.jsonl"
 // log follows one metric log.
 type log struct {
 	*training.Feed
-	file      *tail.File
-	stepKey   string
-	standing  source.Standing
-	dialect   dialect
-	records   int // read so far
-	hasHeader bool
+	file     *tail.File
+	stepKey  string
+	standing source.Standing
+	dialect  dialect
+	records  int // read so far
+	lastStep float64
 	// nextHeader is a further header that no record has followed yet.
 	nextHeader *header
 }
 
 func (l *log) Standing() source.Standing {
 	standing := l.standing
+	standing.Divided = l.IsDivided()
 	if filepath.Base(l.file.Path) != trainerLogName {
 		return standing
 	}
@@ -122,7 +123,8 @@ func (f format) Adapt(head *tail.Head) bool {
 func (format) Whole(line []byte) (int, string) { return tail.WholeJSON(line) }
 
 func (f format) Retract(out tail.Sink) {
-	f.records, f.hasHeader, f.nextHeader = 0, false, nil
+	f.records, f.lastStep = 0, 0
+	f.HasHeader, f.nextHeader = false, nil
 	empty := training.Blank{StepKey: f.dialect.stepKey, Reading: training.Numbered(f.dialect.repeating)}
 	if !f.dialect.wrapped {
 		empty.Repeats, empty.Names = curves.Resumed, new(training.Names)

@@ -84,7 +84,9 @@ func (p *parser) Parse(s *pyjson.Scanner, at tail.Place) error {
 	} else if p.object(s, rootKey); p.stepKey == "" {
 		p.stepErr = nil
 	}
-	if p.stepErr != nil {
+	if p.stepErr != nil && p.counted {
+		p.step = math.NaN() // it stands with the record before it
+	} else if p.stepErr != nil {
 		err = p.stepErr
 	}
 	if p.overfull() {
@@ -221,6 +223,10 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 		case byPosition:
 			w.Step = float64(p.log.records + i + 1)
 		}
+		if math.IsNaN(w.Step) {
+			w.Step = p.log.lastStep
+		}
+		p.log.lastStep = w.Step
 	}
 	if len(p.headers) == 0 {
 		p.log.add(out, p, p.chunk)
@@ -232,8 +238,8 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 		from = h.next
 		h.line += firstLine
 		p.log.nextHeader = &h
-		if p.log.records == 0 && !p.log.hasHeader {
-			p.log.hasHeader, p.log.nextHeader = true, nil
+		if p.log.records == 0 && !p.log.HasHeader {
+			p.log.HasHeader, p.log.nextHeader = true, nil
 			out.Apply(func(r *model.Run) { r.Log.SetHeader(h.value) })
 		}
 	}

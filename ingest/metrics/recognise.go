@@ -38,7 +38,7 @@ func isLog(e *source.Entry, d dialect) bool {
 			}
 		}
 	}
-	stepped := d.repeating != "" || slices.ContainsFunc(head.Records, func(o tail.Outline) bool { return o.Has(d.stepKey) })
+	stepped := d.repeating != "" || !d.counted && slices.ContainsFunc(head.Records, func(o tail.Outline) bool { return o.Has(d.stepKey) })
 	switch {
 	case whole == 0 && headed:
 		return hasLinesName(e)
@@ -89,7 +89,7 @@ func whyNoRun(e *source.Entry, records []tail.Outline, d dialect, stepped bool) 
 		return "a dump of samples"
 	case !anyField(isMeasurement) && anyField(func(f tail.Field) bool { return f.Kind == jsontree.Number && metricname.IsMachine(f.Key) }):
 		return training.OnlySystem
-	case stepped && !anyField(isMeasurement) && anyField(isPath):
+	case !anyField(isMeasurement) && anyField(isPath) && (stepped || strings.Contains(e.Name(), "checkpoint")):
 		return "a list of checkpoints"
 	case stepped:
 		return ""

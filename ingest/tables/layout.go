@@ -59,8 +59,7 @@ type layout struct {
 }
 
 // stepNames are the columns that may hold the step, the likeliest first. Letter case and spaces do not count.
-var stepNames = append(slices.Clone(training.StepKeys),
-	strings.Fields("trainer/global_step train/global_step total_timesteps total_steps env_steps timesteps timestep steps iterations epochs episode generation")...)
+var stepNames = slices.Concat(training.StepKeys, training.CountKeys)
 
 func plainName(name string) string { return strings.ReplaceAll(strings.ToLower(name), " ", "_") }
 
@@ -278,21 +277,26 @@ func (l *layout) chooseStep(rows []sampleRow, stepKey string) {
 	case l.writer == rayTune:
 		l.step = l.index("training_iteration")
 	default:
-		var candidates []string
-		for _, name := range stepNames {
-			if i := l.index(name); i >= 0 && l.columns[i].kind != textColumn {
-				candidates = append(candidates, l.columns[i].name)
-			}
-		}
+		sure, doubtful := l.columnsCalled(training.StepKeys), l.columnsCalled(training.CountKeys)
 		var name string
-		name, l.repeating = training.ChooseStep(l.outlines(rows), candidates)
-		if name == "" && l.repeating == "" && len(candidates) > 0 { // it has no rows yet
-			name = candidates[0]
+		name, l.repeating = training.ChooseStep(l.outlines(rows), sure, doubtful)
+		if all := slices.Concat(sure, doubtful); len(rows) == 0 && len(all) > 0 {
+			name = all[0]
 		}
 		if name != "" {
 			l.step = l.index(name)
 		}
 	}
+}
+
+// columnsCalled returns the names, as the header spells them, of those columns that may hold numbers.
+func (l *layout) columnsCalled(names []string) (found []string) {
+	for _, name := range names {
+		if i := l.index(name); i >= 0 && l.columns[i].kind != textColumn {
+			found = append(found, l.columns[i].name)
+		}
+	}
+	return found
 }
 
 func (l *layout) outlines(rows []sampleRow) []tail.Outline {

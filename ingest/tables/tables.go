@@ -132,7 +132,11 @@ type table struct {
 	rows     int // read so far
 }
 
-func (t *table) Standing() source.Standing { return t.standing }
+func (t *table) Standing() source.Standing {
+	standing := t.standing
+	standing.Divided = t.IsDivided()
+	return standing
+}
 
 func (t *table) Read(ctx context.Context, out tail.Sink) bool {
 	return t.Follow(out, t.file, func(out tail.Sink) bool { return t.file.read(ctx, out) })

@@ -33,14 +33,14 @@ func (o *order) admits(chunk *curves.Chunk, part int32) bool {
 // epoch. They go back to their first step as a new launch would, but other tags go on.
 type counts struct {
 	tags        map[string]*count
-	writes      int
-	lastRestart int // the write at which a tag last went back to its first step, or 0
+	values      int
+	lastRestart int // the value at which a tag last went back to its first step, or 0
 }
 
 type count struct {
 	first, last, stride float64
 	offset              float64
-	lastWrite           int
+	lastValue           int
 }
 
 // follow marks the file's first write as that of a launch, and reports whether a tag has been seen
@@ -60,8 +60,7 @@ func (c *counts) follow(chunk *curves.Chunk, countOn bool) (hasCounter bool) {
 	}
 	for i := range chunk.Writes {
 		w := &chunk.Writes[i]
-		c.writes++
-		w.Opens = c.writes == 1
+		w.Opens = c.values == 0
 		offset := 0.0
 		for _, cell := range chunk.CellsOf(i) {
 			tag := tags[cell.Key]
@@ -77,18 +76,19 @@ func (c *counts) follow(chunk *curves.Chunk, countOn bool) (hasCounter bool) {
 
 // move reports whether a tag has gone on, although another has gone back since it was last written.
 func (c *counts) move(tag *count, step float64) (wentOn bool) {
+	c.values++
 	switch {
-	case tag.lastWrite == 0:
+	case tag.lastValue == 0:
 		tag.first = step
 	case step > tag.last:
 		tag.stride = step - tag.last
-		wentOn = tag.lastWrite < c.lastRestart
+		wentOn = tag.lastValue < c.lastRestart
 	case step < tag.last && step <= tag.first:
 		tag.offset += tag.last + tag.stride - step
-		if tag.lastWrite >= c.lastRestart { // else it follows another tag into the same launch
-			c.lastRestart = c.writes
+		if tag.lastValue >= c.lastRestart { // else it follows another tag into the same launch
+			c.lastRestart = c.values
 		}
 	}
-	tag.last, tag.lastWrite = step, c.writes
+	tag.last, tag.lastValue = step, c.values
 	return wentOn
 }

@@ -13,7 +13,7 @@ const wallTimeName = "wall time"
 // year2001 tells a date in epoch seconds from a duration.
 const year2001 = 1e9
 
-var clockNames = []string{"time", "timestamp", "wall_time", "wall time", "walltime", "runtime", "elapsed", "elapsed_time", "time_elapsed", "time_total_s"}
+var clockNames = []string{"time", "timestamp", "ts", "wall_time", "wall time", "walltime", "runtime", "elapsed", "elapsed_time", "time_elapsed", "time_total_s"}
 
 func isClockName(key string) bool {
 	leaf := key[strings.LastIndexByte(key, '/')+1:]

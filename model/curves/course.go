@@ -92,6 +92,13 @@ func (c *course) isAtBeginning(step float64) bool {
 	return step <= c.first || c.isUneven() && step <= c.first+2*c.meanStride()
 }
 
+// wouldKeepLittle reports whether a resume at a step would drop nearly all of the course. A fresh launch that
+// first writes after a warm-up looks like that, and is likelier than a checkpoint so far back.
+func (c *course) wouldKeepLittle(step float64) bool {
+	const long = 50
+	return c.points > 1 && step <= c.first || c.points >= long && 10*(step-c.first) < c.last-c.first
+}
+
 // eachFollowed visits the keys of a write whose courses are followed, for as long as visit returns true.
 // Counters and timings count only in a write that has nothing else.
 func (l *Log) eachFollowed(in *incoming, visit func(*node) bool) {
@@ -215,6 +222,7 @@ func (l *Log) goOnFromSetback(c *course, in *incoming) verdict {
 	isFresh := isSecond && old.points > 1 && !goesOnAsBefore && (isFromZero || old.isAtBeginning(back.step))
 	keepsPace := stride == c.stride && (step <= old.last || stride == old.stride)
 	overlaps := !isSecond && back.oldFromThere < min(step, old.last) && (keepsPace || old.isUneven() && step <= old.last)
+	isResume := launched && back.step < old.last || retraces || overlaps
 	switch {
 	case l.Repeats == Merged && (retraces || overlaps) && len(in.cells) == c.cells && old.rises >= 2:
 		l.reached = step
@@ -222,9 +230,9 @@ func (l *Log) goOnFromSetback(c *course, in *incoming) verdict {
 	case l.Repeats == Merged:
 	case isFresh && (launched || retraces || old.rises >= orderlyRises):
 		return newStart
-	case back.step <= old.first && old.points > 1 && overlaps: // a resume would leave nothing
+	case isResume && old.wouldKeepLittle(back.step):
 		return newStart
-	case launched && back.step < old.last, retraces, overlaps:
+	case isResume:
 		return resume
 	}
 	if step > old.last || !isSecond {

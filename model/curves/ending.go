@@ -23,7 +23,7 @@ func (l *Log) End() lineage.Ending {
 	case l.PlannedStep > 0 && l.Reached() >= l.PlannedStep:
 		return completed("it reached its last step")
 	case epochs > 0 && l.hasCompleted(epochs):
-		return completed("it ran the " + format.Plural(int(epochs), "epoch") + " in its settings")
+		return completed("it ran all the epochs in its settings (" + format.Count(int(epochs)) + ")")
 	case l.EndingBeside.Kind == lineage.NoEnd && l.lender != nil && (l.lender.PlannedStep == 0 || l.reached <= l.lender.PlannedStep):
 		return l.lender.End()
 	}

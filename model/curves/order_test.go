@@ -33,6 +33,12 @@ func TestTheHeadlineIsTheLastNameGiven(t *testing.T) {
 		"train_acc train_loss val_loss",
 		"eval/accuracy= epoch loss",
 		"StdEpRet MaxEpRet LossPi AverageEpRet",
+		"val/box_loss metrics/precision(B) metrics/mAP50(B) metrics/mAP50-95(B)",
+		"metrics/mAP_0.5 metrics/recall metrics/mAP_0.5:0.95",
+		"loss coco/bbox_mAP_50 coco/bbox_mAP_s coco/bbox_mAP",
+		"val_acc5 val_precision val_acc",
+		"loss kl rewards/format/mean reward=",
+		"system/gpu.0.score config_hash policy_version gpu_mem zeta",
 	} {
 		var panels []*Panel
 		for name := range strings.FieldsSeq(names) {

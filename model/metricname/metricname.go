@@ -12,7 +12,7 @@ import (
 var (
 	heldOutWords = wordSet("eval evaluation evaluate val valid validation test dev heldout holdout")
 	rewardWords  = wordSet("reward rewards rew return returns ret eprewmean score scores objective objectives fitness success successes")
-	qualityWords = wordSet("acc accuracy accuracies f auc auroc ap map iou miou dice bleu rouge psnr ssim precision recall em match pass win winrate top")
+	qualityWords = wordSet("acc accuracy accuracies f auc auroc ap map iou miou dice bleu rouge psnr ssim rsquared mcc kappa ndcg mrr precision recall em match pass win winrate top")
 	errorWords   = wordSet("error errors err wer cer eer fid nme regret rmse mae mape ece lpips brier")
 	lossWords    = wordSet("loss nll ppl perplexity mse bpb bpc crossentropy xent")
 	extremeWords = wordSet("min max best worst minimum maximum aux")
@@ -24,7 +24,7 @@ var (
 	qualifiers = wordSet("mean avg min max std total train val eval test valid validation")
 
 	timingGroups = wordSet("time timing timings timers timer perf counters profiling throughput")
-	timeWords    = wordSet("time runtime elapsed duration latency timestamp walltime fps sps ms sec secs second seconds throughput t")
+	timeWords    = wordSet("time runtime elapsed duration latency timestamp ts walltime fps sps ms sec secs second seconds throughput t")
 	counterWords = wordSet("step steps timestep timesteps iter iters iteration iterations epoch epochs episode episodes batch batches " +
 		"updates tokens frames samples sampled count percentage pid flos generation idx")
 	systemGroups = wordSet("system sys gpu gpus cpu memory mem hardware device resources wandb")
@@ -43,6 +43,7 @@ var (
 	// oneThreshold matches a result at one lenient threshold, such as mAP50 beside mAP50-95, or top-5 accuracy.
 	oneThreshold = regexp.MustCompile(`(?i)(?:ap[_@/]?(?:50|75|0?\.75|0?\.5)|(?:top|acc)[-_@]?(?:3|5|10))(?:$|[^-:_\d]|_\D)`)
 
+	rSquared    = regexp.MustCompile(`(^|[^\pL\d])[rR]2($|[^\pL\d])`)
 	wordPattern = regexp.MustCompile(`\p{Lu}*\p{Ll}+|\p{L}+`)
 )
 
@@ -83,6 +84,9 @@ func parseName(name string) metricName {
 		name = "return"
 	}
 	parsed := metricName{text: name}
+	if strings.Contains(name, "2") {
+		name = rSquared.ReplaceAllString(name, "${1}rsquared$2")
+	}
 	for part := range strings.SplitSeq(name, "/") {
 		partWords := wordsOf(part)
 		if parsed.subject == nil || !partWords.allIn(qualifiers) {

@@ -32,6 +32,8 @@ type Standing struct {
 	// Adds says that the source is read even if it is not the best, for any metrics and launches that
 	// the best lacks. They join the best one's run, unless that is Complete.
 	Adds, Complete bool
+	// Divided says that the source has proved to hold several runs, so that those which would join it are runs of their own.
+	Divided bool
 	// Split names the held-out data in a source that Adds only results on that, such as "eval".
 	Split string
 }

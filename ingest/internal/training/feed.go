@@ -29,6 +29,9 @@ type Blank struct {
 type Feed struct {
 	source.Runs
 	*Folder
+	// HasHeader says that the file has its own settings, so that nothing beside it is read.
+	HasHeader bool
+
 	file  *tail.File
 	blank Blank
 
@@ -61,7 +64,8 @@ func NewFeed(file *tail.File) *Feed { return &Feed{Folder: NewFolder(FolderOf(fi
 // KeepWhole says that the file is never more than one run.
 func (f *Feed) KeepWhole() { f.undivided = true }
 
-func (f *Feed) isDivided() bool { return len(f.runKeys) > 0 && !f.undivided }
+// IsDivided reports whether the file has proved to hold several runs.
+func (f *Feed) IsDivided() bool { return len(f.runKeys) > 0 && !f.undivided }
 
 // Follow has a function read what is new in the file, and then reads what lies beside it.
 func (f *Feed) Follow(out tail.Sink, format tail.Retractor, read func(tail.Sink) bool) bool {
@@ -72,10 +76,13 @@ func (f *Feed) Follow(out tail.Sink, format tail.Retractor, read func(tail.Sink)
 		read(f.fileSink(out))
 		blocks = -1
 	}
+	if f.HasHeader && !f.IsDivided() {
+		return changed
+	}
 	if blocks != len(f.blocks) {
 		f.ForgetBeside() // so that the new runs are told
 	}
-	if !f.isDivided() {
+	if !f.IsDivided() {
 		f.ReadBeside(out, changed)
 		return changed
 	}
@@ -97,7 +104,7 @@ func (f *Feed) fileSink(out tail.Sink) tail.Sink {
 	whole := out
 	out.Apply = func(change func(*model.Run)) {
 		switch {
-		case !f.isDivided():
+		case !f.IsDivided():
 			whole.Apply(change)
 		case len(f.blocks) > 0:
 			f.SinkFor(f.blocks[0].key, whole).Apply(change)
@@ -121,7 +128,7 @@ func (f *Feed) Begin(out tail.Sink, blank Blank) {
 	f.ForgetBeside()
 	f.blank, f.watch, f.misread = blank, labelWatch{}, false
 	f.whole, f.blocks, f.byName, f.last = f.newBlock(model.Key{}), nil, map[string]*block{}, nil
-	if f.isDivided() {
+	if f.IsDivided() {
 		f.Drop(model.Key{Path: f.file.Path, Kind: Kind})
 	} else {
 		Replace(out, f.newLog(f.name()))
@@ -152,7 +159,7 @@ func (f *Feed) Add(out tail.Sink, chunk *curves.Chunk, labels Labels, settings j
 	}
 	switch {
 	case f.misread:
-	case !f.isDivided():
+	case !f.IsDivided():
 		f.send(out, f.whole, chunk, labels, settings)
 	default:
 		for _, b := range f.divide(out, chunk, labels) {

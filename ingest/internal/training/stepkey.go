@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,21 +15,33 @@ var StepKeys = []string{
 	"step", "_step", "global_step", "current_steps", "training_iteration", "time/total_timesteps", "iteration", "iter", "epoch",
 }
 
-// ChooseStep returns the first of some keys that holds a number in the sampled records and
-// tells them apart, or "". If there is none, repeating is the first key that did not.
-func ChooseStep(records []tail.Outline, keys []string) (step, repeating string) {
-	for _, key := range keys {
+// CountKeys hold the step only if they are seen to count up: "steps" is as often the length of an episode.
+var CountKeys = strings.Fields("trainer/global_step train/global_step total_timesteps num_timesteps total_steps env_steps timesteps timestep " +
+	"steps iterations epochs update episode generation round")
+
+// ChooseStep returns the first of some keys that holds a number in the sampled records and tells them apart, or "".
+// One that counts up comes before one that does not, which must be among the sure keys. If there is none,
+// repeating is the first key that did not tell them apart.
+func ChooseStep(records []tail.Outline, sure, doubtful []string) (step, repeating string) {
+	for i, key := range slices.Concat(sure, doubtful) {
 		hasNumber := func(o tail.Outline) bool {
 			kind, _ := o.Kind(key)
 			return kind == jsontree.Number
 		}
-		switch {
-		case !slices.ContainsFunc(records, hasNumber):
-		case !mostlyRepeats(records, key):
-			return key, ""
-		case repeating == "":
-			repeating = key
+		if !slices.ContainsFunc(records, hasNumber) {
+			continue
 		}
+		switch moves := movesOf(records, key); {
+		case moves.mostlyRepeats():
+			repeating = cmp.Or(repeating, key)
+		case moves.countsUp():
+			return key, ""
+		case i < len(sure):
+			step = cmp.Or(step, key)
+		}
+	}
+	if step != "" {
+		return step, ""
 	}
 	return "", repeating
 }
@@ -41,12 +54,25 @@ func Numbered(repeating string) string {
 	return `"` + repeating + `" repeats, so each record is a point`
 }
 
+// moves is how a key changes from each sampled record to the next with the same keys.
+type moves struct {
+	steps, repeatedSteps, repeats int
+	// falls leave out those to its first value or in a new epoch, where it only starts again.
+	rises, falls int
+}
+
+// countsUp is also true of too few records to tell.
+func (m moves) countsUp() bool { return 4*m.falls <= m.rises }
+
 // mostlyRepeats reports whether most steps have several records with the same keys and other
 // values, one after another. Those are calls or batches, and not corrections.
-func mostlyRepeats(records []tail.Outline, key string) bool {
+func (m moves) mostlyRepeats() bool { return m.repeats >= 2 && 2*m.repeatedSteps > m.steps }
+
+func movesOf(records []tail.Outline, key string) (m moves) {
 	type place struct{ step, epoch float64 }
 	type lastRecord struct {
 		place
+		first    float64
 		fields   []tail.Field
 		repeated bool
 	}
@@ -59,7 +85,6 @@ func mostlyRepeats(records []tail.Outline, key string) bool {
 			}
 		}
 	}
-	steps, repeatedSteps, repeats := 0, 0, 0
 	for _, record := range records {
 		if !record.Whole || !record.Has(key) {
 			continue
@@ -78,22 +103,30 @@ func mostlyRepeats(records []tail.Outline, key string) bool {
 			}
 		}
 		before, seen := last[shape.String()]
-		now := lastRecord{place: at, fields: record.Fields}
+		now := lastRecord{place: at, first: before.first, fields: record.Fields}
+		switch {
+		case !seen:
+			now.first = at.step
+		case at.step > before.step:
+			m.rises++
+		case at.step < before.step && at.step != before.first && at.epoch <= before.epoch:
+			m.falls++
+		}
 		switch {
 		case !seen || before.place != at:
-			steps++
+			m.steps++
 		case slices.Equal(before.fields, record.Fields):
 			continue
 		default:
 			if !before.repeated {
-				repeatedSteps++
+				m.repeatedSteps++
 			}
-			repeats++
+			m.repeats++
 			now.repeated = true
 		}
 		last[shape.String()] = now
 	}
-	return repeats >= 2 && 2*repeatedSteps > steps
+	return m
 }
 
 func isEpoch(key string) bool { return strings.EqualFold(key, "epoch") }
