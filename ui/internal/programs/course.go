@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/text"
@@ -10,7 +11,7 @@ import (
 
 // newCoursePane says how the run is going, and how to resume it.
 func newCoursePane(v *View) kit.Pane {
-	var made kit.Memo[string, *doc.Document]
+	var made kit.Memo[courseKey, *doc.Document]
 	return doc.NewPane(v.env, func(int) (text.Line, *doc.Document, string) {
 		r := v.env.Report(v.run, v.Selection())
 		facts := words.Course(r)
@@ -21,7 +22,9 @@ func newCoursePane(v *View) kit.Pane {
 		for _, fact := range facts {
 			plain += fact.Label + ": " + fact.Value + "\n"
 		}
-		return kit.Title("Progress"), made.Get(plain, func() *doc.Document { return courseDocument(facts, plain) }), "progress"
+		scratchpad := v.lineage.Scratchpad()
+		document := made.Get(courseKey{plain, v.lineage.Version()}, func() *doc.Document { return addScratchpad(courseDocument(facts, plain), scratchpad) })
+		return kit.Title("Progress"), document, "progress"
 	})
 }
 
@@ -30,6 +33,21 @@ func courseDocument(facts []words.Fact, plain string) *doc.Document {
 	for _, fact := range facts {
 		label := text.New(theme.Muted, fact.Label).Fit(len("resume with "))
 		d.AddRow(doc.Row{Cell: doc.Cell{Gutter: label, Line: text.New(theme.Plain, fact.Value)}})
+	}
+	return d
+}
+
+type courseKey struct {
+	facts   string
+	version uint64
+}
+
+// addScratchpad adds the notes that the run's own model wrote on it, with only the first part unfolded.
+func addScratchpad(d *doc.Document, parts []lineage.Artifact) *doc.Document {
+	for i, part := range parts {
+		heading := text.New(theme.Accent|theme.Bold, "Scratchpad: "+part.Name).Add(theme.Faint, "  "+part.Note)
+		d.Section(heading, part.Name, i > 0, func() { d.AddText(theme.Plain, part.Text) })
+		d.Plain += "\n" + part.Name + ":\n" + part.Text + "\n"
 	}
 	return d
 }

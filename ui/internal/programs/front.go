@@ -82,10 +82,16 @@ func (f *frontPane) Draw(width, height int, _ bool) kit.Frame {
 	}
 	frame.Title = kit.Title("Pareto front", format.Count(len(front.Members))+" best on some example")
 	frame.Note = text.New(theme.Accent, "◆ ").Add(theme.Muted, format.Count(needed)+" together reach "+format.Score(front.Ceiling))
+	contests := format.Plural(len(front.Examples), "example")
+	if front.Objectives > 0 {
+		frame.Title = kit.Title("Pareto front", format.Count(len(front.Members))+" best on some objective or example")
+		frame.Note = text.New(theme.Accent, "◆ ").Add(theme.Muted, format.Count(needed)+" together hold every best")
+		contests = format.Plural(front.Objectives, "objective") + ", " + format.Plural(len(front.Examples)-front.Objectives, "example")
+	}
 	if front.LeftOut > 0 {
 		frame.Note = text.New(theme.Warn, format.Count(front.LeftOut)+" left out: not scored by example")
 	}
-	legend := format.Plural(len(front.Examples), "example") + ": █ alone ▄ tied · beaten"
+	legend := contests + ": █ alone ▄ tied · beaten"
 	rows := [][]text.Line{text.Cells(theme.Muted, "", "", "score", "best on", "alone", legend)}
 	from, to := f.list.Window(max(height-1, 1))
 	for _, member := range front.Members[from:to] {

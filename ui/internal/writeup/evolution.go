@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"evoscope/model"
+	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
@@ -41,7 +42,7 @@ func Lineage(d Draft) {
 func (e *evolution) fill(c *page.Chapter) {
 	facts := e.report.Evolution
 	if facts.StartName != "" {
-		c.Byline = c.Byline.Add(theme.Plain, " · "+facts.StartName)
+		c.Byline = c.Byline.Add(theme.Plain, " · "+facts.StartName+" (a start is one launch from the beginning, with its resumes)")
 	}
 	c.Verdict = []text.Line{e.result(), statusLine(e.report), e.effort()}
 	var program, story, tree []page.Block
@@ -49,7 +50,10 @@ func (e *evolution) fill(c *page.Chapter) {
 	if best != nil {
 		program = e.program(best) // first, since it has the first claim on the room
 		path := e.pathTo(best)
-		story = e.story(path)
+		story = append(keyTo(path), e.story(path)...)
+		if largest := e.largestStep(path); largest != nil {
+			c.Verdict = slices.Insert(c.Verdict, 1, largest)
+		}
 		tree = e.tree(path)
 	}
 	c.Add("Score", e.scores()...)
@@ -78,10 +82,41 @@ func (e *evolution) result() text.Line {
 		return line.Add(theme.Plain, ", which is still the seed's")
 	case from.ID == best.ID:
 		return line.Add(theme.Plain, " at "+best.Label+", the first score on record")
-	case facts.Payoff.Movement.FromSeed:
-		return line.Add(theme.Plain, " at "+best.Label+", from the seed's "+format.Score(from.Score))
 	}
-	return line.Add(theme.Plain, " at "+best.Label+", from "+format.Score(from.Score)+", the first score on record")
+	gain := e.run.Lineage.Advantage(e.run.Lineage.Program(best.ID), e.run.Lineage.Program(from.ID))
+	line = line.Add(theme.Plain, " at "+best.Label+", "+format.Gain(gain))
+	if facts.Payoff.Movement.FromSeed {
+		return line.Add(theme.Plain, " from the seed's "+format.Score(from.Score))
+	}
+	return line.Add(theme.Plain, " from "+format.Score(from.Score)+", the first score on record")
+}
+
+// largestStep names the step that added most, with its reason, or is nil. The story must have been written.
+func (e *evolution) largestStep(p path) text.Line {
+	const longestReason = 160
+	step := slices.MaxFunc(p.Steps, func(a, b explain.Step) int { return cmp.Compare(a.Share, b.Share) })
+	if !(step.Share > 0) {
+		return nil
+	}
+	line := text.New(theme.Bold, step.Label()).Add(theme.Plain, " added most, "+format.Gain(step.Share*p.Total))
+	if reason := words.Reason(step.Program, e.gists[step.Program]); reason.Width() > 0 {
+		line = line.Then(": ", reason.Clip(longestReason))
+	}
+	return line
+}
+
+// keyTo says what the steps of a path are, and what their marks mean.
+func keyTo(p path) []page.Block {
+	if len(p.Steps) < 2 {
+		return nil
+	}
+	var meanings []string
+	for _, mark := range words.Marks {
+		if slices.ContainsFunc(p.Steps[1:], func(step explain.Step) bool { return words.Mark(step.Program).Text == mark.Glyph }) {
+			meanings = append(meanings, mark.Glyph+" "+mark.Meaning)
+		}
+	}
+	return []page.Block{page.Note("These are the ancestors of the best program, not all that was tried. " + strings.Join(meanings, "; ") + ".")}
 }
 
 func (e *evolution) effort() text.Line {
@@ -117,6 +152,7 @@ func (e *evolution) scores() []page.Block {
 			list.Add(fact.Label, fact.Value)
 		}
 	}
+	list.Add("cheating", e.report.Cleared)
 	list.Add("noise", words.Noise(facts.Noise))
 	if other := facts.BestOfAll; len(facts.Starts) > 1 && facts.Start > 0 && other != nil {
 		list.Add("best of all starts", fmt.Sprintf("%s at %s in start %d", format.Score(other.Score), other.Label, other.Start))
@@ -144,7 +180,6 @@ func (e *evolution) yield() []page.Block {
 	var list page.Facts
 	list.Add("cost", words.Cost(facts.Payoff.Cost))
 	list.Add("edits", words.Edits(facts.Payoff.Survey))
-	list.Add("borrowed", words.Borrowed(facts.Payoff.Survey))
 	blocks := []page.Block{list}
 
 	yields := facts.Payoff.Yields.Compared()
