@@ -17,6 +17,7 @@ const (
 	CurvesPart              // Log: metrics by step
 	RoundsPart              // Study: attempts at problems
 
+	RolloutsPart // Rollouts: samples of a language model, beside its curves
 	// PartCount is the length of every table of parts, so that one with a row missing does not compile.
 	PartCount
 )
@@ -33,7 +34,7 @@ type holder interface {
 	subjects(r *Run, start *lineage.Start) []Subject
 }
 
-var holders [PartCount]holder = [...]holder{lineageHolder{}, curvesHolder{}, roundsHolder{}}
+var holders [PartCount]holder = [...]holder{lineageHolder{}, curvesHolder{}, roundsHolder{}, rolloutsHolder{}}
 
 // Parts yields the parts that the run has.
 func (r *Run) Parts() iter.Seq[Part] {

@@ -105,3 +105,8 @@ func Blocks(response string, tags ...string) []Block {
 	}
 	return blocks
 }
+
+// Rich reports whether a turn has tool calls or reasoning apart from its text.
+func (c Conversation) Rich() bool {
+	return slices.ContainsFunc(c, func(turn Turn) bool { return turn.Thinking != "" || len(turn.Calls) > 0 })
+}

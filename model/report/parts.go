@@ -12,7 +12,7 @@ type partJudge interface {
 	addDetails(r *Report, run *model.Run, selection model.Selection)
 }
 
-var judges [model.PartCount]partJudge = [...]partJudge{lineageJudge{}, curvesJudge{}, roundsJudge{}}
+var judges [model.PartCount]partJudge = [...]partJudge{lineageJudge{}, curvesJudge{}, roundsJudge{}, rolloutsJudge{}}
 
 type lineageJudge struct{}
 

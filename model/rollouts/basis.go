@@ -39,19 +39,25 @@ func (w Weights) total(scores []Score) float64 {
 
 // basis is what some rollouts' figures rest on.
 type basis struct {
-	computed, summed, inTokens bool
-	note                       string
+	computed, summed, inTokens, rich bool
+	note                             string
 }
 
 func (b *basis) take(r *Rollout) {
-	b.merge(basis{math.IsNaN(r.RecordedAdvantage), r.Source.Summed, r.Source.InTokens, r.Source.Note})
+	b.merge(basis{math.IsNaN(r.RecordedAdvantage), r.Source.Summed, r.Source.InTokens, r.Rich, r.Source.Note})
 }
 
 func (b *basis) merge(other basis) {
 	b.computed = b.computed || other.computed
 	b.summed = b.summed || other.summed
 	b.inTokens = b.inTokens || other.inTokens
+	b.rich = b.rich || other.rich
 	b.note = cmp.Or(b.note, other.note)
+}
+
+// Rich reports whether any sample is.
+func (s *Set) Rich() bool {
+	return slices.ContainsFunc(s.steps, func(step *Step) bool { return step.basis.rich })
 }
 
 // Notes says what was worked out or assumed, and not recorded.

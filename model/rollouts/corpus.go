@@ -136,7 +136,7 @@ func (c corpus) extend(length int, wanted map[string]*candidate) map[string]*can
 			if first.line != last.line {
 				continue
 			}
-			text := d.text[first.start:last.end]
+			text := d.phrase(first, last)
 			phrase := found[text]
 			switch {
 			case wanted == nil && phrase == nil:
@@ -155,6 +155,18 @@ func (c corpus) extend(length int, wanted map[string]*candidate) map[string]*can
 		d.open = open
 	}
 	return found
+}
+
+// phrase returns the text from one word to another, with the bracket that closes one inside it.
+func (d *document) phrase(first, last word) string {
+	text := d.text[first.start:last.end]
+	if int(last.end) == len(d.text) || d.text[last.end] == ' ' {
+		return text
+	}
+	if kind := strings.IndexByte(")]}", d.text[last.end]); kind >= 0 && strings.IndexByte(text, "([{"[kind]) >= 0 {
+		return d.text[first.start : last.end+1]
+	}
+	return text
 }
 
 // starts yields the words at which a common phrase of a length may begin: both of its shorter parts are common.

@@ -29,8 +29,6 @@ const (
 	mostPhrases = 8
 	mostWords   = 10
 	leastGrowth = 0.15
-	// leastDeviations is high because thousands of phrases are tried, and some grow by chance.
-	leastDeviations = 4
 	// leastProblems keeps out the words of one task that happened to come late.
 	leastProblems = 3
 )
@@ -91,6 +89,7 @@ func (u *usage) note(d *document) {
 func candidates(early, late corpus) (grown []*candidate) {
 	for words := 1; words <= mostWords; words++ {
 		known := late.extend(words, nil)
+		deviations := deviationsFor(len(known))
 		for text, c := range known {
 			c.Late = float64(c.late.documents) / float64(late.Read)
 			if c.Late < leastGrowth {
@@ -103,7 +102,7 @@ func candidates(early, late corpus) (grown []*candidate) {
 		early.extend(words, known)
 		for _, c := range known {
 			c.Early = float64(c.early.documents) / float64(early.Read)
-			if !c.stands(early, late) {
+			if !c.stands(early, late, deviations) {
 				continue
 			}
 			grown = append(grown, c)
@@ -118,12 +117,18 @@ func candidates(early, late corpus) (grown []*candidate) {
 	return slices.DeleteFunc(grown, func(c *candidate) bool { return c.absorbed })
 }
 
+// deviationsFor returns a growth, in standard errors, that none of so many phrases is likely to reach by chance.
+func deviationsFor(tried int) float64 {
+	const risk = 0.05
+	return math.Sqrt(2 * math.Log(float64(tried)/risk))
+}
+
 // stands reports whether the growth is large, beyond chance, and not of one task.
-func (c *candidate) stands(early, late corpus) bool {
+func (c *candidate) stands(early, late corpus, deviations float64) bool {
 	a, b := early.weight(), late.weight()
 	pooled := (c.Early*a + c.Late*b) / (a + b)
 	noise := math.Sqrt(pooled * (1 - pooled) * (1/a + 1/b))
-	return c.growth() >= max(leastGrowth, leastDeviations*noise) && c.late.varied >= min(leastProblems, late.problems)
+	return c.growth() >= max(leastGrowth, deviations*noise) && c.late.varied >= min(leastProblems, late.problems)
 }
 
 // distinct returns those that grew most, and of one line of text only the first.

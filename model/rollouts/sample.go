@@ -50,7 +50,9 @@ type Sample struct {
 	Scores                   []Score
 	// Length is the completion's, in its Source's unit.
 	Length int
-	Place  Place
+	// Rich says that its messages have tool calls or reasoning apart from their text.
+	Rich  bool
+	Place Place
 }
 
 // Place tells a Store where a sample is. Sum is a checksum of its bytes.

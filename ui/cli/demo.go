@@ -26,20 +26,22 @@ type demo struct {
 var demos = map[string]demo{
 	"openevolve":  {"circle_packing", sim.OpenEvolve, 90, 1000, 700 * time.Millisecond},
 	"metrics":     {"sweep", sim.Sweep, 150, 3000, 250 * time.Millisecond},
+	"rollouts":    {"grpo_simulated", sim.Rollouts, 60, 300, 3 * time.Second},
 	"alphaapollo": {"alphaapollo", sim.AlphaApollo, 7, 60, 4 * time.Second},
 }
 
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "demo [openevolve|metrics|alphaapollo]",
+		Use:   "demo [openevolve|metrics|rollouts|alphaapollo]",
 		Short: "Explore a simulated experiment as it runs",
 		Long: `Explore a simulated experiment as it runs. It needs no files, Python or API key.
 
 The default is a small real search for a circle packing, with a script in place of
 the language model. It writes OpenEvolve's formats into a temporary folder, which
-the ordinary readers follow, and which is removed at the end.`,
+the ordinary readers follow, and which is removed at the end.
+In rollouts, a model that is trained to write code has begun to cheat: find out how, and when.`,
 		Args:      cobra.MatchAll(needs(0, 1), cobra.OnlyValidArgs),
-		ValidArgs: []string{"openevolve", "metrics", "alphaapollo"},
+		ValidArgs: []string{"openevolve", "metrics", "rollouts", "alphaapollo"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.demo(cmd.Context(), demos[append(args, "openevolve")[0]])
 		},

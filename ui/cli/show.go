@@ -28,7 +28,8 @@ func (a *app) showCommand() *cobra.Command {
 		Long: `Print one text of a program. Into a pipe it is the exact bytes, and a diff is one that patch accepts.
 
 PROGRAM is best, seed, @N for an iteration, or an id or its first letters. For AlphaApollo it
-is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifiers' reports.`,
+is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifiers' reports.
+For rollouts it is a sample (s12-7, s12-best, val-s10-g3-worst), and the default part is its response.`,
 		Example: `  evoscope show out best > best.py
   evoscope show out @40 --part prompt
   evoscope show out best --part diff --against seed
@@ -38,9 +39,12 @@ is an attempt (p3-t0-b1-r2): code is its solution, and artifacts are the verifie
 			if part != "" && !slices.Contains(showParts, part) {
 				return usagef("--part %s: choose from %s", part, strings.Join(showParts, ", "))
 			}
-			run, err := a.loadOne(cmd.Context(), args[0])
+			run, err := a.loadWithText(cmd.Context(), args[0])
 			if err != nil {
 				return err
+			}
+			if run.Rollouts != nil {
+				return a.show(rolloutFinder(run.Rollouts), "response", part, args[1], against)
 			}
 			if run.Study != nil {
 				return a.show(attemptFinder(run.Study), "response", part, args[1], against)
@@ -114,6 +118,9 @@ func (a *app) programFinder(run *model.Run, component string) (func(string) (sho
 	return func(name string) (shown, error) {
 		p, err := findProgram(start, name)
 		if err != nil {
+			if proposal, found, err := findProposal(run, start, name); found {
+				return proposal, err
+			}
 			return shown{}, err
 		}
 		s := shown{id: p.ID, text: func(part string) (string, error) { return a.programText(run, p, part) }}

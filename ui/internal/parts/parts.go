@@ -13,6 +13,7 @@ import (
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/programs"
 	"evoscope/ui/internal/records"
+	"evoscope/ui/internal/samples"
 	"evoscope/ui/internal/summary"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/words"
@@ -29,17 +30,10 @@ type row struct {
 
 // The rows do not name their fields, so that a gap does not compile.
 var table [model.PartCount]row = [...]row{
-	model.LineagePart: {programs.New, facts.Lineage, summary.Lineage, summary.LineageJSON, writeup.Lineage},
-	model.CurvesPart:  {records.New, facts.Log, summary.Log, summary.LogJSON, writeup.Log},
-	model.RoundsPart:  {attempts.New, facts.Study, summary.Study, summary.StudyJSON, writeup.Study},
-}
-
-// View returns the screens of a run's first part.
-func View(env *kit.Env, run *model.Run) kit.View {
-	for part := range run.Parts() {
-		return table[part].screens(env, run)
-	}
-	return nil
+	model.LineagePart:  {programs.New, facts.Lineage, summary.Lineage, summary.LineageJSON, writeup.Lineage},
+	model.CurvesPart:   {records.New, facts.Log, summary.Log, summary.LogJSON, writeup.Log},
+	model.RoundsPart:   {attempts.New, facts.Study, summary.Study, summary.StudyJSON, writeup.Study},
+	model.RolloutsPart: {samples.New, facts.Rollouts, summary.Rollouts, summary.RolloutsJSON, writeup.Rollouts},
 }
 
 // AddToHeader puts what the report says of a run into its header.
@@ -68,6 +62,9 @@ func JSON(r report.Report) jsonout.Fields {
 	var fields jsonout.Fields
 	for _, part := range r.Parts {
 		fields = append(fields, table[part].json(r)...)
+	}
+	if r.Log != nil && !slices.Contains(r.Parts, model.RolloutsPart) {
+		fields = append(fields, summary.RolloutsJSON(r)...) // any log could have them, so it says that it has none
 	}
 	return fields
 }

@@ -1,0 +1,81 @@
+package writeup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"evoscope/model/format"
+	"evoscope/model/report"
+	"evoscope/model/rollouts"
+	"evoscope/ui/internal/page"
+	"evoscope/ui/internal/plots"
+	"evoscope/ui/internal/text"
+	"evoscope/ui/internal/theme"
+	"evoscope/ui/internal/words"
+)
+
+// Rollouts adds what the samples show. Their text, phrases included, is there only if prompts were asked for.
+func Rollouts(d Draft) {
+	all, w := d.Report.Rollouts, d.writer
+	if all == nil {
+		return
+	}
+	var facts page.Facts
+	for _, split := range all.Splits {
+		facts.Add(split.Name, words.SplitExtent(split)+": "+words.SplitResult(split))
+	}
+	first := all.Splits[0]
+	facts.Add("prompts", words.Fates(first))
+	blocks := []page.Block{facts}
+	if !d.run.Rollouts.Alone && len(first.Steps) > 1 { // or else they are the run's own curves
+		blocks = append(blocks, w.gallery([]plots.Line{{Members: []plots.Member{{Panels: first.Curves()}}}}, "", "step")...)
+	}
+	for _, note := range all.Notes {
+		blocks = append(blocks, page.Note(strings.ToUpper(note[:1])+note[1:]+"."))
+	}
+	d.chapter.Add("Rollouts", blocks...)
+	d.chapter.Add("Phrases that spread", w.phrases(all)...)
+	if w.Prompts {
+		d.chapter.Add("A group's best and worst", w.contrast(first.Last(), d.textRoom)...)
+	}
+}
+
+func (w *writer) phrases(all *report.Rollouts) []page.Block {
+	phrases := all.Rising.Phrases
+	if len(phrases) == 0 {
+		return nil
+	}
+	if !w.Prompts {
+		top := phrases[0]
+		return []page.Block{page.Note(format.Plural(len(phrases), "phrase") + " spread, the first from " + format.Percent(top.Early) +
+			" of the completions to " + format.Percent(top.Late) + " (" + words.Windows(all.Rising) + "). A report made with --prompts has their text.")}
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, "early", "late", "phrase")}
+	for _, phrase := range phrases {
+		rows = append(rows, text.Cells(theme.Plain, format.Percent(phrase.Early), format.Percent(phrase.Late), phrase.Text))
+	}
+	return []page.Block{page.Table{Align: "rrl", Rows: rows}, page.Note("Shares of the completions, " + words.Windows(all.Rising) + ".")}
+}
+
+// contrast returns the texts of the group whose rewards differ most at a step.
+func (w *writer) contrast(step *rollouts.Step, room int) (blocks []page.Block) {
+	group := slices.MaxFunc(step.Groups, func(a, b *rollouts.Group) int { return cmp.Compare(a.High-a.Low, b.High-b.Low) })
+	texts := &evolution{writer: w, textRoom: room}
+	fold := func(summary, content string) {
+		lines, rest := texts.take(linesOf(texts.mask(content)), stepParts)
+		blocks = append(blocks, page.Fold{Summary: summary, Blocks: listed(page.Listing{Language: "text", Lines: plainLines(lines), Wrapped: true}, rest)})
+	}
+	for i, r := range slices.Compact([]*rollouts.Rollout{group.Best(), group.Worst()}) {
+		t, err := r.Text()
+		if err != nil || t.Missing() {
+			blocks = append(blocks, page.Note("The text of "+r.ID()+" cannot be read, or was not saved."))
+			continue
+		}
+		if i == 0 {
+			fold("Prompt of "+group.ID(), t.Prompt)
+		}
+		fold(r.ID()+", reward "+format.Short(r.Reward), t.Completion)
+	}
+	return blocks
+}
