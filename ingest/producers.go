@@ -8,11 +8,13 @@ import (
 	"evoscope/ingest/gepa"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/metrics"
+	"evoscope/ingest/mlflow"
 	"evoscope/ingest/openevolve"
 	"evoscope/ingest/shinka"
 	"evoscope/ingest/skydiscover"
 	"evoscope/ingest/tables"
 	"evoscope/ingest/tensorboard"
+	"evoscope/ingest/wandb"
 	"evoscope/model"
 )
 
@@ -24,6 +26,8 @@ func producers(o Options) []source.Producer {
 		alphaapollo.New(),
 		skydiscover.New(),
 		openevolve.New(),
+		wandb.New(),
+		mlflow.New(),
 		tensorboard.New(),
 		tables.New(o.StepKey, o.Follow),
 		metrics.New(o.StepKey),
