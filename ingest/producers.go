@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evoscope/ingest/alphaapollo"
+	"evoscope/ingest/dumps"
 	"evoscope/ingest/gepa"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/metrics"
@@ -28,6 +29,7 @@ func producers(o Options) []source.Producer {
 		openevolve.New(),
 		wandb.New(),
 		mlflow.New(),
+		dumps.New(),
 		tensorboard.New(),
 		tables.New(o.StepKey, o.Follow),
 		metrics.New(o.StepKey),

@@ -134,7 +134,7 @@ const (
 var table = []section{
 	{Everywhere, []row{
 		{Screen, "1 2 3 4 5 6 7 8 9", "", "go to a screen"},
-		{NextPane, "tab", "pane", "focus the next pane"},
+		{NextPane, "tab", "next pane", "focus the next pane"},
 		{PreviousPane, "shift+tab", "", "focus the previous pane"},
 		{Enlarge, "+", "", "enlarge the pane, or restore it"},
 		{Back, "esc", "", "go back; cancel a search, filter or mark"},
@@ -187,8 +187,8 @@ var table = []section{
 		{Open, "enter", "open", "open what is selected"},
 	}},
 	{Inspector, []row{
-		{NextTab, "]", "tab", "next tab"},
-		{PreviousTab, "[", "", "previous tab"},
+		{NextTab, "]", "next view", "next view of it: diff, prompt, response, code and so on"},
+		{PreviousTab, "[", "", "previous view"},
 		{ShowPrompt, "P", "prompt", "show the prompt"},
 		{ShowResponse, "R", "", "show the response, with a verdict on each edit"},
 		{ShowDiff, "D", "", "show the diff"},

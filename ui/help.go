@@ -23,6 +23,9 @@ var answers = []struct{ screen, question string }{
 	{"Story", "where did the best idea come from?"},
 	{"Table", "which setting wins?"},
 	{"Records", "what was logged at a step?"},
+	{"Rollouts", "what did the model write at a step?"},
+	{"Prompts", "which prompts were lost, or never solved?"},
+	{"Habits", "is it hacking the reward? The phrases that spread"},
 	{"Problems", "which answers were right? p0 t1 b2 r3 is problem, pass, branch, round"},
 	{"Lineage", "which earlier attempts did an answer see?"},
 }

@@ -49,6 +49,7 @@ type app struct {
 	limits    report.Limits
 	wait      bool
 	poll      time.Duration
+	rollouts  []string
 	noFollow  bool
 	ascii     bool
 	theme     string
@@ -164,6 +165,7 @@ Without a terminal, the summary is printed.`,
 	root.MarkFlagsMutuallyExclusive("minimize", "maximize")
 	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by tail (the mean of their last tenth), last, best or common (the value at a point that all reached)")
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
+	flags.StringArrayVar(&a.rollouts, "rollouts", nil, "a `DIR` of rollouts that do not lie in their run's folder")
 	flags.DurationVar(&a.limits.Stall, "stall", 0, "the silence that counts as a stall, such as 10m (default: by the run's own pace)")
 	flags.Float64Var(&a.limits.Budget, "budget", 0, "warn when a run's recorded cost exceeds so many `DOLLARS`")
 	flags.BoolVar(&a.wait, "wait", false, "wait for a PATH that does not exist yet")
@@ -175,7 +177,7 @@ Without a terminal, the summary is printed.`,
 	complete(root, "start", "all")
 	complete(root, "rank", rankNames...)
 	root.AddCommand(a.demoCommand(), a.summaryCommand(), a.watchCommand(), a.lineageCommand(), a.showCommand(), a.searchCommand(),
-		a.ideasCommand(), a.briefCommand(),
+		a.ideasCommand(), a.briefCommand(), a.promptsCommand(),
 		a.plotCommand(), a.reportCommand(), a.exportCommand(), a.checkCommand(), a.completionCommand())
 	a.addSweepFlags(root)
 	listOnlyFlagsThatApply(root)

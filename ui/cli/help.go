@@ -15,6 +15,7 @@ var sharedFlags = map[string][]string{
 	"minimize":  {"summary", "watch", "lineage", "show", "search", "ideas", "brief", "plot", "report", "export"},
 	"maximize":  {"summary", "watch", "plot", "report", "export"},
 	"rank":      {"summary", "plot", "report", "export"},
+	"rollouts":  {"summary", "watch", "show", "search", "prompts", "plot", "report", "export", "check"},
 	"step-key":  {"summary", "watch", "plot", "report", "export", "check"},
 	"stall":     {"summary", "watch", "report"},
 	"budget":    {"summary", "watch", "report"},

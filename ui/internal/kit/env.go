@@ -115,6 +115,9 @@ func (d *Deck) SetExtra(s *Screen) {
 	}
 }
 
+// IsExtra reports whether a screen is the one added last.
+func (d *Deck) IsExtra(s *Screen) bool { return d.extra && s == d.Screens[len(d.Screens)-1] }
+
 // Current returns the screen shown.
 func (d *Deck) Current() *Screen { return d.Screens[d.index] }
 

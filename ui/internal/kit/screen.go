@@ -66,6 +66,8 @@ type Screen struct {
 	Panes []Pane
 	// Layout tiles an area with the panes, in their order. It is nil for a single pane.
 	Layout func(area Rect) []Rect
+	// Below, unless it is 0, is the pane that a narrow terminal shows under the first, in place of all the others.
+	Below int
 	// Shared get the keys that the focused pane does not take.
 	Shared []Handler
 
@@ -145,6 +147,7 @@ func (s *Screen) Draw(t *theme.Theme, width, height int) string {
 		s.places[s.focus] = area
 	} else {
 		s.places = s.Layout(area)
+		s.stackIfNarrow(area)
 	}
 	var tiles []tile
 	for i, place := range s.places {
@@ -153,6 +156,20 @@ func (s *Screen) Draw(t *theme.Theme, width, height int) string {
 		}
 	}
 	return join(tiles)
+}
+
+// stackIfNarrow shows two panes at the whole width, since lines of code and reasons need it. The lower is the one with the focus, if any.
+func (s *Screen) stackIfNarrow(area Rect) {
+	const roomForColumns = 110
+	if s.Below == 0 || area.Width >= roomForColumns || s.places[0] == area {
+		return
+	}
+	clear(s.places)
+	if s.focus == 0 {
+		s.places[0], s.places[s.Below] = area.Top(area.Height * 11 / 20)
+	} else {
+		s.places[0], s.places[s.focus] = area.Top(area.Height * 3 / 10)
+	}
 }
 
 // at returns the pane at a position, and the position within its content.
