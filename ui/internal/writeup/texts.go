@@ -212,6 +212,3 @@ func (e *evolution) exchange(texts lineage.Texts) []page.Block {
 	}
 	return folds
 }
-
-// maskChange masks the response from which a step's reason is made.
-func (e *evolution) maskChange(change *lineage.Change) { change.Response = change.Masked().Response }
