@@ -124,7 +124,7 @@ func (s *Session) schedule(c *claim) {
 
 func (s *Session) sink(key model.Key) tail.Sink {
 	return tail.Sink{
-		Apply:   func(change func(*model.Run)) { s.send(model.Batch{Run: key, Apply: change}) },
+		Apply:   s.applier(key),
 		Advance: func(float64) {},
 		Once:    !s.options.Follow,
 	}
@@ -133,6 +133,7 @@ func (s *Session) sink(key model.Key) tail.Sink {
 // readDue reads the sources that may have changed, several at a time.
 func (s *Session) readDue(ctx context.Context, first bool) {
 	s.chooseCopies()
+	s.lodge()
 	due := s.due
 	s.due = nil
 	meter := newMeter(due, s.send)

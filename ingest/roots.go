@@ -30,7 +30,7 @@ func realPath(path string) string {
 
 func (s *Session) addRoots(paths []string) error {
 	var roots []*node
-	for _, path := range paths {
+	for _, path := range slices.Concat(paths, s.options.Rollouts) {
 		root, err := s.newRoot(holderOf(filepath.Clean(path)))
 		if err != nil {
 			return err
@@ -43,6 +43,7 @@ func (s *Session) addRoots(paths []string) error {
 			s.nodes[root.path], roots, s.named = root, append(roots, root), append(s.named, root.real)
 		}
 	}
+	s.unnameRollouts(paths)
 	for _, root := range roots {
 		// A path inside another is found there, and must not be read twice.
 		if slices.ContainsFunc(roots, func(outer *node) bool {

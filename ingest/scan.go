@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 
+	"evoscope/ingest/dumps"
 	"evoscope/ingest/internal/tail"
 )
 
@@ -161,7 +162,7 @@ func (s *Session) childOf(n *node, entry fs.DirEntry) *node {
 		}
 		kind, child.real = info.Mode().Type(), realPath(child.path)
 	}
-	if child.isDir = kind.IsDir(); !kind.IsRegular() && !child.isDir || isForeign(entry.Name(), child.isDir) {
+	if child.isDir = kind.IsDir(); !kind.IsRegular() && !child.isDir || isForeign(entry.Name(), child.isDir) && !dumps.Wants(child.path) {
 		return nil
 	}
 	if old := n.children[entry.Name()]; old != nil && old.isDir == child.isDir && old.real == child.real {

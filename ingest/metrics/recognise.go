@@ -119,7 +119,7 @@ func isServiceRecord(o tail.Outline) bool {
 func isTrainingData(o tail.Outline) bool {
 	messages, _ := o.Kind("messages")
 	return messages == jsontree.Array || o.Has("state", "action") || o.Has("id", "code") || o.Has("final_id") ||
-		o.Has("obs", "actions") || o.Has("observations", "actions") || o.Has("chosen", "rejected")
+		o.Has("obs", "actions") || o.Has("observations", "actions") || o.Has("chosen", "rejected") || o.Has("completion", "rewards", "advantage")
 }
 
 func hasLinesName(e *source.Entry) bool {
@@ -131,10 +131,7 @@ var resultsName = regexp.MustCompile(`tfevents|\.(?:jsonl?|ndjson|[ct]sv|log|h5|
 
 // whyUnread recognises files that hold results, or stand for them, in a form that nothing reads.
 func whyUnread(e *source.Entry) string {
-	switch {
-	case strings.HasSuffix(e.Name(), ".wandb"):
-		return "W&B's own format is not read; export the run's history as CSV or JSON lines"
-	case bytes.HasPrefix(e.Head().Text, []byte("version https://git-lfs")) && resultsName.MatchString(e.Name()):
+	if bytes.HasPrefix(e.Head().Text, []byte("version https://git-lfs")) && resultsName.MatchString(e.Name()) {
 		return "a Git LFS pointer, not the file itself; fetch it with 'git lfs pull'"
 	}
 	return ""

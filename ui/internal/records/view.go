@@ -98,6 +98,7 @@ func (v *View) header(int) (text.Line, *doc.Document, string) {
 // Deck implements kit.View. It leaves out the raw writes of a step that was written once, since they are its record.
 func (v *View) Deck() *kit.Deck {
 	const always = 2
+	v.offerSurroundings()
 	screen := v.records
 	if entry, _ := v.entry(); len(entry.Spans) > 1 {
 		screen.Panes = append(screen.Panes[:always], v.writes)
