@@ -135,7 +135,7 @@ func check(t *testing.T, s *Series, want map[float64]float64) {
 			continue
 		}
 		if stats.Count++; stats.Count == 1 {
-			stats = Stats{1, p, p, p, p, false}
+			stats = Stats{Count: 1, First: p, Last: p, Min: p, Max: p}
 		}
 		stats.Falls, stats.Last = stats.Falls || p.Value < stats.Last.Value, p
 		if p.Value < stats.Min.Value {
@@ -145,6 +145,7 @@ func check(t *testing.T, s *Series, want map[float64]float64) {
 			stats.Max = p
 		}
 	}
+	stats.total = s.Stats().total // Mean has a test of its own
 	if s.Stats() != stats {
 		t.Fatalf("stats %v, want %v", s.Stats(), stats)
 	}

@@ -8,6 +8,8 @@ type Stats struct {
 	First, Last, Min, Max Point
 	// Falls is true if a value is lower than the one before it.
 	Falls bool
+	// total is the sum of the values, which may have overflowed.
+	total float64
 }
 
 // Finite reports whether a value is a number that can be drawn.
@@ -21,11 +23,14 @@ func (s *Series) Stats() Stats {
 	return s.whole
 }
 
-// Mean returns the mean of the finite values, or NaN. Unlike Stats, it takes a pass over them all.
+// Mean returns the mean of the finite values, or NaN.
 func (s *Series) Mean() float64 {
 	stats := s.Stats()
 	if stats.Count == 0 {
 		return math.NaN()
+	}
+	if Finite(stats.total) {
+		return min(max(stats.total/float64(stats.Count), stats.Min.Value), stats.Max.Value)
 	}
 	// Scaling by a power of two is exact, and keeps a sum of huge values finite.
 	_, exponent := math.Frexp(max(math.Abs(stats.Min.Value), math.Abs(stats.Max.Value), 1))
@@ -84,6 +89,7 @@ func (s *Stats) extend(next *Stats) {
 	}
 	s.Falls = s.Falls || next.Falls || next.First.Value < s.Last.Value
 	s.Count += next.Count
+	s.total += next.total
 	s.Last = next.Last
 	if next.Min.Value < s.Min.Value {
 		s.Min = next.Min
@@ -101,7 +107,7 @@ func (b *block) scan(from, to int) Stats {
 	if from == to {
 		return Stats{}
 	}
-	count, falls := 0, false
+	count, falls, total := 0, false, 0.0
 	last, low, high := from, from, from
 	previous, lowest, highest := values[from], values[from], values[from]
 	for i := from; i < len(values); i++ {
@@ -110,6 +116,7 @@ func (b *block) scan(from, to int) Stats {
 			continue
 		}
 		count++
+		total += v
 		falls = falls || v < previous
 		last, previous = i, v
 		if v < lowest {
@@ -119,5 +126,5 @@ func (b *block) scan(from, to int) Stats {
 			high, highest = i, v
 		}
 	}
-	return Stats{Count: count, First: b.point(from), Last: b.point(last), Min: b.point(low), Max: b.point(high), Falls: falls}
+	return Stats{Count: count, First: b.point(from), Last: b.point(last), Min: b.point(low), Max: b.point(high), Falls: falls, total: total}
 }
