@@ -52,6 +52,7 @@ type Session struct {
 	configs     map[model.Key]*training.Beside // of evolution runs; nil for the others
 	lodgings    lodgings
 	rota        rota
+	mirroring   mirroring
 	due         []*claim
 	watcher     *watcher
 	system      eventSystem
