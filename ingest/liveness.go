@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/writers"
 	"evoscope/model"
 )
@@ -69,15 +71,20 @@ func (s *Session) lookForWriters(ctx context.Context) time.Duration {
 func (s *Session) filesOfRuns() map[model.Key][]string {
 	files := map[model.Key][]string{}
 	for _, n := range s.nodes {
-		if n.claim == nil || n.isDir || n.ended != nil {
+		if n.claim == nil || n.ended != nil {
 			continue
 		}
-		path := n.path
-		if n.real != "" {
-			path = n.real
+		var paths []string
+		if sparse, ok := n.claim.source.(source.Sparse); ok {
+			paths = sparse.Files()
+		} else if !n.isDir {
+			paths = append([]string{cmp.Or(n.real, n.path)}, n.claim.companions...)
+		}
+		if paths == nil {
+			continue
 		}
 		for _, run := range s.runsOf(n.claim) {
-			files[run] = append(append(files[run], path), n.claim.companions...)
+			files[run] = append(files[run], paths...)
 		}
 	}
 	return files
