@@ -12,6 +12,7 @@ type sighting struct {
 	// These are the run's own, when it was last looked at.
 	written, latest time.Time
 	writer          model.Writer
+	records         int
 
 	// changedAt is when its files were last seen to change, and advancedAt when its own times were, by our clock.
 	changedAt, advancedAt time.Time
@@ -36,19 +37,24 @@ func (s *sighting) note(run *model.Run, p pulse, now time.Time) {
 		s.changedAt = now
 	}
 	s.written = run.Written
-	s.noteWriter(run, p)
+	if count := recordCount(run); count != s.records {
+		s.records = count
+		if s.running { // some records may have no time of their own
+			s.datedAt = now
+		}
+	}
+	s.noteWriter(run.Writer, p)
 	s.noteOwnTime(p, now)
 }
 
 // noteWriter passes over what a dead run's workers still write to its log, which is no progress.
-func (s *sighting) noteWriter(run *model.Run, p pulse) {
-	writer := run.Writer
+func (s *sighting) noteWriter(writer model.Writer, p pulse) {
 	switch {
 	case writer != s.writer:
 		s.writer = writer
-		s.left = recordCount(run)
+		s.left = s.records
 		s.outlived = false
-	case recordCount(run) != s.left, writer.Workers == 0 && p.latest.After(s.latest):
+	case s.records != s.left, writer.Workers == 0 && p.latest.After(s.latest):
 		s.outlived = true
 	}
 }
