@@ -68,12 +68,17 @@ func (s *Session) IsInput(o Output) bool {
 		if n.claim == nil {
 			continue
 		}
-		for _, path := range append([]string{n.path}, n.claim.companions...) {
+		paths := append([]string{n.path}, n.claim.companions...)
+		sparse, isSparse := n.claim.source.(source.Sparse)
+		if isSparse {
+			paths = sparse.Files()
+		}
+		for _, path := range paths {
 			if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
 				return true
 			}
 		}
-		if real := realPath(n.path); n.isDir && (source.Contains(real, dir) || dir == filepath.Dir(real) && filepath.Ext(o.path) == ".json") {
+		if real := realPath(n.path); n.isDir && !isSparse && (source.Contains(real, dir) || dir == filepath.Dir(real) && filepath.Ext(o.path) == ".json") {
 			return true
 		}
 	}

@@ -88,7 +88,8 @@ func (j *job) writeRollouts(ctx context.Context, out io.Writer) error {
 }
 
 func (j *job) writeRolloutChats(ctx context.Context, out io.Writer) error {
-	columns := slices.Concat([]column{turnsColumn("messages"), leaf("reward", asFloat), leaf("advantage", asFloat)}, sampleColumns)
+	form := j.messageForm()
+	columns := slices.Concat([]column{form.column("messages"), leaf("reward", asFloat), leaf("advantage", asFloat)}, sampleColumns)
 	textless := 0
 	err := j.writeGroups(ctx, out, columns, eachSample(func(r *rollouts.Rollout, t rollouts.Text) []value {
 		request, reply := t.Turns()
@@ -96,7 +97,7 @@ func (j *job) writeRolloutChats(ctx context.Context, out io.Writer) error {
 			textless++
 			return nil
 		}
-		return append([]value{turnsCell(slices.Concat(request, reply)), float(r.Reward), float(r.Advantage())}, sampleCells(r)...)
+		return append([]value{form.cell(slices.Concat(request, reply)), float(r.Reward), float(r.Advantage())}, sampleCells(r)...)
 	}))
 	j.noteLeftOut(textless, "sample", "with no prompt or no completion on record")
 	return err
@@ -104,8 +105,9 @@ func (j *job) writeRolloutChats(ctx context.Context, out io.Writer) error {
 
 // writeRolloutPairs pairs a group's best with its worst, its second best with its second worst, and so on while they differ.
 func (j *job) writeRolloutPairs(ctx context.Context, out io.Writer) error {
+	form := j.messageForm()
 	columns := slices.Concat(
-		[]column{turnsColumn("prompt"), turnsColumn("chosen"), turnsColumn("rejected"), leaf("margin", asFloat), leaf("same_prompt", asBool)},
+		[]column{form.column("prompt"), form.column("chosen"), form.column("rejected"), leaf("margin", asFloat), leaf("same_prompt", asBool)},
 		[]column{leaf("chosen_id", asText), leaf("rejected_id", asText), leaf("chosen_score", asFloat), leaf("rejected_score", asFloat)},
 		sampleColumns[1:],
 	)
@@ -117,7 +119,7 @@ func (j *job) writeRolloutPairs(ctx context.Context, out io.Writer) error {
 			}
 			ranked := slices.DeleteFunc(rollouts.BestFirst(group.Rollouts), func(r *rollouts.Rollout) bool { return !r.Scored() })
 			for high, low := 0, len(ranked)-1; high < low && ranked[high].Reward > ranked[low].Reward; high, low = high+1, low-1 {
-				cells, err := rolloutPair(ranked[high], ranked[low])
+				cells, err := j.rolloutPair(form, ranked[high], ranked[low])
 				if cells == nil && err == nil {
 					unusable++
 				} else if !yield(cells, err) {
@@ -132,7 +134,7 @@ func (j *job) writeRolloutPairs(ctx context.Context, out io.Writer) error {
 }
 
 // rolloutPair returns nil if there is nothing to learn from the two.
-func rolloutPair(chosen, rejected *rollouts.Rollout) ([]value, error) {
+func (j *job) rolloutPair(form messageForm, chosen, rejected *rollouts.Rollout) ([]value, error) {
 	better, err := chosen.Text()
 	if err != nil {
 		return nil, err
@@ -146,8 +148,9 @@ func rolloutPair(chosen, rejected *rollouts.Rollout) ([]value, error) {
 	if len(request) == 0 || len(betterReply) == 0 || len(worseReply) == 0 || better.Completion == worse.Completion {
 		return nil, nil
 	}
+	j.report.Distinct += 2
 	return append([]value{
-		turnsCell(request), turnsCell(betterReply), turnsCell(worseReply), float(chosen.Reward - rejected.Reward), boolean(better.Prompt == worse.Prompt),
+		form.cell(request), form.cell(betterReply), form.cell(worseReply), float(chosen.Reward - rejected.Reward), boolean(better.Prompt == worse.Prompt),
 		text(chosen.ID()), text(rejected.ID()), float(chosen.Reward), float(rejected.Reward),
 	}, sampleCells(chosen)[1:]...), nil
 }
@@ -156,6 +159,20 @@ func (j *job) noteLeftOut(n int, noun, why string) {
 	if n > 0 {
 		j.report.Notes = append(j.report.Notes, "left out "+format.Plural(n, noun)+" "+why)
 	}
+}
+
+// messageForm is a way of writing turns.
+type messageForm struct {
+	column func(name string) column
+	cell   func(conversation.Conversation) value
+}
+
+// messageForm has fields for calls and reasoning only if some sample does: a null there trips some chat templates.
+func (j *job) messageForm() messageForm {
+	if slices.ContainsFunc(j.sources, func(s Source) bool { return s.Run.Rollouts.Rich() }) {
+		return messageForm{turnsColumn, turnsCell}
+	}
+	return messageForm{messagesColumn, messagesCell}
 }
 
 // turnsColumn is messages that may have reasoning and tool calls, in the form that chat templates take.
