@@ -123,7 +123,7 @@ func TestGEPALog(t *testing.T) {
 		write(t, filepath.Join(dir, "run_log.txt"), strings.ReplaceAll(gepaLog, "\n", ending))
 		s := onlyStart(t, load(t, dir))
 		equal(t, family(s), "0<-@0=0.25 1<0@3=0.5")
-		equal(t, fmt.Sprint(s.Best().Detail().Examples), "[{a 1} {b 0}]")
+		equal(t, fmt.Sprint(s.Best().Detail().Examples), "[{a 1 false} {b 0 false}]")
 		journal := s.Journals()[0]
 		equal(t, journal.Failures[0].Cause, "no such model")
 		rejected := journal.Rejections[0].Proposal

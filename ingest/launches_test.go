@@ -204,10 +204,15 @@ func TestOneLaunchIsOneStart(t *testing.T) {
 
 func TestLogSettlesWhatIsBest(t *testing.T) {
 	r := onlyLog(t, seedLines("s", "combined_score=0.5000", 5), "New MAP-Elites cell occupied in island 0: {'size': 5}",
+		"openevolve.database DEBUG| Program refused failed in novelty check and won't be added in the island 0",
 		childLines(1, "refused", "s", "combined_score=0.9000"),
 		"New best program tie replaces s (combined_score: 0.5000 → 0.5000, +0.0000)",
 		childLines(2, "tie", "s", "combined_score=0.5000"), "🌟 New best solution found at iteration 2: tie")
 	equal(t, fmt.Sprint(r.Current().Best().ID, r.Program("tie").NewBest, r.Program("refused").NewBest), "tietrue false")
+
+	r = onlyLog(t, seedLines("s", "combined_score=0.5000", 5), "New MAP-Elites cell occupied in island 0: {'size': 5}",
+		childLines(1, "unannounced", "s", "combined_score=0.9000"))
+	equal(t, r.Current().Best().ID, "unannounced")
 }
 
 func TestLogOfWarningsAlone(t *testing.T) {

@@ -84,7 +84,7 @@ func TestSkyDiscoverLog(t *testing.T) {
 	s := onlyStart(t, load(t, dir))
 	equal(t, family(s), "seed<-@-1=NaN child<seed@2=0.5")
 	equal(t, idOf(s.Seed), "seed")
-	equal(t, s.Journals()[0].Failures[0].Cause, "bad syntax in 'program.py'")
+	equal(t, s.Causes()[0].Text, "bad syntax in 'program.py'")
 	equal(t, s.Journals()[0].Ending.Kind, lineage.Signalled)
 }
 

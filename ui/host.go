@@ -222,14 +222,10 @@ func (h host) export(choice kit.ExportChoice, typed string) error {
 	return nil
 }
 
-var safeWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
 func shellLine(words []string) string {
 	quoted := slices.Clone(words)
 	for i, word := range quoted {
-		if !safeWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		quoted[i] = format.ShellWord(word)
 	}
 	return strings.Join(quoted, " ")
 }

@@ -32,11 +32,7 @@ type scratchpad struct {
 }
 
 func (s *scratchpad) read(dir folder, out tail.Sink) {
-	names, _ := fs.Glob(os.DirFS(string(dir)), "meta/meta_*.txt") // the pattern is well formed
-	name := memoryName
-	if len(names) > 0 {
-		name = slices.MaxFunc(names, compareNumbered)
-	}
+	name := latestScratchpad(dir)
 	info, _ := os.Stat(filepath.Join(string(dir), name)) // a file that is not there has no stamp
 	if _, suspect := s.stamp.Update(info); !suspect && name == s.name {
 		return
@@ -46,6 +42,16 @@ func (s *scratchpad) read(dir folder, out tail.Sink) {
 		s.parts = parts
 		out.Apply(func(r *model.Run) { r.Lineage.SetScratchpad(parts) })
 	}
+}
+
+// latestScratchpad names the text file with the highest number, which older runs keep in their own folder.
+func latestScratchpad(dir folder) string {
+	for _, pattern := range []string{"meta/meta_[0-9]*.txt", "meta_[0-9]*.txt"} {
+		if names, _ := fs.Glob(os.DirFS(string(dir)), pattern); len(names) > 0 { // the patterns are well formed
+			return slices.MaxFunc(names, compareNumbered)
+		}
+	}
+	return memoryName
 }
 
 // readScratchpad returns the parts that say something, the recommendations first.

@@ -48,7 +48,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	}
 	if isPart && e.Name() == signOfRun(dir) {
 		e.Undecided = true
-		e.Skipped = "part of a ShinkaEvolve run whose database, " + usualNames[0] + ", is missing"
+		e.Skipped = "part of a ShinkaEvolve run whose database is missing: " + strings.Join(usualNames, " or ")
 	}
 	if e.IsDir || !recognise(e) {
 		return model.Key{}, nil

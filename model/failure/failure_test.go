@@ -46,6 +46,7 @@ func TestRepeatsAreOneCause(t *testing.T) {
 		{"KeyError: 3", "IndexError: 3", apart},
 		{Crashed + "name 'x' is not defined", "NameError: name 'x' is not defined", "NameError: name 'x' is not defined"},
 		{Crashed + "late by 3s", Crashed + "late by 4s", Crashed + "late by Ns"},
+		{"no gen_1/main.m2:3", "no gen_20/main.m2:4", "no gen_N/main.m2:N"},
 		{"bad syntax (run1x.py, line 1)", "bad syntax (job22.py, line 20)", "bad syntax (N, line N)"},
 	} {
 		var table Table

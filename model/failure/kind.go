@@ -61,9 +61,28 @@ func Merge(a, b string) string {
 	}
 	words, others := patternWords(a), patternWords(b)
 	for i := range min(len(words), len(others)) {
-		words[i] = mergeWords(words[i], others[i])
+		words[i] = mergePieces(words[i], others[i])
 	}
 	return opening + strings.Join(words, " ")
+}
+
+// piece is a part of a path, or of a place such as "main.m2:12:3".
+var piece = regexp.MustCompile(`[^/\\:]+`)
+
+// mergePieces leaves the digits of those pieces in which two words agree.
+func mergePieces(a, b string) string {
+	if a == b {
+		return a
+	}
+	others := piece.FindAllString(b, -1)
+	if len(others) != len(piece.FindAllString(a, -1)) {
+		return mergeWords(a, b)
+	}
+	return piece.ReplaceAllStringFunc(a, func(own string) string {
+		other := others[0]
+		others = others[1:]
+		return mergeWords(own, other)
+	})
 }
 
 // mergeWords keeps the brackets and quotes around a word.

@@ -98,7 +98,10 @@ func (a *assignment) divide() {
 func (a *assignment) openAt(seed *Program) {
 	f := seed.logFact()
 	if f == nil {
-		seed.Start = a.open(seed, seed.Time)
+		seed.Start = a.startSharedBy(seed)
+		if seed.Start == nil {
+			seed.Start = a.open(seed, seed.Time)
+		}
 		return
 	}
 	l := a.run.launchOf(f.Source)

@@ -105,7 +105,7 @@ func (p *Program) Seed() bool {
 	if p.Start == nil {
 		return false
 	}
-	addedBesideIt := p.Parent == nil && p.Origin&FromLog != 0 && p.Iteration == 0 && !p.Migrant
+	addedBesideIt := p.Parent == nil && !p.Stub() && p.Iteration == 0 && !p.Migrant
 	return p.Start.Seed == p || addedBesideIt
 }
 

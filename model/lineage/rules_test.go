@@ -144,6 +144,10 @@ func TestStarts(t *testing.T) {
 		"the same seed again":             {"a: a | s: s b", "a t:0 g:0 m:s=1 code:x", "b<s t:1 i:1 g:1 pm:s=1 pcode:x"},
 		"fragment joins the latest start": {"a: a | b: b s c | d: d", "a t:0", "b t:1", "c<s t:2 g:5", "d t:3"},
 		"early fragment, stub seed":       {"s: f b s c", "b<f t:0 g:5", "c<s t:1 g:1"},
+		"two seeds of one launch":         {"a: a b c d", "a t:0 i:0 code:x", "b t:1 i:0 code:y", "c<a t:2 i:1", "d<b t:3 i:2"},
+		"two launches at once":            {"a: a c | b: b d", "a t:0 i:0 code:x", "b t:1 i:0 code:y", "c<a t:2 i:1", "d<b t:3 i:1"},
+		"a copy of an evicted copy":       {"a: a b s c", "a t:0 m:s=1", "b<a t:1 i:1", "c<s t:2 g:0 m:s=1 migrant"},
+		"a copy's child finishes first":   {"k: k b s c", "b<k t:1 i:2 g:1 pm:s=1", "c<s t:2 i:1 g:1 pm:s=1"},
 		"fragments left over":             {"-: f b g c | a: a", "b<f t:0 g:5", "c<g t:1 g:5", "a t:2"},
 	} {
 		equal(t, name, starts(newRun().tell(saved, c[1:]...)), c[0])

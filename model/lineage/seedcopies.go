@@ -1,6 +1,9 @@
 package lineage
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // seedCopies is what the quick way to settle must watch for, where a stub was, or was
 // nearly, taken for a copy of a seed: more of these would change that decision.
@@ -8,10 +11,12 @@ type seedCopies struct {
 	stubs      map[*Program]bool
 	iterations map[int]bool // those of the stubs' children
 	until      float64      // the time of the last of the stubs
+	// mayShare is true if any child could decide whether two seeds are of one launch.
+	mayShare bool
 }
 
 func (c *seedCopies) dependOn(p *Program) bool {
-	return c.stubs != nil && (c.stubs[p.Parent] || c.iterations[p.Iteration] || p.Time <= c.until)
+	return c.mayShare || c.stubs != nil && (c.stubs[p.Parent] || c.iterations[p.Iteration] || p.Time <= c.until)
 }
 
 // seedCopiedBy returns the start whose seed a stub is an evicted copy of, or nil. Such a copy has
@@ -40,7 +45,37 @@ func (a *assignment) seedCopiedBy(stub *Program) *Start {
 			highest = max(highest, p.Iteration)
 		}
 	}
-	if int(stub.turn) < highest-mostOutOfTurn || stub.turn <= 1 {
+	if len(numbers) == 0 { // only copies were made of it, so nothing shows a second launch
+		return s
+	}
+	first := slices.Min(slices.Collect(maps.Keys(numbers)))
+	// The first iteration is a seed's, unless the start was opened by a copy whose child finished sooner.
+	if first < highest-mostOutOfTurn || first <= 1 && (!s.Seed.Stub() || s.Seed.turn <= 1) {
+		return nil
+	}
+	return s
+}
+
+// startSharedBy returns the start to which a recorded seed was added beside another, or nil. Without a log,
+// that shows as another program, which has children only from then on, and none with a number of this one's.
+func (a *assignment) startSharedBy(seed *Program) *Start {
+	s := a.latestBefore(seed.Time)
+	if s == nil || s.Seed.logFact() != nil || seed.code == 0 || s.Seed.code == 0 || seed.code == s.Seed.code {
+		return nil
+	}
+	numbers := map[int]bool{}
+	for _, p := range a.run.order {
+		if a.rootOf[p.position].Start != s || p.Parent == nil || p.Iteration == Unknown {
+			continue
+		}
+		if p.Time <= seed.Time {
+			return nil
+		}
+		numbers[p.Iteration] = true
+	}
+	a.run.stubs.seedCopies.mayShare = true
+	repeats := func(p *Program) bool { return a.rootOf[p.position] == seed && p != seed && numbers[p.Iteration] }
+	if len(numbers) == 0 || slices.ContainsFunc(a.run.order, repeats) {
 		return nil
 	}
 	return s
@@ -50,7 +85,8 @@ func (a *assignment) seedCopiedBy(stub *Program) *Start {
 func (a *assignment) watchChildren(stub *Program) map[int]bool {
 	watched := &a.run.stubs.seedCopies
 	if watched.stubs == nil {
-		*watched = seedCopies{stubs: map[*Program]bool{}, iterations: map[int]bool{}}
+		watched.stubs = map[*Program]bool{}
+		watched.iterations = map[int]bool{}
 	}
 	watched.stubs[stub] = true
 	watched.until = max(watched.until, stub.Time)
