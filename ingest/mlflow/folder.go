@@ -51,6 +51,9 @@ func newFolder(key model.Key, e *experiment) *folder {
 
 // Read looks at the status first, so that a run that has ended is known with all its points.
 func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
+	if f.metrics == nil { // it was to be read only once
+		return false
+	}
 	metaChanged := f.meta.read()
 	if now := f.meta.meta.info(f.experiment.read()); now != f.info {
 		f.info, f.changed = now, true
@@ -71,6 +74,9 @@ func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
 	f.readMetrics(ctx, out)
 	if f.rewritten {
 		f.readMetrics(ctx, out)
+	}
+	if out.Once {
+		f.metrics, f.texts = nil, nil
 	}
 	return f.publish(f.send)
 }

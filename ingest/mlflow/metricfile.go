@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"evoscope/ingest/internal/pyjson"
@@ -21,7 +22,7 @@ type metricFile struct {
 	latest float64 // of its times
 }
 
-func (m *metricFile) NewChunk() tail.Chunk { return &lines{metricFile: m} }
+func (m *metricFile) NewChunk() tail.Chunk { return &lines{metricFile: m, points: make([]point, 0, 128)} }
 
 // Whole takes no line without its end, since a cut step would look like a resume.
 func (*metricFile) Whole([]byte) (int, string) {
@@ -74,6 +75,7 @@ func numberIn(field []byte) (float64, bool) {
 }
 
 func (l *lines) Send(_ tail.Sink, firstLine int) {
+	l.folder.points.all = slices.Grow(l.folder.points.all, len(l.points))
 	for _, p := range l.points {
 		l.latest = max(l.latest, p.time) // a clock that was set back must not change their order
 		p.time = l.latest

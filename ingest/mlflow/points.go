@@ -86,11 +86,9 @@ func (p *points) continues() bool {
 	return true
 }
 
-// arrange starts afresh, with a copy of the points, since those that were sent may be being read.
+// arrange starts afresh, with a copy of the points, since those that were sent may be being read. It also frees their spare room.
 func (p *points) arrange() {
-	if p.sent > 0 {
-		p.all = slices.Clone(p.all)
-	}
+	p.all = slices.Clone(p.all)
 	p.sent = 0
 	slices.SortFunc(p.all, p.inOrder)
 	wentBack := make([]bool, len(p.metrics))

@@ -1,7 +1,6 @@
 package wandb
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/machine"
-	"evoscope/model/rollouts"
 )
 
 // framing is a launch's log as package tail sees it.
@@ -184,7 +182,7 @@ func (l *launch) apply(out tail.Sink, b *batch) {
 			r.Log.Describe(name, meta)
 		}
 		for _, t := range b.tables {
-			r.Rollouts = cmp.Or(r.Rollouts, new(rollouts.Set))
+			r.Hold(model.RolloutsPart)
 			r.Rollouts.Add(&t.source, t.samples)
 		}
 		r.Machine.Add(b.samples)

@@ -56,6 +56,14 @@ const (
 
 // peekItem returns an item's first key and its JSON, and whether more keys follow.
 func peekItem(item []byte) (key, value []byte, nested bool) {
+	// Nearly every item is one short key and a short value. Taking those at once saves a quarter of a read.
+	const valueTag = "\x82\x01"
+	if len(item) > 2 && (item[0] == itemKey<<3|2 || item[0] == itemNestedKey<<3|2) && len(item) < 0x80 {
+		keyEnd := 2 + int(item[1])
+		if at := keyEnd + len(valueTag); at < len(item) && string(item[keyEnd:at]) == valueTag && at+1+int(item[at]) == len(item) {
+			return item[2:keyEnd], item[at+1:], false
+		}
+	}
 	depth := 0
 	for m := (wire.Message{Rest: item}); m.Next(); {
 		switch {

@@ -110,3 +110,21 @@ func (s *Stats) Panels() []*curves.Panel {
 	}
 	return s.panels
 }
+
+// GPU is how much of one was used, in percent.
+type GPU struct{ MeanUse, MostMemory float64 }
+
+// BusiestGPU returns the one that was used most, or the zero value. A job may see GPUs that it was not given, so a mean would mislead.
+func (s *Stats) BusiestGPU() (busiest GPU) {
+	for gauge, use := range s.gauges {
+		memory := s.gauges[Gauge{GPUMemory, gauge.Name}]
+		if gauge.Kind != GPUUse || memory == nil {
+			continue
+		}
+		gpu := GPU{use.Mean(), memory.Stats().Max.Value}
+		if cmp.Or(cmp.Compare(gpu.MeanUse, busiest.MeanUse), cmp.Compare(gpu.MostMemory, busiest.MostMemory)) > 0 {
+			busiest = gpu
+		}
+	}
+	return busiest
+}

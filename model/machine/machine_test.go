@@ -20,6 +20,9 @@ func TestGPUsComeFirstAndConstantsAreLeftOut(t *testing.T) {
 	if want := []string{"GPU 2 use %", "GPU 10 use %", "GPU 2 memory %", "CPU use %", "network.sent"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
 	}
+	if gpu := stats.BusiestGPU(); gpu != (GPU{90, 40}) {
+		t.Errorf("the busiest GPU is %v", gpu)
+	}
 	if minute := stats.Panels()[0].Series.LastStep(); minute != 1.5 {
 		t.Errorf("the last sample is at minute %v, want 1.5", minute)
 	}

@@ -89,7 +89,8 @@ func TestTheConsoleOfARunAmongOthers(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		got := Nearby(dir, strings.Fields(c.names), filepath.Join(dir, c.run))
+		run := filepath.Join(dir, c.run)
+		got := ConsolesIn(dir).Of(run, func(path string) bool { return path == run })
 		if strings.TrimPrefix(string(got), dir+string(filepath.Separator)) != c.want {
 			t.Errorf("%s among %s: got %q, want %q", c.run, c.names, got, c.want)
 		}
