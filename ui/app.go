@@ -42,6 +42,7 @@ type app struct {
 	spinner       spinner.Model
 	drawnAt       time.Time
 	drawDue       bool
+	descent       descent
 	chrome        chrome
 	alarm         alarm
 	shownAlert    report.AlertID // the one that the key for alerts last went to

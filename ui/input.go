@@ -79,6 +79,9 @@ func (a *app) dispatch(view kit.View, key string) {
 				if !handler.Do(action) {
 					continue
 				}
+				if now := a.screen(view); action == keymap.Open && now != screen {
+					a.descent = descent{screen, now}
+				}
 				if slices.Contains(askingForText, action) {
 					screen.GiveRoom(handler)
 				} else if action == keymap.Open && screen.Focused() != focused {
@@ -90,27 +93,16 @@ func (a *app) dispatch(view kit.View, key string) {
 	}
 	switch action, _ := a.env.Keys.Lookup(keymap.Everywhere, key); {
 	case action == keymap.Back:
-		a.back(screen)
+		a.back(view, screen)
 	case action == keymap.Screen && view != nil:
 		if n := slices.Index(a.env.Keys.Keys(action), key); n < len(view.Deck().Screens) {
 			a.overlay = nil
+			a.descent = descent{}
 			view.Deck().Show(view.Deck().Screens[n])
 		}
 	case a.do(action, view), screen != nil && screen.Do(action):
 	case view != nil && a.overlay == nil:
 		view.Do(action)
-	}
-}
-
-// back undoes one thing, the most local first.
-func (a *app) back(screen *kit.Screen) {
-	if screen == nil || screen.Focused().Do(keymap.Back) || screen.Do(keymap.Back) {
-		return
-	}
-	if a.overlay != nil {
-		a.overlay = nil
-	} else if !slices.ContainsFunc(screen.Shared, func(h kit.Handler) bool { return h.Do(keymap.Back) }) && len(a.workspace.Runs) > 1 {
-		a.current = model.Key{}
 	}
 }
 
