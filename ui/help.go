@@ -19,7 +19,7 @@ import (
 // answers says which question each screen is for. Only the screens of the view at hand are listed.
 var answers = []struct{ screen, question string }{
 	{"Events", "is it worth going on? The last gain, the pace and the failures"},
-	{"Payoff", "which model earns its cost? Is the best real?"},
+	{"Costs", "which model earns its cost? Is the best real?"},
 	{"Story", "where did the best idea come from?"},
 	{"Table", "which setting wins?"},
 	{"Records", "what was logged at a step?"},

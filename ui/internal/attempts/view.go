@@ -90,9 +90,9 @@ func New(env *kit.Env, run *model.Run) kit.View {
 	beside := []kit.Handler{keys{v}, v.inspector.Beside()}
 	curves := plots.NewPane(env, v.curves)
 	curves.Split = func() { v.together = !v.together }
-	v.problemsScreen = &kit.Screen{Name: "Problems", Panes: []kit.Pane{&gridPane{View: v}, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
-	v.lineage = &kit.Screen{Name: "Lineage", Panes: []kit.Pane{&lineagePane{View: v}, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
-	v.results = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
+	v.problemsScreen = &kit.Screen{Name: "Problems", Panes: []kit.Pane{&gridPane{View: v}, v.inspector}, Layout: kit.ListAndDetail, Below: 1, Shared: beside}
+	v.lineage = &kit.Screen{Name: "Lineage", Panes: []kit.Pane{&lineagePane{View: v}, v.inspector}, Layout: kit.ListAndDetail, Below: 1, Shared: beside}
+	v.results = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Below: 1, Shared: beside}
 	v.deck.Screens = []*kit.Screen{
 		v.problemsScreen, v.lineage,
 		{Name: "Curves", Panes: []kit.Pane{curves, doc.NewPane(env, v.confusion())}, Layout: v.curvesLayout},
