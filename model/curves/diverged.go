@@ -16,13 +16,14 @@ type Divergence struct {
 	From, To float64
 }
 
-// Diverged returns the loss, gradient norm or headline that blew up first. The headline may be nil.
+// Diverged returns the loss or headline that blew up first, or else a gradient norm that did. The headline may be nil.
 func (l *Log) Diverged(headline *Panel) (first Divergence, found bool) {
 	consider := func(d Divergence, holds bool) {
 		if holds && (!found || d.Step < first.Step) {
 			first, found = d, true
 		}
 	}
+	var norms []*Metric
 	for _, m := range l.metrics {
 		stats := m.Series.Stats()
 		hasGaps := stats.Count < m.Series.Len()
@@ -30,10 +31,15 @@ func (l *Log) Diverged(headline *Panel) (first Divergence, found bool) {
 			consider(l.lapsed(m.Name, m.Series, 1))
 		}
 		if hasGaps && metricname.RoleOf(m.Name) == metricname.GradientNorm {
-			consider(l.lostGradients(m))
+			norms = append(norms, m)
 		}
 		if stats.Max.Value > explosion && isLossRole(metricname.RoleOf(m.Name)) {
 			consider(l.exploded(m))
+		}
+	}
+	for _, norm := range norms {
+		if !found { // a loss says it more plainly
+			consider(l.lostGradients(norm))
 		}
 	}
 	if headline == nil || !l.Current(headline.Series).Lapsed() {

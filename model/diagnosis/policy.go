@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"evoscope/model/curves"
+
 	"evoscope/model/metricname"
 	"evoscope/model/series"
 )
@@ -46,6 +48,13 @@ func (t Training) hasNothingToShow() bool {
 // Truncated finds that most completions hit the length limit.
 func (t Training) Truncated(held bool) (Change, bool) {
 	return highShare(t.curve(metricname.TruncatedShare, series.Average), 0.5, held)
+}
+
+// AddFlatShares takes the share of flat groups by step from a run's samples, in case its log does not give it.
+func (t Training) AddFlatShares(shares *series.Series) {
+	if t.first[metricname.FlatShare] == nil && shares.Len() > 0 {
+		t.first[metricname.FlatShare] = &curves.Panel{Series: shares}
+	}
 }
 
 // NoSignal finds that nearly all groups have equal rewards. The levels are the share of such groups.

@@ -11,6 +11,7 @@ import (
 	"evoscope/model/diagnosis"
 	"evoscope/model/format"
 	"evoscope/model/metricname"
+	"evoscope/model/rollouts"
 )
 
 func (curvesJudge) diagnose(r *Report, run *model.Run, _ model.Selection, past *memory) {
@@ -20,6 +21,9 @@ func (curvesJudge) diagnose(r *Report, run *model.Run, _ model.Selection, past *
 		stepName: r.Log.StepName,
 		remedies: remediesOf(run),
 		past:     past,
+	}
+	if run.Rollouts != nil && run.Rollouts.Split(rollouts.Train) != nil {
+		t.AddFlatShares(run.Rollouts.Split(rollouts.Train).FlatShares())
 	}
 	divergence, hasDiverged := log.Diverged(r.Log.Headline)
 	var cause Alert

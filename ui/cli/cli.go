@@ -166,7 +166,7 @@ Without a terminal, the summary is printed.`,
 	flags.Var((*rankFlag)(&a.selection.RankBy), "rank", "rank logs by tail (the mean of their last tenth), last, best or common (the value at a point that all reached)")
 	flags.StringVar(&a.selection.StepKey, "step-key", "", "the `KEY` that holds a flat log's step")
 	flags.StringArrayVar(&a.rollouts, "rollouts", nil, "a `DIR` of rollouts that do not lie in their run's folder")
-	flags.DurationVar(&a.limits.Stall, "stall", 0, "the silence that counts as a stall, such as 10m (default: by the run's own pace)")
+	flags.DurationVar(&a.limits.Stall, "stall", 0, "the silence that counts as a stall, such as 10m (default: at least 5m, or 15m while its process lives)")
 	flags.Float64Var(&a.limits.Budget, "budget", 0, "warn when a run's recorded cost exceeds so many `DOLLARS`")
 	flags.BoolVar(&a.wait, "wait", false, "wait for a PATH that does not exist yet")
 	flags.DurationVar(&a.poll, "poll", 0, "how often to look for changes without file events (default 1s)")
