@@ -3,7 +3,6 @@ package explain
 import (
 	"maps"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"evoscope/model/diff"
@@ -11,35 +10,16 @@ import (
 	"evoscope/model/outline"
 )
 
-// term finds numbers, and the words in prose and in names such as max_restarts or maxRestarts.
-var term = regexp.MustCompile(`\d*\.?\d+(?:[eE]-?\d+)?|\p{Lu}?\p{Ll}+|\p{Lu}+|\p{Han}`)
-
 // codeName finds the words of a sentence that can only be names in code.
 var codeName = regexp.MustCompile(`\b[A-Za-z]\w*_\w+`)
-
-// termsOf returns the stems of a text's particular words, and its numbers in one spelling.
-func termsOf(text string) map[string]bool {
-	const shortest, longest = 3, 6 // "hexagon" and "hexagonal" are one term
-	terms := map[string]bool{}
-	for _, word := range term.FindAllString(text, -1) {
-		if outline.IsNumber(word) {
-			value, _ := strconv.ParseFloat(word, 64) // too large a number is infinite, which will do
-			terms[strconv.FormatFloat(value, 'g', -1, 64)] = true
-			continue
-		}
-		word = strings.ToLower(word)
-		if base := stem(word); len(word) >= shortest && !stock[base] && !outline.IsKeyword(word) && !changeVerbs[base] {
-			terms[base[:min(len(base), longest)]] = true
-		}
-	}
-	return terms
-}
 
 // evidence is what a change gives to check a sentence against.
 type evidence struct {
 	before, after string
 	syntax        outline.Syntax
-	// added and removed are the changed lines, trimmed.
+	diff          diff.Diff
+
+	// The rest is set by readTerms. added and removed are the changed lines, trimmed.
 	added, removed map[string]bool
 	// The terms of each version, and of the changed lines of each.
 	old, updated, come, gone map[string]bool
@@ -48,20 +28,39 @@ type evidence struct {
 }
 
 func newEvidence(language, before, after string) *evidence {
-	e := &evidence{before: before, after: after, added: map[string]bool{}, removed: map[string]bool{}}
-	e.syntax = outline.SyntaxOf(language, after)
+	return &evidence{before: before, after: after, syntax: outline.SyntaxOf(language, after), diff: diff.Lines(before, after)}
+}
+
+// lines returns those of the new version, trimmed.
+func (e *evidence) lines() map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(e.after) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines[line] = true
+		}
+	}
+	return lines
+}
+
+// readTerms is put off until there is a sentence to check.
+func (e *evidence) readTerms() {
+	if e.added != nil {
+		return
+	}
+	e.added, e.removed = map[string]bool{}, map[string]bool{}
 	var come, gone, same strings.Builder
-	for _, line := range diff.Lines(before, after).Lines {
+	for _, line := range e.diff.Lines {
+		text := &same
 		switch line.Op {
 		case diff.Added:
 			e.added[strings.TrimSpace(line.Text)] = true
-			come.WriteString(line.Text + "\n")
+			text = &come
 		case diff.Removed:
 			e.removed[strings.TrimSpace(line.Text)] = true
-			gone.WriteString(line.Text + "\n")
-		case diff.Same:
-			same.WriteString(line.Text + "\n")
+			text = &gone
 		}
+		text.WriteString(line.Text)
+		text.WriteByte('\n')
 	}
 	e.come = termsOf(come.String())
 	e.gone = termsOf(gone.String())
@@ -69,11 +68,14 @@ func newEvidence(language, before, after string) *evidence {
 	e.old = union(shared, e.gone)
 	e.updated = union(shared, e.come)
 	var code strings.Builder
-	for _, line := range e.syntax.Lines(after) {
-		code.WriteString(line.Code + "\n")
+	for _, line := range e.syntax.Lines(e.after) {
+		code.WriteString(line.Code)
+		code.WriteByte('\n')
 	}
 	e.inCode = termsOf(code.String())
-	return e
+	if e.syntax.Prose {
+		e.inCode = e.updated
+	}
 }
 
 func union(a, b map[string]bool) map[string]bool {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"evoscope/model/diff"
 	"evoscope/model/edits"
 	"evoscope/model/lineage"
 )
@@ -54,13 +53,12 @@ func GistOf(c *lineage.Change) Gist {
 	c = c.Masked()
 	g := Gist{Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
 	before, after := Sides(c)
+	if g.Compared && before == after {
+		return g
+	}
 	e := newEvidence(c.Language, before, after)
 	if g.Compared {
-		d := diff.Lines(c.ParentCode.Text, c.Code.Text)
-		g.Added, g.Removed = d.Added, d.Removed
-		if c.ParentCode.Text == c.Code.Text {
-			return g
-		}
+		g.Added, g.Removed = e.diff.Added, e.diff.Removed
 		g.Description = strings.Clone(describe(e))
 		g.Borrowed = BorrowingOf(c, ContextOf(c))
 	}

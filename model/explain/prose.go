@@ -39,8 +39,15 @@ func withoutThinking(response string) string {
 	return response
 }
 
-// paragraphs returns the paragraphs and list items outside code and edit blocks.
-func paragraphs(response string, blocks []edits.Block) []string {
+// paragraph is some plain text of a response, on one line.
+type paragraph struct {
+	text              string
+	isItem, isHeading bool
+}
+
+// paragraphs returns the paragraphs, headings and list items outside code and edit blocks.
+// Whatever it looks like, a line that the program has is code.
+func paragraphs(response string, blocks []edits.Block, inProgram map[string]bool) []paragraph {
 	var outside strings.Builder
 	at := 0
 	for _, edit := range blocks {
@@ -64,6 +71,8 @@ func paragraphs(response string, blocks []edits.Block) []string {
 			p.end()
 			fenced = fenced != (strings.Count(line, fence)%2 == 1)
 		case fenced:
+		case inProgram[line]:
+			p.end()
 		case statement.MatchString(line):
 			p.end()
 			if unmarked {
@@ -71,6 +80,7 @@ func paragraphs(response string, blocks []edits.Block) []string {
 			}
 		case furniture.MatchString(line):
 			p.end()
+			p.done = append(p.done, paragraph{text: strings.Trim(line, "#*: "), isHeading: true})
 		default:
 			p.add(line)
 		}
@@ -80,7 +90,7 @@ func paragraphs(response string, blocks []edits.Block) []string {
 }
 
 // addedComments returns the comments and docstrings that edits introduce.
-func addedComments(syntax outline.Syntax, blocks []edits.Block) []string {
+func addedComments(syntax outline.Syntax, blocks []edits.Block) []paragraph {
 	var p paragrapher
 	for _, block := range blocks {
 		for _, line := range syntax.Lines(block.Replace) {
@@ -103,14 +113,18 @@ func addedComments(syntax outline.Syntax, blocks []edits.Block) []string {
 
 // paragrapher joins wrapped lines into paragraphs of plain text.
 type paragrapher struct {
-	done  []string
-	words []string
+	done   []paragraph
+	words  []string
+	inItem bool
 }
 
 func (p *paragrapher) add(line string) {
 	marker := listMarker.FindString(line)
 	if marker != "" || line == "" {
 		p.end()
+	}
+	if len(p.words) == 0 {
+		p.inItem = marker != ""
 	}
 	if line = line[len(marker):]; !furniture.MatchString(line) {
 		p.words = append(p.words, strings.Fields(line)...)
@@ -119,13 +133,25 @@ func (p *paragrapher) add(line string) {
 
 func (p *paragrapher) end() {
 	if len(p.words) > 0 {
-		p.done = append(p.done, inlineMarkup.ReplaceAllString(strings.Join(p.words, " "), "$1$2$3$4"))
+		text := strings.Join(p.words, " ")
+		if strings.ContainsAny(text, "`*[") {
+			text = inlineMarkup.ReplaceAllString(text, "$1$2$3$4")
+		}
+		p.done = append(p.done, paragraph{text: text, isItem: p.inItem})
 		p.words = p.words[:0]
 	}
 }
 
 // Prose returns the paragraphs in which the model speaks of a change, outside its code and its thinking.
-func Prose(c *lineage.Change) []string {
+func Prose(c *lineage.Change) (prose []string) {
 	response := withoutThinking(cmp.Or(c.Description, c.Response))
-	return paragraphs(response, edits.Parse(response))
+	if strings.TrimSpace(response) == strings.TrimSpace(c.Code.Text) {
+		return nil
+	}
+	for _, p := range paragraphs(response, edits.Parse(response), nil) {
+		if !p.isHeading {
+			prose = append(prose, p.text)
+		}
+	}
+	return prose
 }

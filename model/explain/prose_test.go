@@ -28,7 +28,7 @@ func TestProseOfAResponse(t *testing.T) {
 		{"prose before bare code", why + "\ndef f(x):\n    Remove stale entries early.", why},
 	} {
 		response := withoutThinking(c.response)
-		if got := strings.Join(slices.Concat(passagesOf(response, edits.Parse(response))...), "|"); got != c.want {
+		if got := strings.Join(slices.Concat(passagesOf(response, edits.Parse(response), nil)...), "|"); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -41,7 +41,11 @@ func TestAddedComments(t *testing.T) {
 		{"x = 1", "x = width // stride + margin", ""},
 		{"def f():", "def f():\n    \"\"\"\n    Sort once.\n    \"\"\"\n    return heap", "Sort once."},
 	} {
-		if got := strings.Join(addedComments(outline.SyntaxOf("", ""), []edits.Block{{Search: c.search, Replace: c.replace}}), "|"); got != c.want {
+		got := ""
+		for _, comment := range addedComments(outline.SyntaxOf("", ""), []edits.Block{{Search: c.search, Replace: c.replace}}) {
+			got += comment.text
+		}
+		if got != c.want {
 			t.Errorf("%q: got %q, want %q", c.replace, got, c.want)
 		}
 	}

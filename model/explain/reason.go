@@ -12,17 +12,8 @@ import (
 
 // preamble is what may stand before the point of a sentence.
 var preamble = regexp.MustCompile(`(?i)^(?:(?:explanation|rationale|reason(?:ing)?|why|summary|what changed|change|change \d+|edit \d+): )?` +
-	`(?:(?:in order )?to (?:further )?(?:improve|increase|boost|enhance|maximi[sz]e) [^,]*, |(?:so|now|next|first|finally|also|additionally|therefore|instead),? )*` +
+	`(?:(?:in order )?to (?:further )?(?:improve|increase|boost|enhance|maximi[sz]e) [^,]*, |(?:so|now|next|first|finally|also|additionally|therefore),? |instead, )*` +
 	`(?:(?:i|we)(?:['’]ll| will|['’]ve| have|['’]m going to| propose to)? |let['’]s |let me )?(?:also |now )?`)
-
-// musings mark a sentence that reviews the parent or weighs an idea, and so may not say what was done.
-var musings = []string{
-	"perhaps", "maybe", "wait,", "however", "one idea", "another idea", "another approach", "alternatively", "what if", "we could", "i could",
-	"we can ", "we might", "i might", "we need", "i need", "we should", "i should", "we must", "we want", "we can't", "we cannot", "i notice",
-	"looking at", "the current ", "currently", "the original ", "the previous ", "top perform", "top-perform", "top program", "best perform",
-	"best-perform", "might be", "could be", "seems", "think", "consider ", "analy", "let's look", "let's check", "requirement", "actually,", "?",
-	"they ", "the best program", "will still", "should achieve", "should significantly", "should improve", "should lead", "should result",
-}
 
 // aims mark a sentence that says what is wanted, and not how.
 var aims = []string{"improv", "fitness", "better", "optim", "maximi", "minimi", "enhanc", "performance", "score"}
@@ -34,12 +25,16 @@ var asides = []string{"divers", "feature space", "best program", "performer", "i
 // as one line without Markdown. Words that belong to an edit that took no effect are never taken. It is ""
 // if no sentence can be tied to the change.
 func reasonIn(response string, e *evidence) string {
-	response = withoutThinking(strings.ReplaceAll(response, "\r\n", "\n"))
-	blocks := edits.Parse(response)
-	passages := passagesOf(response, blocks)
-	if e.before == e.after || len(blocks) == 0 && len(passages[0]) == 0 {
+	if response == "" || e.before == e.after {
 		return ""
 	}
+	response = withoutThinking(strings.ReplaceAll(response, "\r\n", "\n"))
+	blocks := edits.Parse(response)
+	passages := passagesOf(response, blocks, e.lines())
+	if len(blocks) == 0 && len(passages[0]) == 0 {
+		return ""
+	}
+	e.readTerms()
 	var effective []edits.Block
 	var skippedText strings.Builder
 	took := make([]bool, len(blocks))
@@ -68,7 +63,7 @@ func reasonIn(response string, e *evidence) string {
 		}
 		// A few words beside an edit that applied are its caption, and need no further proof.
 		isCaption := len(owners) > 0 && !slices.Contains(owners, false) && len(passage) <= 2
-		if whole := strings.Join(passage, " "); isCaption && len(whole) <= maxReasonRunes && e.isFit(passage) {
+		if whole := strings.Join(passage, " "); isCaption && len(passage) == 2 && strings.HasSuffix(passage[0], ".") && len(whole) <= maxReasonRunes && e.isFit(passage) {
 			passage = append([]string{whole}, passage...) // the second sentence often leans on the first
 		}
 		for _, sentence := range passage {
@@ -106,7 +101,7 @@ func (e *evidence) weigh(sentence string, isCaption bool) candidate {
 	point := oneLine(withoutPreamble(sentence))
 	lower := fold(sentence)
 	isFragment := strings.Count(point, " ")+1 < fewestWords && utf8.RuneCountInString(point) == len(point)
-	if isFragment || containsAny(lower, musings) && !leadsWithChange(fold(point)) {
+	if isFragment || (muses(lower) || e.complains(lower)) && !leadsWithChange(fold(point)) {
 		return candidate{}
 	}
 	weight := min(e.support(point), plenty)
@@ -136,25 +131,20 @@ func withoutPreamble(sentence string) string {
 	return string(unicode.ToUpper(first)) + point[size:]
 }
 
-// passagesOf returns the informative sentences before each edit, and those after the last.
-func passagesOf(response string, blocks []edits.Block) [][]string {
+// passagesOf returns the informative sentences before each edit, and those after the last, but for reviews of the parent.
+func passagesOf(response string, blocks []edits.Block, inProgram map[string]bool) [][]string {
 	passages := make([][]string, len(blocks)+1)
 	for i := range passages {
-		for _, paragraph := range paragraphsBeside(response, blocks, i) {
-			for _, sentence := range sentences(paragraph) {
-				if informative(sentence) {
-					passages[i] = append(passages[i], sentence)
-				}
-			}
-		}
+		told := withoutReviews(paragraphsBeside(response, blocks, i, inProgram))
+		passages[i] = slices.DeleteFunc(told, func(sentence string) bool { return !informative(sentence) })
 	}
 	return passages
 }
 
 // paragraphsBeside returns the prose between an edit and the one before it.
-func paragraphsBeside(response string, blocks []edits.Block, index int) []string {
+func paragraphsBeside(response string, blocks []edits.Block, index int, inProgram map[string]bool) []paragraph {
 	if len(blocks) == 0 {
-		return paragraphs(response, nil)
+		return paragraphs(response, nil, inProgram)
 	}
 	from, to := 0, len(response)
 	if index > 0 {
@@ -170,7 +160,7 @@ func paragraphsBeside(response string, blocks []edits.Block, index int) []string
 		at = edit.End
 	}
 	// An edit may stand inside a fence. The empty edit says that code is marked.
-	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []edits.Block{{}})
+	return paragraphs(strings.Repeat(fence+"\n", fences%2)+response[from:to], []edits.Block{{}}, inProgram)
 }
 
 // ownersOf returns the range of the edits that a passage may speak of. Models put their words before
@@ -205,9 +195,12 @@ func ownersOf(index int, passages [][]string, took []bool) (from, to int) {
 // soleComment returns the comment with which the edits introduce their change, if that is one change.
 // Of several, any one would tell only a part.
 func (e *evidence) soleComment(blocks []edits.Block) string {
-	comments := slices.DeleteFunc(addedComments(e.syntax, blocks), func(comment string) bool { return !informative(comment) })
-	if len(blocks) != 1 || len(comments) != 1 || e.contradicts(comments[0], nil) || strings.Count(comments[0], " ") < 2 {
+	if len(blocks) != 1 {
 		return ""
 	}
-	return oneLine(comments[0])
+	comments := slices.DeleteFunc(addedComments(e.syntax, blocks), func(comment paragraph) bool { return !informative(comment.text) })
+	if len(comments) != 1 || e.contradicts(comments[0].text, nil) || strings.Count(comments[0].text, " ") < 2 {
+		return ""
+	}
+	return oneLine(comments[0].text)
 }

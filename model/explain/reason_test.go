@@ -39,6 +39,11 @@ func TestReason(t *testing.T) {
 		{"a name that is in neither version", "Raise max_queue for larger inputs." + raise, ""},
 		{"a musing", musing + sorting, ""},
 		{"a caption of two sentences", "Urgent jobs wait too long. Put those at the front." + sorting, "Urgent jobs wait too long. Put those at the front."},
+		{"a complaint", "No sorted deadline order" + sorting, ""},
+		{"a list of faults", "Weaknesses:\n1. Jobs sorted by arrival, and blind to the deadline key\n\nChanges:\n1. Jobs sorted by deadline" + sorting, "Jobs sorted by deadline"},
+		{"the rest of a review", "The current plan is naive. It ignores the deadline by which jobs are sorted." + sorting, ""},
+		{"a proposal after a review", "The current plan is naive. I'll take jobs sorted by deadline." + sorting, "Take jobs sorted by deadline."},
+		{"a contrast", "Instead of arrival, jobs are sorted by deadline." + sorting, "Instead of arrival, jobs are sorted by deadline."},
 		{"thinking", "<think>" + annealing + "</think>" + raise, ""},
 		{"a fenced edit", "```python" + raise + "```\n" + more, more},
 		{"a comment", editBlock("LIMIT = 8", "# leave room for bursts\nLIMIT = 12"), "leave room for bursts"},
@@ -61,6 +66,20 @@ func TestARewriteIsCreditedOnlyWithWhatItDid(t *testing.T) {
 		if got := reasonIn(response, newEvidence("", scheduler, after)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAProofIsNeitherQuotedNorTakenForProse(t *testing.T) {
+	const before = "Lemma twice_large : forall n, n <= twice n.\nProof. Admitted on good faith for now.\n"
+	const proof = "  -- apply twice_grows to the goal and finish by induction."
+	after := strings.Replace(before, "Proof. Admitted on good faith for now.", proof, 1)
+	for _, response := range []string{editBlock("Proof. Admitted on good faith for now.", proof), after} {
+		if got := reasonIn(response, newEvidence("coq", before, after)); got != "" {
+			t.Errorf("quoted %q", got)
+		}
+	}
+	if got := describe(newEvidence("coq", before, after)); strings.Contains(got, "sentence") || !strings.Contains(got, "twice_large: adds") {
+		t.Errorf("described as %q", got)
 	}
 }
 

@@ -97,7 +97,13 @@ func notableNames(lines []string, known map[string]bool) []string {
 			names = append(names, name)
 		}
 	}
-	words := func(name string) int { return min(len(term.FindAllString(name, 2)), 2) }
+	words := func(name string) int {
+		_, firstEnd := NextWord(name, 0)
+		if start, end := NextWord(name, firstEnd); start < end {
+			return 2
+		}
+		return 1
+	}
 	slices.SortStableFunc(names, func(a, b string) int { return words(b) - words(a) })
 	return names
 }

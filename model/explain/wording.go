@@ -51,7 +51,7 @@ func informative(sentence string) bool {
 			return true // no word list applies
 		}
 		all++
-		if word, _, _ = strings.Cut(word, "'"); !stock[stem(word)] {
+		if word, _, _ = strings.Cut(word, "'"); !stock[Stem(word)] {
 			particular++
 		}
 	}
@@ -75,7 +75,7 @@ func proposes(sentence string) bool {
 
 func leadsWithChange(clause string) bool {
 	verb, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(clause, "i "), "we "), " ")
-	return changeVerbs[stem(verb)]
+	return changeVerbs[Stem(verb)]
 }
 
 func isSeparator(r rune) bool {
@@ -84,16 +84,6 @@ func isSeparator(r rune) bool {
 
 func containsAny(s string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
-}
-
-// stem strips common English endings, so that the lists need one form of a word.
-func stem(word string) string {
-	for _, ending := range []string{"ing", "ed", "es", "s", "e"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) >= 2 {
-			return base
-		}
-	}
-	return word
 }
 
 func wordSet(words string) map[string]bool {
@@ -107,7 +97,7 @@ func wordSet(words string) map[string]bool {
 func stems(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
-		set[stem(word)] = true
+		set[Stem(word)] = true
 	}
 	return set
 }

@@ -3,6 +3,8 @@ package ideas
 import (
 	"slices"
 	"strings"
+
+	"evoscope/model/explain"
 )
 
 // usage is how the tries of a group have one term.
@@ -83,10 +85,10 @@ func tidy(text string) string {
 		return strings.ToLower(strings.ReplaceAll(text, "_", " "))
 	}
 	tidied := []byte(text)
-	for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+	for start, end := explain.NextWord(text, 0); start < end; start, end = explain.NextWord(text, end) {
 		word := text[start:end]
 		isAcronym := len(word) <= longestAcronym && word == strings.ToUpper(word)
-		isJoined := start > 0 && isWordByte(text[start-1]) || end < len(text) && isWordByte(text[end])
+		isJoined := start > 0 && isLetter(text[start-1]) || end < len(text) && isLetter(text[end])
 		if !isAcronym && !isJoined {
 			copy(tidied[start:], strings.ToLower(word))
 		}

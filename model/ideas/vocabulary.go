@@ -1,6 +1,10 @@
 package ideas
 
-import "strings"
+import (
+	"strings"
+
+	"evoscope/model/explain"
+)
 
 // filler holds the words that are part of no idea's name: those that praise or announce
 // any change, and those that any variable might be called. English stop words count too.
@@ -56,7 +60,7 @@ var plain = stemsOf(`
 func stemsOf(words string) map[string]bool {
 	stems := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
-		stems[stemOf(word)] = true
+		stems[explain.Stem(word)] = true
 	}
 	return stems
 }

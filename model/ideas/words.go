@@ -7,6 +7,7 @@ import (
 
 	"github.com/kljensen/snowball/english"
 
+	"evoscope/model/explain"
 	"evoscope/model/outline"
 )
 
@@ -56,7 +57,7 @@ func (l lexicon) lookUp(spelling string) word {
 		return w
 	}
 	lower := strings.ToLower(spelling)
-	base := stemOf(lower)
+	base := explain.Stem(lower)
 	letters := len(strings.Trim(lower, "0123456789"))
 	inCapitals := spelling != lower && spelling == strings.ToUpper(spelling)
 	w = word{stem: unique.Make(base), plain: plain[base] || letters < shortestWord}
@@ -69,13 +70,6 @@ func (l lexicon) lookUp(spelling string) word {
 	}
 	l[strings.Clone(spelling)] = w
 	return w
-}
-
-// american gives British endings the spelling that the stemmer knows.
-var american = strings.NewReplacer("isation", "ization", "ise", "ize", "ising", "izing")
-
-func stemOf(lower string) string {
-	return english.Stem(american.Replace(lower), true)
 }
 
 // mention is one occurrence of a term.
@@ -98,7 +92,7 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 	return func(yield func(mention) bool) {
 		var last word
 		lastStart, lastEnd := -1, -1
-		for start, end := nextWord(text, 0); start < end; start, end = nextWord(text, end) {
+		for start, end := explain.NextWord(text, 0); start < end; start, end = explain.NextWord(text, end) {
 			w := l.lookUp(spelledOut(text, start, end))
 			if w.filler {
 				lastStart = -1
@@ -118,29 +112,10 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 
 // spelledOut reads the digit of "2-opt" as a word, which is how a name in code has to spell it.
 func spelledOut(text string, start, end int) string {
-	if end == start+1 && end+1 < len(text) && text[end] == '-' && isLower(text[end+1]) && '2' <= text[start] && text[start] <= '4' {
+	if end == start+1 && end+1 < len(text) && text[end] == '-' && isLetter(text[end+1]) && '2' <= text[start] && text[start] <= '4' {
 		return [...]string{"two", "three", "four"}[text[start]-'2']
 	}
 	return text[start:end]
 }
 
-// nextWord finds the first word from an offset on. A capital after a small letter begins another, as does the T of "KDTree".
-func nextWord(text string, from int) (start, end int) {
-	start = from
-	for start < len(text) && !isWordByte(text[start]) {
-		start++
-	}
-	for end = start; end < len(text) && isWordByte(text[end]); end++ {
-		if end == start || !isUpper(text[end]) {
-			continue
-		}
-		if isLower(text[end-1]) || end+2 < len(text) && isLower(text[end+1]) && isLower(text[end+2]) {
-			break
-		}
-	}
-	return start, end
-}
-
-func isUpper(c byte) bool    { return c-'A' < 26 }
-func isLower(c byte) bool    { return c-'a' < 26 }
-func isWordByte(c byte) bool { return isLower(c|0x20) || c-'0' < 10 }
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

@@ -15,12 +15,12 @@ const NoReason = "no reason given"
 // ReasonLegend says how the two kinds of reason are told apart.
 const ReasonLegend = `"…" is the model's own words, ± is read from the diff`
 
-// Reason explains a step in a line: the parents of a merge, and then the remark on the
-// program, or else whom it borrowed from and what it changed. It has at least one span.
+// Reason explains a step in a line: the parents of a merge, then the remark on the program or
+// else whom it borrowed from, and then what it changed. It has at least one span.
 func Reason(p *lineage.Program, gist explain.Gist) text.Line {
 	remark := Remark(p)
-	if remark != nil && p.Outcome == lineage.Improved && p.Twin == nil && gist.Source != "" {
-		return Parents(p).Then(" ", remark).Then(": ", why(p, gist))
+	if remark != nil && gist.Source != "" {
+		return Parents(p).Then(" ", remark).Then(" · ", why(p, gist))
 	}
 	if remark != nil {
 		return Parents(p).Then(" ", remark)
