@@ -131,12 +131,11 @@ func withoutPreamble(sentence string) string {
 	return string(unicode.ToUpper(first)) + point[size:]
 }
 
-// passagesOf returns the informative sentences before each edit, and those after the last, but for reviews of the parent.
+// passagesOf returns the informative sentences before each edit, and those after the last.
 func passagesOf(response string, blocks []edits.Block, inProgram map[string]bool) [][]string {
 	passages := make([][]string, len(blocks)+1)
 	for i := range passages {
-		told := withoutReviews(paragraphsBeside(response, blocks, i, inProgram))
-		passages[i] = slices.DeleteFunc(told, func(sentence string) bool { return !informative(sentence) })
+		passages[i] = withoutReviews(paragraphsBeside(response, blocks, i, inProgram))
 	}
 	return passages
 }

@@ -36,22 +36,24 @@ func opensWith(lower string, set map[string]bool) bool {
 	return set[lower[start:end]]
 }
 
-// withoutReviews returns the sentences of some paragraphs, less those that review the parent. A review begins
+// withoutReviews returns the informative sentences of some paragraphs, with "" for each that reviews the parent. A review begins
 // where the parent is pointed at, and goes on in sentences that refer back, and in the list that it leads to.
 func withoutReviews(paragraphs []paragraph) (kept []string) {
 	listReviews := false
 	for _, p := range paragraphs {
-		switch {
-		case p.isHeading:
+		if p.isHeading {
 			listReviews = opensReview(p.text + ":")
-			continue
-		case p.isItem && listReviews:
 			continue
 		}
 		reviewing := false
+		inReviewList := p.isItem && listReviews
 		for _, sentence := range sentences(p.text) {
 			reviewing = opensReview(sentence) || reviewing && opensWith(fold(sentence), pronouns) && !proposes(sentence)
-			if !reviewing {
+			switch {
+			case !informative(sentence):
+			case reviewing || inReviewList:
+				kept = append(kept, "")
+			default:
 				kept = append(kept, sentence)
 			}
 		}

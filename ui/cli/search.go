@@ -55,9 +55,15 @@ PATTERN matches as plain text and as a regular expression. It ignores case unles
 			if err := errors.Join(partsErr, queryErr); err != nil {
 				return usageError{err}
 			}
-			run, err := a.loadOne(cmd.Context(), args[0])
+			run, err := a.loadWithText(cmd.Context(), args[0])
 			if err != nil {
 				return err
+			}
+			if run.Rollouts != nil && where != "" {
+				return usagef("--where chooses among programs, and %s has rollouts", run.Path)
+			}
+			if run.Rollouts != nil {
+				return a.searchRollouts(cmd.Context(), run, query, parts, asJSON)
 			}
 			subjects, err := a.subjectsOf(run, where)
 			if err != nil {

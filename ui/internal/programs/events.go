@@ -29,8 +29,16 @@ func sameEvent(a, b lineage.Event) bool {
 	return a.Kind == b.Kind && a.Program == b.Program && (a.Program != nil && a.Kind != lineage.Moved || a.Time == b.Time && a.Text == b.Text)
 }
 
+// tellingEvents leaves out all checkpoints but the last, from which the run can be resumed.
+func (f *feedPane) tellingEvents() []lineage.Event {
+	last := f.start.LastCheckpoint()
+	return slices.DeleteFunc(f.start.Events(), func(e lineage.Event) bool {
+		return e.Kind == lineage.Saved && last != nil && e.Text != last.Path
+	})
+}
+
 func (f *feedPane) refresh() {
-	f.events = f.listed.Get(f.stamp(), f.start.Events)
+	f.events = f.listed.Get(f.stamp(), f.tellingEvents)
 	at, same := f.list.Cursor(), f.shown == f.selected && f.tracking == chosen
 	switch {
 	case f.tracking != chosen:

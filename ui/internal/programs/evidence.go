@@ -18,5 +18,6 @@ func (v *View) ShowEvidence(alert report.Alert) {
 		v.deck.Show(v.events)
 		return
 	}
+	v.deck.Show(v.explore)
 	v.setFilter(alert.Filter, matches)
 }

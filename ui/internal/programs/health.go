@@ -2,6 +2,7 @@ package programs
 
 import (
 	"fmt"
+	"slices"
 
 	"evoscope/keymap"
 	"evoscope/model/format"
@@ -25,7 +26,7 @@ func (b *breakdownPane) Do(action keymap.Action) bool {
 	if _, moved := b.list.Move(action); moved || action != keymap.Open {
 		return moved
 	}
-	share := b.start.Breakdown()[b.list.Cursor()]
+	share := b.shares()[b.list.Cursor()]
 	word := map[lineage.Outcome]string{
 		lineage.Improved: "improved", lineage.Worse: "worse", lineage.SameScore: "tied", lineage.SameCode: "unchanged",
 		lineage.EvaluationFailed: "failed", lineage.NotCompared: "uncompared",
@@ -38,10 +39,17 @@ func (b *breakdownPane) Do(action keymap.Action) bool {
 	return true
 }
 
+// shares leaves out the outcomes that no iteration had. The last stays, since it says whether failures are on record.
+func (b *breakdownPane) shares() []lineage.Share {
+	all := b.start.Breakdown()
+	last := all[len(all)-1]
+	return slices.DeleteFunc(all, func(share lineage.Share) bool { return share.Count == 0 && share != last })
+}
+
 func (b *breakdownPane) Click(_, y int) { b.list.At(y) }
 
 func (b *breakdownPane) Draw(width, height int, focused bool) kit.Frame {
-	total, shares := b.start.Iterations(), b.start.Breakdown()
+	total, shares := b.start.Iterations(), b.shares()
 	frame := kit.Frame{Title: kit.Title("Iterations", format.Count(total))}
 	b.list.Place(b.list.Cursor(), len(shares), false)
 	from, to := b.list.Window(height)
@@ -55,9 +63,9 @@ func (b *breakdownPane) Draw(width, height int, focused bool) kit.Frame {
 			style = theme.Bad
 		}
 		part := float64(share.Count) / float64(max(total, 1))
-		line := text.New(theme.Plain, fmt.Sprintf("%-18s %*s ", share.Name, digits, format.Count(share.Count)))
+		line := text.New(theme.Plain, fmt.Sprintf("%-18s %*s ", words.Outcome(share.Name), digits, format.Count(share.Count)))
 		if gaveNoProgram && !b.start.Logged() {
-			line = text.New(theme.Muted, fmt.Sprintf("%-18s %*s (no log)", share.Name, digits, "?"))
+			line = text.New(theme.Muted, fmt.Sprintf("%-18s %*s (no log)", words.Outcome(share.Name), digits, "?"))
 		} else {
 			line = line.Add(theme.Muted, fmt.Sprintf("%4s ", format.Percent(part)))
 			line = append(line, kit.Bar(part, max(width-line.Width(), 0), style)...)

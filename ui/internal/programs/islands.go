@@ -37,7 +37,7 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 		frame.Body = kit.Empty("No island is known yet: a checkpoint or the trace says where programs live.", width, height)
 		return frame
 	}
-	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "raised by", "migrants")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "island", "size", "best", "last gain", "migrants")}
 	from, to := p.list.Window(max(height-1, 1))
 	var bests []row
 	for _, island := range islands[from:to] {
@@ -60,10 +60,6 @@ func (p *islandsPane) Draw(width, height int, _ bool) kit.Frame {
 		rows = append(rows, text.Cells(style, strconv.Itoa(from+i), format.Known(island.Size), best, improved, format.Count(island.Arrivals)))
 	}
 	table := text.Columns("lrrrr", rows)
-	if table[0].Width() > width {
-		rows[0] = text.Cells(theme.Muted, "island", "size", "best", "by", "migrants")
-		table = text.Columns("lrrrr", rows)
-	}
 	frame.Body, frame.Cursor, frame.Foot = table, p.list.Row()+1, p.list.Position()
 	if !slices.ContainsFunc(islands, func(island lineage.Island) bool { return island.Size >= 0 }) {
 		frame.Note = text.New(theme.Muted, "sizes not recorded")

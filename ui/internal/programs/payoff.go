@@ -14,21 +14,21 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-// payoffKey changes when a pane of the Payoff screen must be made again.
+// payoffKey changes when a pane of the Costs screen must be made again.
 type payoffKey struct {
 	stamp
 	surveyed, width int
 }
 
-// newPayoffScreen answers whether the best is real, what made it, and what it cost.
-func newPayoffScreen(v *View) *kit.Screen {
+// newCostsScreen answers whether the best is real, what made it, and what it cost.
+func newCostsScreen(v *View) *kit.Screen {
 	moved, yield := newMovedPane(v), newYieldPane(v)
 	layout := func(area kit.Rect) []kit.Rect {
 		top, bottom := area.Top(area.Height / 2)
 		left, right := top.Left(kit.Clamp(area.Width*60/100, 58, 84))
 		return []kit.Rect{left, right, bottom}
 	}
-	return &kit.Screen{Name: "Payoff", Panes: []kit.Pane{moved, &spendingPane{View: v}, yield}, Layout: layout, Shared: []kit.Handler{quiet{keys{v}}}}
+	return &kit.Screen{Name: "Costs", Panes: []kit.Pane{moved, &spendingPane{View: v}, yield}, Layout: layout, Below: 2, Shared: []kit.Handler{quiet{keys{v}}}}
 }
 
 func addWrapped(d *doc.Document, line text.Line, width int, target string) {
@@ -143,11 +143,7 @@ func (v *View) yieldDocument(survey report.Survey, width int) *doc.Document {
 	}
 	addFact("cost", cost)
 	addFact("edits", words.Edits(survey))
-	addFact("borrowed", words.Borrowed(survey))
-	yields := report.YieldsOf(v.start)
-	shown := yields.Compared()
-	shown.Model = yields.Model
-	for _, row := range words.YieldTable(shown, width) {
+	for _, row := range words.YieldTable(report.YieldsOf(v.start).Compared(), width) {
 		if row.Filter == "" {
 			d.Add(nil)
 		}

@@ -3,6 +3,7 @@ package programs
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"evoscope/charts"
 	"evoscope/keymap"
@@ -36,6 +37,7 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 	if y.Metric == "" && slices.Contains(names, s.start.ScoreMetric()) {
 		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
 	}
+	names = slices.DeleteFunc(names, isEvaluationTime)
 	moved := slices.DeleteFunc(slices.Clone(names), s.stayed)
 	for _, name := range slices.Concat(moved, names) {
 		guess := lineage.Ranking{Metric: name, Minimize: s.seemsLowerIsBetter(name)}
@@ -46,6 +48,11 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 		}
 	}
 	return x, y
+}
+
+// isEvaluationTime recognises how long the evaluator took, which is seldom something that a run trades its score for.
+func isEvaluationTime(name string) bool {
+	return metricname.IsBookkeeping(name) && strings.Contains(strings.ToLower(name), "eval")
 }
 
 // stayed reports whether a metric is the same in the first and the last leader.
@@ -100,7 +107,7 @@ func (s *scatterPane) Draw(width, height int, _ bool) kit.Frame {
 	x, y := s.axes()
 	if x.Metric == "" || y.Metric == "" || s.selected == nil {
 		s.picture, s.front = nil, nil
-		return kit.Frame{Title: kit.Title("Metric against metric"), Body: kit.Empty("This needs programs with two numeric metrics.", width, height)}
+		return kit.Frame{Title: kit.Title("Metric against metric"), Body: kit.Empty("No second metric tells much. "+s.env.Key(keymap.XAxis)+" chooses one.", width, height)}
 	}
 	s.picture = s.drawn.Get(scatterKey{s.stamp(), x, y, width, height}, func() *charts.Picture {
 		var all []lineage.Placed

@@ -343,7 +343,7 @@ func (c columns) width() int { return 2 + c.label + 1 + c.score + 1 + c.gain }
 func shortLabel(p *lineage.Program) string {
 	switch {
 	case p.Migrant:
-		return "copy"
+		return "migrant"
 	case p.Stub() && !p.Seed():
 		return "stub"
 	}
@@ -413,6 +413,8 @@ func (t *treePane) line(r row, c columns, width int) text.Line {
 	}
 	if room >= 14 {
 		line, note = line.Add(theme.Plain, " "), append(note.Fit(c.folded), t.reason(r.Program, style == theme.Muted || r.Abandoned)...)
+	} else if r.Failed() {
+		note = note.Then(" ", words.Remark(r.Program))
 	} else if others := r.OtherParents(); len(others) > 0 {
 		note = note.Then(" ", text.New(theme.Accent, "+"+shortLabel(others[0])))
 	}

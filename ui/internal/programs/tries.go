@@ -40,7 +40,7 @@ func (v *View) showTries(title string, listTries func() []lineage.Try, at lineag
 		continue
 	}
 	p := &triesPane{View: v, title: title, from: from, listTries: listTries}
-	p.screen = &kit.Screen{Name: "Tries", Panes: []kit.Pane{p, v.inspector}, Layout: kit.ListAndDetail}
+	p.screen = &kit.Screen{Name: "Tries", Panes: []kit.Pane{p, v.inspector}, Layout: kit.ListAndDetail, Below: 1}
 	p.moveTo(at)
 	v.deck.SetExtra(p.screen)
 }

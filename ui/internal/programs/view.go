@@ -92,15 +92,16 @@ func New(env *kit.Env, run *model.Run) kit.View {
 	curves := plots.NewPane(env, v.curves)
 	curves.Split = v.nextSplit
 	grid := &gridPane{View: v}
-	v.explore = &kit.Screen{Name: "Explore", Panes: []kit.Pane{newTreePane(v), v.inspector, &chartPane{View: v}}, Layout: exploreLayout, Shared: beside}
-	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, newIdeasPane(v), v.leaders}, Layout: v.storyLayout, Shared: beside}
-	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Shared: beside}
-	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Shared: []kit.Handler{quiet{own}}}
+	v.explore = &kit.Screen{Name: "Explore", Panes: []kit.Pane{newTreePane(v), v.inspector, &chartPane{View: v}}, Layout: exploreLayout, Below: 1, Shared: beside}
+	v.story = &kit.Screen{Name: "Story", Panes: []kit.Pane{&storyPane{View: v}, v.inspector, newIdeasPane(v), v.leaders}, Layout: v.storyLayout, Below: 2, Shared: beside}
+	v.search = &kit.Screen{Name: "Search", Panes: []kit.Pane{v.hits, v.inspector}, Layout: kit.ListAndDetail, Below: 1, Shared: beside}
+	v.population = &kit.Screen{Name: "Population", Panes: []kit.Pane{grid, &islandsPane{gridPane: grid}, &scatterPane{View: v}}, Layout: populationLayout, Below: 1, Shared: []kit.Handler{quiet{own}}}
 	events := &eventsPane{View: v, feed: &feedPane{View: v}}
 	v.events = &kit.Screen{
 		Name:   "Events",
 		Panes:  []kit.Pane{events, newCoursePane(v), &breakdownPane{View: v}, &causesPane{View: v}},
 		Layout: events.layout,
+		Below:  3,
 		Shared: []kit.Handler{quiet{own}},
 	}
 	if run.Producer().Gridless {
@@ -112,7 +113,7 @@ func New(env *kit.Env, run *model.Run) kit.View {
 		{Name: "Curves", Panes: []kit.Pane{curves}, Shared: []kit.Handler{quiet{own}}},
 		v.population,
 		v.events,
-		newPayoffScreen(v),
+		newCostsScreen(v),
 	}
 	return v
 }
