@@ -53,6 +53,7 @@ type Session struct {
 	lodgings    lodgings
 	rota        rota
 	mirroring   mirroring
+	consoles    consoles
 	due         []*claim
 	watcher     *watcher
 	system      eventSystem
