@@ -41,11 +41,17 @@ type Sweep struct {
 // Ungrouped is the value of --group and --task that turns each off.
 const Ungrouped = "none"
 
+// OverSeeds is the value of --group that asks for the default.
+const OverSeeds = "seed"
+
 // ByPath is the value of --group that joins runs whose paths differ only in seeds, times and numbers that count launches.
 const ByPath = "path"
 
 // Flags returns the command-line flags that make the same comparison.
 func (s Sweep) Flags() []string {
+	if s.GroupBy == OverSeeds { // the comma makes it the setting of that name
+		s.GroupBy += ","
+	}
 	var flags []string
 	for _, flag := range [][]string{{"--where", s.Where}, {"--group", s.GroupBy}, {"--task", s.Task}, {"--x", s.Axis}} {
 		if flag[1] != "" {

@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"hash/maphash"
 	"maps"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ type settings struct {
 	source *jsontree.Value // the first of those that they were read from
 	name   string
 	values map[string]string
+	// digest sums up the values but for the seed, in any order. isSetUp is true if some say how the run was set up.
+	digest  uint64
+	isSetUp bool
 	// seed is "" if neither a setting nor a name gives one.
 	seed string
 	// taskKeys are the settings that may say what the run is at.
@@ -69,7 +73,11 @@ func (t *Table) Update(runs []*model.Run) bool {
 		if t.isStale(run) {
 			read[run] = t.readSettings(run)
 		}
-		byName[run.Name()] = append(byName[run.Name()], run)
+		name := run.Name()
+		if read[run].seed != "" && seedsIn(run.Path) != nil && seedsIn(name) == nil { // PPO_2 says no more than PPO_1, in a folder seed_0
+			name = withoutCounters(name)
+		}
+		byName[name] = append(byName[name], run)
 	}
 	t.read = read
 	t.labels = make(map[*model.Run]string, len(runs))
@@ -91,19 +99,26 @@ func (t *Table) readSettings(run *model.Run) *settings {
 	var seeds []string
 	for _, leaf := range leaves {
 		value := leaf.String()
+		counts := !isOwnFolder(run, leaf.Key, value)
 		switch t.roles.of(leaf.Key, value) {
 		case incidental:
 			continue
 		case seed:
-			if leaf.Kind != jsontree.Null {
+			isNumbered := strings.ContainsAny(value, "0123456789") // run=baseline is no seed
+			if isNumbered {
 				seeds = append(seeds, leaf.Key+"="+value)
 			}
+			counts = !isNumbered && leaf.Kind != jsontree.Null
 		case task:
 			if leaf.Kind == jsontree.String || leaf.Kind == jsontree.Array {
 				read.taskKeys = append(read.taskKeys, leaf.Key)
 			}
 		}
 		read.values[leaf.Key] = value
+		if counts {
+			read.addToDigest(leaf.Key, value)
+			read.isSetUp = true
+		}
 	}
 	// A seed in a name counts too: a config file may have been copied, and its seed overridden.
 	slices.Sort(seeds)
@@ -111,6 +126,12 @@ func (t *Table) readSettings(run *model.Run) *settings {
 	read.addFiling(run)
 	read.updatePrompt(run)
 	return read
+}
+
+var digestSeed = maphash.MakeSeed()
+
+func (s *settings) addToDigest(key, value string) {
+	s.digest += maphash.Comparable(digestSeed, [2]string{key, stemOfValue(value)})
 }
 
 // filingKeys are where a tracker has filed a run. They are compared like settings, but say nothing of how it was set up.
@@ -123,6 +144,7 @@ func (s *settings) addFiling(run *model.Run) {
 		}
 		if value := run.Log.Header.Get(key); value.Kind == jsontree.String && value.Text != "" {
 			s.values[key] = value.Text
+			s.addToDigest(key, value.Text)
 		}
 	}
 }

@@ -1,9 +1,9 @@
 package compare
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evoscope/model"
@@ -11,8 +11,6 @@ import (
 
 // Group is runs that are averaged, and drawn as one line.
 type Group struct {
-	// Key stays the same whichever other runs there are, as far as it can.
-	Key string
 	// Label tells it from the other groups of its task.
 	Label string
 	Runs  []*model.Run
@@ -23,29 +21,25 @@ func (t *Table) groups(task Task, by string) []Group {
 	switch by {
 	case "":
 		for _, alike := range divide(task.Runs, t.repeatKey) {
-			for i, repeats := range t.splitUnlike(alike) {
-				key := t.repeatKey(alike[0])
-				if i > 0 { // the first keeps the key, and so its colour
-					key += repeats[0].Path
-				}
-				groups = append(groups, Group{Key: key, Runs: repeats})
+			for _, repeats := range t.splitUnlike(alike) {
+				groups = append(groups, Group{Runs: repeats})
 			}
 		}
 		t.labelGroups(task, groups)
 	case model.Ungrouped:
-		for i, run := range task.Runs {
-			groups = append(groups, Group{Key: "run " + run.Path, Runs: task.Runs[i : i+1 : i+1]})
+		for _, run := range task.Runs {
+			groups = append(groups, Group{Runs: []*model.Run{run}})
 		}
 		t.labelRuns(groups)
 	case model.ByPath:
 		for _, alike := range divide(task.Runs, t.uncountedPath) {
-			groups = append(groups, Group{Key: t.uncountedPath(alike[0]), Runs: alike})
+			groups = append(groups, Group{Runs: alike})
 		}
 		t.labelByPath(task, groups)
 	default:
 		keys := strings.Split(by, ",")
 		for _, alike := range divide(task.Runs, func(run *model.Run) string { return t.spell(run, keys, keys, whole) }) {
-			groups = append(groups, Group{Key: t.spell(alike[0], keys, keys, whole), Label: t.spell(alike[0], keys, ShortNames(keys), brief), Runs: alike})
+			groups = append(groups, Group{Label: t.spell(alike[0], keys, ShortNames(keys), brief), Runs: alike})
 		}
 		numberAlike(groups)
 	}
@@ -71,32 +65,26 @@ func divide(runs []*model.Run, keyOf func(*model.Run) string) (parts [][]*model.
 // repeatKey is the same for runs whose recorded settings differ only in the seed.
 func (t *Table) repeatKey(run *model.Run) string {
 	read := t.of(run)
-	if read.repeatKey != "" {
-		return read.repeatKey
+	if read.repeatKey == "" {
+		read.repeatKey = strconv.FormatUint(read.digest, 16) + " " + t.unrecorded(run)
 	}
-	var key strings.Builder
-	isSetUp := false
-	for _, name := range slices.Sorted(maps.Keys(read.values)) {
-		value := read.values[name]
-		isSeed := t.IsSeed(name) && (value == "null" || strings.ContainsAny(value, "0123456789")) // run=baseline is none
-		if !isSeed && name != SystemPrompt && !isOwnFolder(run, name, value) {
-			key.WriteString(name + "\x00" + stemOfValue(value) + "\x00")
-			isSetUp = isSetUp || !slices.Contains(filingKeys, name)
-		}
-	}
-	switch {
-	case !isSetUp && read.seed != "" && !t.namesOf(run).saySeed: // a seed is all that is known, so go by the name
-		key.WriteString("name " + t.namesOf(run).own + withoutCounters(t.namesOf(run).path))
-	case !isSetUp && read.seed != "":
-		key.WriteString("name " + t.namesOf(run).path)
-	case !isSetUp: // nothing says that it repeats another
-		key.WriteString("run " + run.Path)
-	case run.Log != nil && !run.Log.HasOwnHeader() && filepath.Ext(run.Path) != "":
-		// Logs that lie in one folder have the same settings beside them.
-		key.WriteString(fileKind(run.Path))
-	}
-	read.repeatKey = key.String()
 	return read.repeatKey
+}
+
+// unrecorded returns what else must be the same for a run to repeat another, where its settings do not speak for it.
+func (t *Table) unrecorded(run *model.Run) string {
+	read := t.of(run)
+	switch {
+	case read.isSetUp && run.Log != nil && !run.Log.HasOwnHeader(): // logs that lie in one folder have the same settings beside them
+		return fileKind(run.Path)
+	case read.isSetUp:
+		return ""
+	case read.seed == "": // nothing says that it repeats another
+		return run.Path
+	case t.namesOf(run).saySeed:
+		return t.namesOf(run).path
+	}
+	return t.namesOf(run).own + t.uncountedPath(run)
 }
 
 // fileKind returns a log's name without its numbers, or "" for a folder with a dot in its name.

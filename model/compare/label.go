@@ -18,7 +18,12 @@ const fewSettings = 3
 func (t *Table) Label(run *model.Run) string { return t.labels[run] }
 
 // FullName returns a run's name and label.
-func (t *Table) FullName(run *model.Run) string { return join(run.Name(), t.labels[run]) }
+func (t *Table) FullName(run *model.Run) string {
+	if label := t.labels[run]; strings.HasSuffix(label, "/"+run.Name()) {
+		return label
+	}
+	return join(run.Name(), t.labels[run])
+}
 
 func join(first, second string) string { return strings.TrimSpace(first + " " + second) }
 
@@ -46,7 +51,7 @@ func (t *Table) labelRuns(groups []Group) {
 func (t *Table) labelByPath(task Task, groups []Group) {
 	paths := make([]string, len(groups))
 	for i, g := range groups {
-		paths[i] = tidyName(g.Key, task.Name)
+		paths[i] = tidyName(t.uncountedPath(g.Runs[0]), task.Name)
 	}
 	for i, label := range distinctWords(paths) {
 		groups[i].Label = cmp.Or(label, groups[i].Runs[0].Name())

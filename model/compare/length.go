@@ -31,9 +31,10 @@ func LengthsOf(runs []*model.Run, selection model.Selection) Lengths {
 	return lengths
 }
 
-// FarShorter reports whether a run has at most half the usual length or, where most were aborted, a quarter of the longest.
+// FarShorter reports whether a run has about half the usual length or, where most were aborted, a quarter of the longest.
 func (l Lengths) FarShorter(run *model.Run) bool {
-	return l.Longest > 0 && l.Of[run] <= max(l.Median/2, l.Longest/4)
+	const aboutHalf = 0.55 // half a budget is rounded up to a whole batch
+	return l.Of[run] < max(aboutHalf*l.Median, l.Longest/4)
 }
 
 func sharedCounter(runs []*model.Run, selection model.Selection) string {

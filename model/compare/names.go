@@ -46,6 +46,9 @@ func (t *Table) namesOf(run *model.Run) *names {
 }
 
 func maySaySeed(name string) bool {
+	if len(name) < len("sd0") {
+		return false
+	}
 	lower := strings.ToLower(name)
 	return strings.Contains(lower, "seed") || strings.Contains(lower, "sd") || strings.Contains(lower, "fold") || strings.Contains(lower, "=")
 }

@@ -39,8 +39,10 @@ func (j *job) writeRuns(_ context.Context, out io.Writer) error {
 	var table *metricTable
 	if j.Format != JSONL {
 		table = new(metricTable)
-		for _, s := range j.sources {
-			table.learn(&table.root, rows[s.Run].rest)
+		for i := range runColumns[1:] { // so that all settings come before any metric
+			for _, s := range j.sources {
+				table.learn(&table.root, value{Kind: jsontree.Object, Items: rows[s.Run].rest.Items[i : i+1]})
+			}
 		}
 		columns, j.report.Renamed = table.columns(runColumns[0])
 	}

@@ -7,6 +7,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/lineage"
+	"evoscope/model/metricname"
 )
 
 // Result is how one run did.
@@ -115,6 +116,9 @@ func valueUpTo(step float64, run *model.Run, metric string, selection model.Sele
 	panel := curveOf(run, metric, selection)
 	if panel == nil {
 		return math.NaN()
+	}
+	if metricname.SpendOf(metric) != metricname.NoSpend && !panel.Series.Stats().Falls { // a total has no mean worth giving
+		selection.RankBy = model.ByLast
 	}
 	var goal model.Goal
 	if selection.RankBy == model.ByBest { // finding a direction takes longer than all the rest

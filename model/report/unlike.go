@@ -47,6 +47,7 @@ func splitByEvaluator(task compare.Task, selection model.Selection) []compare.Ta
 func whyUnlike(runs []*model.Run, selection model.Selection) string {
 	var starts []*lineage.Start
 	scores := map[string]bool{}
+	examples := map[int]bool{}
 	folders := map[string]bool{}
 	for _, run := range runs {
 		if run.Lineage == nil {
@@ -55,6 +56,9 @@ func whyUnlike(runs []*model.Run, selection model.Selection) string {
 		start := startOf(run, selection)
 		starts = append(starts, start)
 		scores[ScoreOf(start).String()] = true
+		if best := start.Best(); best != nil && len(best.Detail().Examples) > 0 {
+			examples[len(best.Detail().Examples)] = true
+		}
 		folders[filepath.Clean(run.Path)] = true
 	}
 	switch {
@@ -62,6 +66,8 @@ func whyUnlike(runs []*model.Run, selection model.Selection) string {
 		return "their scores are different metrics"
 	case !shareAMetric(starts):
 		return "their evaluators report different metrics"
+	case len(examples) > 1:
+		return "they are scored on different sets of examples"
 	case anyNested(folders):
 		return "one lies inside another's folder, so it is at a different task"
 	}

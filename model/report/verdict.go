@@ -39,8 +39,8 @@ type Verdict struct {
 	Would      float64
 	// Uneven is nil unless the winner and the runner-up spent very different amounts.
 	Uneven *Uneven
-	// HeadStart is how much better the winner's first programs scored than the runner-up's, if that is half the margin or more, or else 0.
-	HeadStart float64
+	// Began has the scores of their first programs, if those differ enough to matter.
+	Began []float64
 }
 
 // Uneven compares the winner and the runner-up at equal spend.
@@ -80,14 +80,20 @@ func (r ranker) verdictOn(task *Task) Verdict {
 		verdict.Certainty = WithinNoise
 	}
 	if task.Metric == model.BestSoFar {
-		if ahead := task.lead(r.firstScore(verdict.Winner), r.firstScore(verdict.RunnerUp)); ahead >= verdict.Margin/2 {
-			verdict.HeadStart = compare.Tidy(ahead)
-		}
+		verdict.findUnequalStarts(r.firstScore(verdict.Winner), r.firstScore(verdict.RunnerUp))
 	}
 	if r.Axis == "" {
 		verdict.Uneven = r.unevenOf(task, verdict.Winner, verdict.RunnerUp)
 	}
 	return verdict
+}
+
+// findUnequalStarts passes over what an evaluator's own noise would explain, and what is small beside the margin.
+func (v *Verdict) findUnequalStarts(first, second float64) {
+	const noise = 0.05
+	if gap := math.Abs(first - second); gap >= v.Margin/2 && gap > noise*max(math.Abs(first), math.Abs(second)) {
+		v.Began = []float64{first, second}
+	}
 }
 
 // firstScore returns the mean score of the programs that a group's runs began from, or NaN.

@@ -31,8 +31,13 @@ func (a *app) printRanking(all report.Summary) bool {
 		if len(ranking.Tasks) > 1 {
 			title = text.New(theme.Bold, words.TaskName(task)+": ")
 		}
-		if i > 0 {
+		isAlone := len(ranking.Tasks) > 1 && task.Runs == 1
+		if i > 0 && (!isAlone || ranking.Tasks[i-1].Runs > 1) {
 			a.print(nil)
+		}
+		if isAlone && task.Verdict.Winner != nil {
+			a.print(title.Add(theme.Plain, task.Metric+" "+format.Short(task.Groups[0].Mean)).Add(theme.Muted, "  its only run"))
+			continue
 		}
 		a.print(title.Add(theme.Bold, task.String()).Add(theme.Muted, "  ranked by "+ranking.Measure(task)))
 		lines := words.Verdict(ranking, task)

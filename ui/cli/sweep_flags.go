@@ -15,9 +15,6 @@ import (
 	"evoscope/model/report"
 )
 
-// overSeeds is the default of --group.
-const overSeeds = "seed"
-
 // addSweepFlags gives the commands that compare runs the flags that say how.
 func (a *app) addSweepFlags(root *cobra.Command) {
 	sweep := &a.selection.Sweep
@@ -51,7 +48,7 @@ func (a *app) statusOf() func(*model.Run) report.Status {
 // settleSweep gives the sweep's flags their full names, and drops the runs that --where does not pass.
 func (a *app) settleSweep(w *model.Workspace) (err error) {
 	sweep := &a.selection.Sweep
-	if sweep.GroupBy == overSeeds {
+	if sweep.GroupBy == model.OverSeeds {
 		sweep.GroupBy = ""
 	}
 	if *sweep == (model.Sweep{}) {
@@ -89,7 +86,7 @@ func settingsNamed(flag, typed string, settings *compare.Table, runs []*model.Ru
 	}
 	differing := settings.Differences(runs)
 	var keys []string
-	for name := range strings.SplitSeq(typed, ",") {
+	for name := range strings.SplitSeq(strings.TrimSuffix(typed, ","), ",") {
 		name = strings.TrimSpace(name)
 		key, found := compare.Named(name, differing)
 		if !found {

@@ -224,7 +224,7 @@ func (l *listPane) Draw(width, height int, _ bool) kit.Frame {
 	for _, run := range l.runs[from:to] {
 		rows = append(rows, l.cells(run, spark, width >= 110))
 	}
-	if oneKind && width < 110 {
+	if oneKind {
 		frame.Title = kit.Title("Runs", string(l.runs[0].Kind), l.filter.text)
 		for _, row := range rows {
 			row[0] = nil
@@ -303,9 +303,11 @@ func (l *listPane) cells(run *model.Run, spark int, wide bool) []text.Line {
 	if panel.Shape == curves.Stairs && len(run.Lineage.Starts) > 1 { // a short last launch must hide nothing
 		note = "of all " + format.Score(run.Lineage.All.Best().Score)
 	}
-	if wide {
+	switch {
+	case note == l.comparedOn():
+	case wide:
 		row[5] = text.New(theme.Muted, note).Clip(28)
-	} else if note != l.metricOf(run) { // a number must not pass for another metric's
+	case note != l.metricOf(run): // a number must not pass for another metric's
 		row[4] = text.New(theme.Muted, note).Clip(15)
 	}
 	return row

@@ -39,8 +39,9 @@ func Verdict(ranking report.Ranking, task *report.Task) []text.Line {
 	if v.RunnerUp != nil && v.Margin != 0 && task.Source == model.Assumed {
 		lines = append(lines, text.New(theme.Warn, "That a higher "+task.Metric+" is better is only assumed."))
 	}
-	if v.HeadStart > 0 {
-		lines = append(lines, text.New(theme.Warn, fmt.Sprintf("It began %s ahead, so its first program or its evaluator may differ.", format.Short(v.HeadStart))))
+	if v.Began != nil {
+		began := "They began at " + format.Short(v.Began[0]) + " and " + format.Short(v.Began[1])
+		lines = append(lines, text.New(theme.Warn, began+", so their first programs or their evaluators may differ."))
 	}
 	if said := notRanked(ranking, task); said != "" {
 		lines = append(lines, text.New(theme.Warn, said))

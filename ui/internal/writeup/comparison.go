@@ -173,7 +173,7 @@ func (w *writer) runTable(own []int) page.Table {
 	ranking := w.summary.Ranking
 	taskOf := ranking.TaskOfEach()
 	table := page.Table{Links: map[int]int{}}
-	rows := [][]text.Line{text.Cells(theme.Muted, "run", "task", "status", words.RankedBy(ranking), "best", "of", "at step")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "run", "task", "status", words.RankedBy(ranking), "best", "metric", "at step")}
 	for _, i := range firstOf(w, w.inRankOrder(), w.room.rows, "run", inJSON) {
 		run, r := w.runs[i], w.summary.Runs[i]
 		if chapter := slices.Index(own, i); chapter >= 0 {
@@ -184,6 +184,9 @@ func (w *writer) runTable(own []int) page.Table {
 			metric = r.Evolution.Score.Name()
 		}
 		row := []text.Line{cell(r.Label), cell(ranking.Tasks[taskOf[run]].Name), words.Status(r)}
+		if result.LeftOut != "" {
+			row[0] = row[0].Add(theme.Warn, " (left out)")
+		}
 		rows = append(rows, append(row, cell(format.Short(result.Value)), cell(format.Short(result.Best)), cell(metric), cell(format.Step(result.Step))))
 	}
 	valueIsBest := !slices.ContainsFunc(rows[1:], func(row []text.Line) bool { return row[valueColumn].String() != row[bestColumn].String() })
