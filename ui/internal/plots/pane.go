@@ -41,6 +41,8 @@ type Pane struct {
 	Axis *string
 	// Split, if set, is called to change how the lines are divided.
 	Split func()
+	// Deeper, if set, is called for enter at a point of a metric's curve, to show the rollouts there.
+	Deeper func(metric string)
 	// Only, if set, names the one chart to show.
 	Only func() string
 
@@ -185,12 +187,15 @@ func (p *Pane) nudge(direction int, share float64) {
 
 // Scopes implements kit.Handler.
 func (p *Pane) Scopes() []keymap.Scope {
+	if p.leadsDeeper() {
+		return []keymap.Scope{keymap.ToRollouts, keymap.Curves, keymap.Axes, keymap.Moving}
+	}
 	return []keymap.Scope{keymap.Curves, keymap.Axes, keymap.Moving}
 }
 
 // Hides implements kit.Hider.
 func (p *Pane) Hides(action keymap.Action) bool {
-	return action == keymap.Split && p.Split == nil || p.enlarged && (action == keymap.Open || action == keymap.Toggle || action == keymap.Search)
+	return action == keymap.Split && p.Split == nil || p.enlarged && (action == keymap.Open && p.Deeper == nil || action == keymap.Toggle || action == keymap.Search)
 }
 
 // Do implements kit.Handler.
@@ -198,6 +203,8 @@ func (p *Pane) Do(action keymap.Action) bool {
 	const stride = 1.0 / 50
 	p.refresh()
 	switch {
+	case action == keymap.Open && p.leadsDeeper():
+		p.Deeper(p.current().Name)
 	case action == keymap.CursorLeft:
 		p.nudge(-1, stride)
 	case action == keymap.CursorRight:
@@ -334,3 +341,6 @@ func (p *Pane) Wheel(x, y int, down bool) {
 		p.Do(map[bool]keymap.Action{true: keymap.Down, false: keymap.Up}[down])
 	}
 }
+
+// leadsDeeper is false until there is a point to open, so that enter still enlarges a chart.
+func (p *Pane) leadsDeeper() bool { return p.Deeper != nil && (p.Cursor.Placed || p.enlarged) }
