@@ -44,6 +44,9 @@ func Encode[T any](value T, indent string) (string, error) {
 	if err := encoder.Encode(value); err != nil {
 		return "", err
 	}
+	if !bytes.ContainsFunc(buf.Bytes(), jsontree.MustEscape) {
+		return buf.String(), nil
+	}
 	var safe strings.Builder
 	for _, r := range buf.String() {
 		if jsontree.MustEscape(r) {

@@ -1,6 +1,10 @@
 package text
 
-import "evoscope/ui/internal/theme"
+import (
+	"slices"
+
+	"evoscope/ui/internal/theme"
+)
 
 // Columns aligns rows of cells, two spaces apart. align has a letter for each
 // column: r for right, anything else for left. The last cell of a row is not padded.
@@ -40,4 +44,22 @@ func Cells(style theme.Style, texts ...string) []Line {
 		row[i] = New(style, text)
 	}
 	return row
+}
+
+// WithoutEqualColumns drops each column but the first that reads the same in all of two or more rows below the headings.
+func WithoutEqualColumns(rows [][]Line) [][]Line {
+	const fewestRows = 3
+	if len(rows) < fewestRows {
+		return rows
+	}
+	for column := len(rows[0]) - 1; column > 0; column-- {
+		differs := func(row []Line) bool { return row[column].String() != rows[1][column].String() }
+		if slices.ContainsFunc(rows[2:], differs) {
+			continue
+		}
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, column, column+1)
+		}
+	}
+	return rows
 }
