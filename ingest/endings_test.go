@@ -112,6 +112,7 @@ func TestAdaEvolveRanksAsItWasTold(t *testing.T) {
 	for global, want := range map[string]string{
 		`"fitness_proxy_key": "latency", "higher_is_better": {"latency": false}`:                              "quick",
 		`"fitness_proxy_key": null, "pareto_objectives": ["latency"], "higher_is_better": {"latency": false}`: "quick",
+		`"pareto_objectives": ["latency", "size"], "higher_is_better": {"latency": false}`:                    "quick",
 		`"fitness_proxy_key": "latency", "higher_is_better": {}`:                                              "slow",
 	} {
 		const line = `{"iteration": %d, "timestamp": "2026-03-02T09:00:0%[1]d", "global": {%s}, ` +

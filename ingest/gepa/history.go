@@ -167,7 +167,9 @@ func (h *history) addLog(l *log, traced map[int][]*proposal) {
 			}
 		}
 		if it.hasFailed() {
-			h.failures = append(h.failures, lineage.Failure{Time: lineage.Untimed(it.number), Cause: it.failure, Iteration: int32(it.number)})
+			failure := lineage.Failure{Time: lineage.Untimed(it.number), Cause: it.failure, Iteration: int32(it.number)}
+			failure.Evaluated = len(it.texts) > 0 // the model had answered
+			h.failures = append(h.failures, failure)
 			// The error may have come after the sample was scored, and before any verdict.
 			h.rejected = slices.DeleteFunc(h.rejected, func(p *proposal) bool { return p.iteration == it.number && len(it.rejections) == 0 })
 		}

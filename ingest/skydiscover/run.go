@@ -154,6 +154,9 @@ func (r *run) join(accounts []account) account {
 			launch.Settings = a.Settings
 		}
 		launch.Ranking = cmp.Or(launch.Ranking, a.Ranking)
+		if a.Objectives != nil {
+			launch.Objectives = a.Objectives
+		}
 		launch.Partial = launch.Partial && a.Partial
 		for _, child := range a.children {
 			child.ID = r.ids.complete(own.complete(child.ID))

@@ -69,9 +69,9 @@ type iteration struct {
 	time     float64
 	cause    string
 	settings jsontree.Value
-	ranking  lineage.Ranking
-	// soleObjective is true if no key was given, and the ranking is by the one objective.
-	soleObjective bool
+	// fitness is the key that ranks programs, if one was given.
+	fitness    lineage.Ranking
+	objectives []lineage.Ranking
 }
 
 type statisticsParser struct {
@@ -125,7 +125,7 @@ func (p *statisticsParser) parseGlobal(it *iteration) {
 		case "current_island_idx":
 			it.child.Island = p.Count(key)
 		case "fitness_proxy_key":
-			it.ranking.Metric = p.Text()
+			it.fitness.Metric = p.Text()
 		case "pareto_objectives":
 			objectives = p.Kept()
 		case "higher_is_better":
@@ -134,19 +134,24 @@ func (p *statisticsParser) parseGlobal(it *iteration) {
 			p.Skip()
 		}
 	}
-	if it.ranking.Metric == "" && len(objectives.Items) == 1 {
-		it.ranking.Metric = fields.Text(objectives.Items[0])
-		it.soleObjective = true
+	minimised := func(metric string) bool { return higherIsBetter.Get(metric).Text == "false" }
+	it.fitness.Minimize = minimised(it.fitness.Metric)
+	for _, objective := range objectives.Items {
+		it.objectives = append(it.objectives, lineage.Ranking{Metric: objective.Text, Minimize: minimised(objective.Text)})
 	}
-	it.ranking.Minimize = higherIsBetter.Get(it.ranking.Metric).Text == "false"
 }
 
-// namesScore follows AdaEvolve: the key that it was given ranks programs, or else the usual score, or else its objective.
-func (it iteration) namesScore() bool {
-	if it.soleObjective {
-		return len(it.child.Metrics) > 0 && math.IsNaN(it.child.Metrics.Number(saved.ScoreMetric))
+// rank follows AdaEvolve: the key that it was given ranks programs, or else the usual score, or else its objectives.
+func (it iteration) rank(j *lineage.Journal) {
+	has := func(metric string) bool { return !math.IsNaN(it.child.Metrics.Number(metric)) }
+	switch {
+	case it.fitness.Metric != "":
+		j.Ranking = it.fitness
+	case len(it.objectives) > 1:
+		j.Objectives = it.objectives
+	case len(it.objectives) == 1 && has(it.objectives[0].Metric) && !has(saved.ScoreMetric):
+		j.Ranking = it.objectives[0]
 	}
-	return it.ranking.Metric != ""
 }
 
 func (p *statisticsParser) parseResult(it *iteration) {
@@ -196,9 +201,7 @@ func (p *statisticsParser) Send(out tail.Sink, firstLine int) {
 		if a.Settings.Kind != jsontree.Object {
 			a.Settings = secret.Masked(it.settings)
 		}
-		if it.namesScore() {
-			a.Ranking = it.ranking
-		}
+		it.rank(&a.Journal)
 		child := it.child
 		child.Line += int32(firstLine)
 		child.Source = p.source

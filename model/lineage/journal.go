@@ -117,6 +117,8 @@ type Journal struct {
 	Refusal string
 	// Ranking is the score and the direction that the producer was told to use, if not its usual ones.
 	Ranking Ranking
+	// Objectives, if any, are all that a mean score is taken of, each negated if lower is better.
+	Objectives []Ranking
 	// Restarted is when the latest launch began, where one journal tells of several, and Paused the seconds between them.
 	Restarted, Paused float64
 }
@@ -153,6 +155,9 @@ func (j *Journal) extend(next Journal) {
 	replaceIfSet(&j.Ranking, next.Ranking)
 	replaceIfSet(&j.Restarted, next.Restarted)
 	replaceIfSet(&j.Paused, next.Paused)
+	if next.Objectives != nil {
+		j.Objectives = next.Objectives
+	}
 	if next.Settings.Kind == jsontree.Object {
 		j.Settings = next.Settings
 	}

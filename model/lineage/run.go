@@ -170,6 +170,7 @@ func (r *Run) Settle() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.chooseRanking()
+	r.chooseObjectives()
 	if r.stale || !r.extend() {
 		r.rebuild()
 	}

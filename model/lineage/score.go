@@ -27,10 +27,11 @@ func (r Ranking) sign() float64 {
 
 // basis is what the run as a whole has shown about its metrics.
 type basis struct {
-	fields   map[*Field]bool // plain numbers already noted
-	numeric  map[string]bool
-	boolean  map[string]bool // the log prints these as numbers
-	features map[string]bool
+	fields     map[*Field]bool // plain numbers already noted
+	numeric    map[string]bool
+	boolean    map[string]bool // the log prints these as numbers
+	features   map[string]bool
+	objectives []Ranking
 }
 
 func newBasis() basis {
@@ -84,6 +85,18 @@ func (r *Run) chooseRanking() {
 	r.ranking = ranking
 }
 
+// chooseObjectives takes those of the latest launch that recorded any.
+func (r *Run) chooseObjectives() {
+	var objectives []Ranking
+	for _, l := range r.launches {
+		if l.Objectives != nil {
+			objectives = l.Objectives
+		}
+	}
+	r.stale = r.stale || !slices.Equal(objectives, r.basis.objectives)
+	r.basis.objectives = objectives
+}
+
 // hasOwnScore reports whether a program has a number for the producer's own score.
 func (r *Run) hasOwnScore(p *Program) bool {
 	m, found := p.Metrics.find(r.rules.Score)
@@ -134,7 +147,7 @@ func (r *Run) Provisional() bool { return r.Current().Provisional() }
 // Provisional reports whether the score is a mean that may include feature
 // dimensions, because no checkpoint or log has named them.
 func (s *Start) Provisional() bool {
-	return s.usesMean() && len(s.run.basis.features) == 0 && len(s.run.basis.numeric) > 0
+	return s.usesMean() && len(s.run.basis.features)+len(s.run.basis.objectives) == 0 && len(s.run.basis.numeric) > 0
 }
 
 // MetricNames returns the names of all numeric metrics, sorted.
@@ -172,12 +185,30 @@ func (r *Run) eachInMean(p *Program, visit func(Metric)) {
 	if p.crashed {
 		return
 	}
+	if r.basis.objectives != nil {
+		r.eachObjective(p, visit)
+		return
+	}
 	isNumber := func(m Metric) bool {
 		return m.Other == nil && finite(m.Number) && (!p.Rounded || !r.basis.boolean[m.Name])
 	}
 	onlyFeatures := !slices.ContainsFunc(p.Metrics, func(m Metric) bool { return m.Other == nil && !r.basis.boolean[m.Name] && !r.basis.features[m.Name] })
 	for _, m := range p.Metrics {
 		if isNumber(m) && (onlyFeatures || !r.basis.features[m.Name]) {
+			visit(m)
+		}
+	}
+}
+
+// eachObjective visits one that is to fall negated, under its name with a minus.
+func (r *Run) eachObjective(p *Program, visit func(Metric)) {
+	for _, objective := range r.basis.objectives {
+		m, found := p.Metrics.find(objective.Metric)
+		switch {
+		case !found || m.Other != nil || !finite(m.Number):
+		case objective.Minimize:
+			visit(Metric{Field: &Field{Name: "-" + m.Name}, Number: -m.Number})
+		default:
 			visit(m)
 		}
 	}

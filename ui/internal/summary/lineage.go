@@ -3,6 +3,7 @@ package summary
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"evoscope/charts"
@@ -48,7 +49,8 @@ func addScratchpad(f *facts, parts []lineage.Artifact) {
 		return
 	}
 	f.add("scratchpad", theme.Muted, "the model's own "+parts[0].Name+", from "+parts[0].Note)
-	lines := strings.FieldsFunc(parts[0].Text, func(r rune) bool { return r == '\n' })
+	lines := strings.Split(strings.ReplaceAll(parts[0].Text, "**", ""), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" || line[0] == ' ' }) // an indented one only expands on its heading
 	for _, line := range lines[:min(len(lines), most)] {
 		f.add("", theme.Plain, text.New(theme.Plain, line).Clip(longest).String())
 	}

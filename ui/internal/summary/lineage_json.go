@@ -9,22 +9,25 @@ import (
 )
 
 type evolutionOutput struct {
-	Start            jsonout.Optional `json:"start"`
-	Programs         int              `json:"programs"`
-	FailedIterations int              `json:"failed_iterations"`
-	FailuresKnown    bool             `json:"failures_known"`
-	Rejected         int              `json:"rejected"`
-	Iteration        int              `json:"iteration"`
-	ScoreMetric      string           `json:"score_metric"`
-	Provisional      bool             `json:"score_provisional"`
-	Best             *bestOutput      `json:"best"`
-	CurrentBest      *bestOutput      `json:"current_best"`
-	RecordedBest     *bestOutput      `json:"recorded_best"`
-	BestOfAll        *bestOutput      `json:"best_of_all_starts"`
-	Starts           []startOutput    `json:"starts"`
-	Breakdown        map[string]int   `json:"breakdown"`
-	Failures         []causeOutput    `json:"failures"`
-	Noise            noiseOutput      `json:"noise"`
+	Start            jsonout.Optional  `json:"start"`
+	Programs         int               `json:"programs"`
+	FailedIterations int               `json:"failed_iterations"`
+	FailuresKnown    bool              `json:"failures_known"`
+	Rejected         int               `json:"rejected"`
+	Iteration        int               `json:"iteration"`
+	ScoreMetric      string            `json:"score_metric"`
+	Provisional      bool              `json:"score_provisional"`
+	Minimize         bool              `json:"score_minimize"`
+	Best             *bestOutput       `json:"best"`
+	CurrentBest      *bestOutput       `json:"current_best"`
+	RecordedBest     *bestOutput       `json:"recorded_best"`
+	BestOfAll        *bestOutput       `json:"best_of_all_starts"`
+	Starts           []startOutput     `json:"starts"`
+	Breakdown        map[string]int    `json:"breakdown"`
+	Failures         []causeOutput     `json:"failures"`
+	Noise            noiseOutput       `json:"noise"`
+	Budget           jsonout.Number    `json:"budget_dollars"`
+	Scratchpad       map[string]string `json:"scratchpad"`
 	payoffOutput
 }
 
@@ -65,6 +68,8 @@ func LineageJSON(r report.Report) jsonout.Fields {
 		Iteration:        e.Iteration,
 		ScoreMetric:      e.Score.Metric,
 		Provisional:      e.Score.Provisional,
+		Minimize:         e.Score.Minimize,
+		Budget:           jsonout.Number(r.Progress.Budget),
 		Best:             bestJSON(e.Best),
 		CurrentBest:      bestJSON(e.CurrentBest),
 		RecordedBest:     bestJSON(e.RecordedBest),
@@ -87,6 +92,12 @@ func LineageJSON(r report.Report) jsonout.Fields {
 	}
 	for _, cause := range e.Failures {
 		out.Failures = append(out.Failures, causeOutput{cause.Text, cause.Count, cause.Full})
+	}
+	if len(e.Scratchpad) > 0 {
+		out.Scratchpad = map[string]string{}
+		for _, part := range e.Scratchpad {
+			out.Scratchpad[strings.ReplaceAll(part.Name, " ", "_")] = part.Text
+		}
 	}
 	if e.Noise.Repeats > 0 {
 		out.Noise = noiseOutput{e.Noise.Repeats, jsonout.Number(e.Noise.Spread)}
