@@ -120,7 +120,7 @@ func TestAdaEvolveRanksAsItWasTold(t *testing.T) {
 		statistics := fmt.Sprintf(line, 1, global, "quick", 60) + fmt.Sprintf(line, 2, global, "slow", 90)
 		w := load(t, folderWith(t, map[string]string{"adaevolve_iteration_stats_1.jsonl": statistics}))
 		equal(t, onlyStart(t, w).Best().ID, want)
-		w.Runs[0].Lineage.Rank(lineage.Ranking{Metric: "latency"})
+		w.Runs[0].Lineage.Rank(lineage.Ranking{Metric: "latency", Maximize: true})
 		w.Runs[0].Lineage.Settle()
 		equal(t, onlyStart(t, w).Best().ID, "slow")
 	}

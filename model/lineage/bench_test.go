@@ -130,7 +130,7 @@ func BenchmarkViews(b *testing.B) {
 		{"Noise", func() { s.Noise() }},
 		{"Islands", func() { s.Islands(nil) }},
 		{"Scatter", func() { s.Scatter(Ranking{Metric: combinedScore}, Ranking{Metric: "a"}) }},
-		{"ScatterAllOnTheFront", func() { s.Scatter(Ranking{Metric: "a"}, Ranking{"a", true}) }},
+		{"ScatterAllOnTheFront", func() { s.Scatter(Ranking{Metric: "a"}, Ranking{Metric: "a", Minimize: true}) }},
 		{"BestSoFar", func() { s.BestSoFar(2) }},
 		{"Checkpoints", func() { s.Checkpoints() }},
 		{"Filter", func() {

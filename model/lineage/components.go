@@ -1,6 +1,8 @@
 package lineage
 
 import (
+	"io/fs"
+	"slices"
 	"strings"
 
 	"evoscope/model/diff"
@@ -54,9 +56,14 @@ func PairComponents(before, after []Component) []ComponentPair {
 func ComponentPatch(before, after []Component) string {
 	var patch strings.Builder
 	for _, pair := range PairComponents(before, after) {
-		// A name from a run must neither lead out of the folder that is patched, nor end its line.
-		name := strings.Join(strings.FieldsFunc(pair.Name, func(r rune) bool { return r <= ' ' || r == '/' || r == '\\' }), "_")
+		name := patchName(pair.Name)
 		patch.WriteString(diff.Unified("a/"+name, "b/"+name, pair.Before, pair.After))
 	}
 	return patch.String()
+}
+
+// patchName keeps a file's path, but no name may lead out of the folder that is patched or into git's own, or end its line.
+func patchName(name string) string {
+	isPath := fs.ValidPath(name) && !slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r <= ' ' || r == '\\' || r == '/' && !isPath }), "_")
 }

@@ -12,6 +12,8 @@ type Detail struct {
 	Failure string
 	// Unranked says why the producer would never take the program as its best, or is "".
 	Unranked string
+	// Discarded says that the producer tried it and went on without it, so it is never the best.
+	Discarded bool
 	// Language is the code's, such as "cpp", if the producer knows it.
 	Language string
 	// Patch is the kind of edit that was asked for, in the producer's word.
@@ -78,6 +80,7 @@ func (p *Program) Seconds() float64 {
 func (d *Detail) fillFrom(other *Detail) {
 	d.Failure = cmp.Or(d.Failure, other.Failure)
 	d.Unranked = cmp.Or(d.Unranked, other.Unranked)
+	d.Discarded = d.Discarded || other.Discarded
 	d.Language = cmp.Or(d.Language, other.Language)
 	d.Patch = cmp.Or(d.Patch, other.Patch)
 	if d.Links == nil {

@@ -117,6 +117,8 @@ type Journal struct {
 	Refusal string
 	// Ranking is the score and the direction that the producer was told to use, if not its usual ones.
 	Ranking Ranking
+	// RankingAssumed is true if that was worked out from too little.
+	RankingAssumed bool
 	// Objectives, if any, are all that a mean score is taken of, each negated if lower is better.
 	Objectives []Ranking
 	// Restarted is when the latest launch began, where one journal tells of several, and Paused the seconds between them.
@@ -152,6 +154,7 @@ func (j *Journal) extend(next Journal) {
 	replaceIfSet(&j.CostScope, next.CostScope)
 	replaceIfSet(&j.Budget, next.Budget)
 	replaceIfSet(&j.Refusal, next.Refusal)
+	replaceIfSet(&j.RankingAssumed, next.RankingAssumed)
 	replaceIfSet(&j.Ranking, next.Ranking)
 	replaceIfSet(&j.Restarted, next.Restarted)
 	replaceIfSet(&j.Paused, next.Paused)

@@ -50,7 +50,7 @@ func (s *Start) markOf(p *Program) mark {
 		m.lastSaved = index
 	}
 	if p.ranked() {
-		m.merit = p.Score * s.run.ranking.sign()
+		m.merit = p.Score * s.Ranking().sign()
 	}
 	switch {
 	case p.Parent == nil:

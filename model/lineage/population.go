@@ -69,7 +69,7 @@ func (s *Start) Islands(at *Checkpoint) []Island {
 		if m.migrant && !logged[p.ShortID()] {
 			home.Arrivals++
 		}
-		if !m.trails(home.Best, s.run.ranking) && s.run.beats(p, home.Best) {
+		if !m.trails(home.Best, s.Ranking()) && s.run.beats(p, home.Best) {
 			if (p.Transition() || p.Migrant) && (home.Best == nil || s.run.Advantage(p, home.Best) > 0) {
 				home.Improved = p
 			}
@@ -93,7 +93,7 @@ func (s *Start) BestSoFar(island int) []series.Point {
 		var best *Program
 		leaders = nil
 		for i, p := range s.Programs {
-			if m := &s.marks[i]; int(m.island) == island && !m.abandoned && !m.trails(best, s.run.ranking) && s.run.beats(p, best) {
+			if m := &s.marks[i]; int(m.island) == island && !m.abandoned && !m.trails(best, s.Ranking()) && s.run.beats(p, best) {
 				best, leaders = p, append(leaders, p)
 			}
 		}

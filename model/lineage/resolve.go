@@ -151,7 +151,7 @@ func (r *Run) judge(p *Program) {
 		p.announced = p.announced || f.Announced
 		if f.Detail != nil {
 			p.statedFailure = p.statedFailure || f.Detail.Failure != ""
-			p.unranked = p.unranked || f.Detail.Unranked != ""
+			p.unranked = p.unranked || f.Detail.Unranked != "" || f.Detail.Discarded
 		}
 	}
 	p.failed = p.statedFailure || judgement.Failure != ""

@@ -12,6 +12,10 @@ type Rules struct {
 	// that the user chose as the score, which is a measurement whatever it is called.
 	Judge func(metrics Metrics, named string) Judgement
 
+	// NotesOnly says that no call to a model is on record: a Title is the log's own note on a try,
+	// and a Prompt is the agent's standing instructions.
+	NotesOnly bool
+
 	// Edits finds the blocks of a response. They apply as in edits.Apply.
 	Edits func(Exchange) []edits.Block
 	// Replay makes a child's code of its parent's and the response.

@@ -12,19 +12,6 @@ import (
 // MeanScore is the ScoreMetric where no program has the producer's own score.
 const MeanScore = "mean"
 
-// Ranking chooses what makes a program good. The zero value is the run's own score, higher first.
-type Ranking struct {
-	Metric   string
-	Minimize bool
-}
-
-func (r Ranking) sign() float64 {
-	if r.Minimize {
-		return -1
-	}
-	return 1
-}
-
 // basis is what the run as a whole has shown about its metrics.
 type basis struct {
 	fields     map[*Field]bool // plain numbers already noted
@@ -61,42 +48,6 @@ func (b *basis) note(ms Metrics, rules *Rules) (changed bool) {
 	return changed
 }
 
-// Ranking returns the ranking in use.
-func (r *Run) Ranking() Ranking { return r.ranking }
-
-// Chosen returns the ranking that the user chose, or the zero one.
-func (r *Run) Chosen() Ranking { return r.chosen }
-
-// Rank changes the ranking, as of the next Settle.
-func (r *Run) Rank(ranking Ranking) {
-	r.chosen = ranking
-	r.chooseRanking()
-}
-
-// chooseRanking takes the user's choice, and where that names no metric, what the producer recorded last.
-func (r *Run) chooseRanking() {
-	ranking := r.chosen
-	for _, l := range r.launches {
-		if recorded := l.Ranking; r.chosen.Metric == "" && recorded.Metric != "" {
-			ranking = Ranking{Metric: recorded.Metric, Minimize: recorded.Minimize || r.chosen.Minimize}
-		}
-	}
-	r.stale = r.stale || ranking != r.ranking
-	r.ranking = ranking
-}
-
-// chooseObjectives takes those of the latest launch that recorded any.
-func (r *Run) chooseObjectives() {
-	var objectives []Ranking
-	for _, l := range r.launches {
-		if l.Objectives != nil {
-			objectives = l.Objectives
-		}
-	}
-	r.stale = r.stale || !slices.Equal(objectives, r.basis.objectives)
-	r.basis.objectives = objectives
-}
-
 // hasOwnScore reports whether a program has a number for the producer's own score.
 func (r *Run) hasOwnScore(p *Program) bool {
 	m, found := p.Metrics.find(r.rules.Score)
@@ -105,6 +56,7 @@ func (r *Run) hasOwnScore(p *Program) bool {
 
 // chooseScores decides what the score of each start is, and scores every program.
 func (r *Run) chooseScores() {
+	r.rankStarts()
 	for _, p := range r.order {
 		if !p.Start.hasOwnScore && r.hasOwnScore(p) {
 			p.Start.hasOwnScore = true
@@ -118,7 +70,9 @@ func (r *Run) chooseScores() {
 
 // ranks reports whether a program's score can be held against the others of a start.
 // Among all starts together, one start's mean is no rival to another's own score.
-func (s *Start) ranks(p *Program) bool { return p.Start.usesMean() == s.usesMean() }
+func (s *Start) ranks(p *Program) bool {
+	return p.Start == s || p.Start.usesMean() == s.usesMean() && p.Start.Ranking() == s.Ranking()
+}
 
 // ScoreMetric returns the name of the metric that is the current start's score, or MeanScore.
 func (r *Run) ScoreMetric() string { return r.Current().ScoreMetric() }
@@ -126,8 +80,8 @@ func (r *Run) ScoreMetric() string { return r.Current().ScoreMetric() }
 // ScoreMetric returns the name of the metric that is the score, or MeanScore.
 func (s *Start) ScoreMetric() string {
 	switch {
-	case s.run.ranking.Metric != "":
-		return s.run.ranking.Metric
+	case s.Ranking().Metric != "":
+		return s.Ranking().Metric
 	case s.hasOwnScore:
 		return s.run.rules.Score
 	}
@@ -135,10 +89,10 @@ func (s *Start) ScoreMetric() string {
 }
 
 func (s *Start) usesMean() bool {
-	if s.run.ranking.Metric == "" {
+	if s.Ranking().Metric == "" {
 		return !s.hasOwnScore
 	}
-	return s.run.ranking.Metric == MeanScore && !s.run.basis.numeric[MeanScore]
+	return s.Ranking().Metric == MeanScore && !s.run.basis.numeric[MeanScore]
 }
 
 // Provisional reports whether the current start's score is.
@@ -252,7 +206,7 @@ func (r *Run) Advantage(a, b *Program) float64 {
 	if a.Rounded || b.Rounded {
 		difference = round4(a.coarse - b.coarse)
 	}
-	if r.ranking.Minimize && difference != 0 {
+	if r.minimizes(a) && difference != 0 {
 		return -difference
 	}
 	return difference
@@ -271,7 +225,7 @@ func (r *Run) beats(p, best *Program) bool {
 		return p.ranked()
 	}
 	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach+floatingDust*math.Abs(p.Score) {
-		return gap > 0 != r.ranking.Minimize
+		return gap > 0 != r.minimizes(p)
 	}
 	advantage := r.Advantage(p, best)
 	return advantage > 0 || advantage == 0 && best.Migrant && !p.Migrant || r.winsTie(p, best)

@@ -27,11 +27,14 @@ type Start struct {
 	losses   []loss
 	// hasOwnScore is true if some program has the producer's own score, so that no mean is taken.
 	hasOwnScore bool
-	tally       [outcomes]int
-	marks       []mark // one for each program
-	byCode      map[Digest]*Program
-	repeats     []repeat
-	unlogged    []*Program // transitions that no log has
+	// ownRanking is nil unless one of its launches recorded a ranking.
+	ownRanking     *Ranking
+	rankingAssumed bool
+	tally          [outcomes]int
+	marks          []mark // one for each program
+	byCode         map[Digest]*Program
+	repeats        []repeat
+	unlogged       []*Program // transitions that no log has
 
 	shape       memo[*Shape]
 	checkpoints memo[[]*Checkpoint]

@@ -101,7 +101,7 @@ func TestFrontAgainstBruteForce(t *testing.T) {
 			x := random.IntN(80)
 			lines = append(lines, fmt.Sprintf("p%d<seed t:%d m:x=%d,y=%d", i, i, x, x*(round%3-1)+random.IntN(4)))
 		}
-		x, y := Ranking{"x", round&1 != 0}, Ranking{"y", round&2 != 0}
+		x, y := Ranking{Metric: "x", Minimize: round&1 != 0}, Ranking{Metric: "y", Minimize: round&2 != 0}
 		all, front := newRun().tell(saved, lines...).All.Scatter(x, y)
 		want := slices.DeleteFunc(slices.Clone(all), func(a Placed) bool {
 			return slices.ContainsFunc(all, func(b Placed) bool {

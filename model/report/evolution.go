@@ -119,7 +119,7 @@ func ScoreOf(start *lineage.Start) Score {
 	score := Score{
 		Metric:      start.ScoreMetric(),
 		Chosen:      run.Chosen() != lineage.Ranking{},
-		Minimize:    run.Ranking().Minimize,
+		Minimize:    start.Ranking().Minimize,
 		Provisional: start.Provisional(),
 	}
 	if best := start.Best(); best != nil {
