@@ -23,6 +23,7 @@ func BenchmarkLoad(b *testing.B) {
 		n    int
 	}{
 		{"metrics", 200_000}, {"metrics-random", 200_000}, {"metrics-wide", 5000}, {"runs", 200},
+		{"events", 200_000}, {"table", 200_000},
 		{"trace", 5000}, {"trace-deep", 50_000}, {"checkpoints", 2000}, {"alphaapollo", 30},
 	} {
 		b.Run(fmt.Sprint(c.kind, "=", c.n), func(b *testing.B) {

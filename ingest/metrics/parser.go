@@ -228,13 +228,11 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 		}
 		p.log.lastStep = w.Step
 	}
-	if len(p.headers) == 0 {
-		p.log.add(out, p, p.chunk)
-		return
-	}
 	from := 0
 	for _, h := range p.headers {
-		p.log.add(out, p, p.chunk.Select(from, h.next))
+		if h.next > from {
+			p.log.add(out, p, p.chunk.Select(from, h.next))
+		}
 		from = h.next
 		h.line += firstLine
 		p.log.nextHeader = &h
@@ -243,7 +241,11 @@ func (p *parser) Send(out tail.Sink, firstLine int) {
 			out.Apply(func(r *model.Run) { r.Log.SetHeader(h.value) })
 		}
 	}
-	p.log.add(out, p, p.chunk.Select(from, len(writes)))
+	rest := p.chunk
+	if from > 0 {
+		rest = p.chunk.Select(from, len(writes))
+	}
+	p.log.add(out, p, rest)
 }
 
 // add passes on records that no header stands among. After a further header they are those of another launch.

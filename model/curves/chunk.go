@@ -55,7 +55,8 @@ var chunks = sync.Pool{New: func() any { return new(Chunk) }}
 // NewChunk returns an empty chunk. Add takes it back for reuse.
 func NewChunk() *Chunk { return chunks.Get().(*Chunk) }
 
-func (c *Chunk) recycle() {
+// Recycle gives back a chunk that is not added to a log.
+func (c *Chunk) Recycle() {
 	*c = Chunk{Keys: c.Keys[:0], Writes: c.Writes[:0], Cells: c.Cells[:0]}
 	chunks.Put(c)
 }

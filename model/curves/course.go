@@ -1,6 +1,9 @@
 package curves
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Repeats says what it means when a log's steps go back.
 type Repeats uint8
@@ -30,8 +33,8 @@ type course struct {
 	rises               int // in a row
 	setbacks, changes   int // how often it has gone back, and how often its stride has changed
 	firstWrite          int32
-	cells               int // of the last write
-	back                setback
+	cells               int      // of the last write
+	back                *setback // the latest, or nil
 }
 
 // setback is a step that went back. What it means shows only in the steps that follow.
@@ -122,22 +125,46 @@ func (l *Log) eachFollowed(in *incoming, visit func(*node) bool) {
 // follow moves the courses of a write's keys. It returns what that shows of the writes on trial, and the key that showed it.
 func (l *Log) follow(in *incoming) (found verdict, judge *node) {
 	l.eachFollowed(in, func(n *node) bool {
-		c := &n.course
-		if l.trial == nil && c.points > 1 && in.Step > c.last { // nearly every write
-			c.moveTo(in.Step)
-		} else {
-			found, judge = l.followKey(n, in), n
-		}
-		c.cells = len(in.cells)
-		if l.isNearHighest(c) {
-			l.lastLead = int32(l.written)
-		}
+		found, judge = l.followKey(n, in), n
+		l.noteWrite(&n.course, in)
 		if found == ordinary {
 			l.trial, found = nil, undecided
 		}
 		return found == undecided
 	})
 	return found, judge
+}
+
+// goesOn is a short cut for nearly every write: nothing is on trial, and the keys that are followed all move on.
+func (l *Log) goesOn(in *incoming) bool {
+	followed := in.cells
+	if l.Repeats != ResumedByKey {
+		lead := slices.IndexFunc(in.cells, func(cell Cell) bool { return cell.Kind == Number && !l.nodeOf(in, cell.Key).isBookkeeping })
+		if lead < 0 {
+			return false
+		}
+		followed = in.cells[lead : lead+1]
+	}
+	for _, cell := range followed {
+		n := l.nodeOf(in, cell.Key)
+		if n.isBookkeeping {
+			continue
+		}
+		// The keys that have moved already will then only seem to be written again.
+		if cell.Kind != Number || n.course.points < 2 || in.Step <= n.course.last {
+			return false
+		}
+		n.course.moveTo(in.Step)
+		l.noteWrite(&n.course, in)
+	}
+	return true
+}
+
+func (l *Log) noteWrite(c *course, in *incoming) {
+	c.cells = len(in.cells)
+	if l.isNearHighest(c) {
+		l.lastLead = int32(l.written)
+	}
 }
 
 func (l *Log) isNearHighest(c *course) bool { return 2*c.furthest >= l.lowest+l.highest }
@@ -162,7 +189,7 @@ func (l *Log) followKey(n *node, in *incoming) (found verdict) {
 	case t == nil:
 	case step < c.last || step == c.last && t.launched && isFirstOnTrial:
 		found = l.goBack(n, step)
-	case step > c.last && c.back.trial == t:
+	case step > c.last && c.back != nil && c.back.trial == t:
 		found = l.goOnFromSetback(c, in)
 	case step > c.last:
 		found = ordinary
@@ -181,12 +208,12 @@ func (l *Log) followKey(n *node, in *incoming) (found verdict) {
 func (l *Log) goBack(n *node, step float64) verdict {
 	c, t := &n.course, l.trial
 	if !t.launched && !c.isOrderly() {
-		c.back = setback{}
+		c.back = nil
 		return ordinary
 	}
 	before := *c
-	before.back = setback{}
-	c.back = setback{trial: t, step: step, before: &before, oldNext: math.NaN(), oldFromThere: c.last}
+	before.back = nil
+	c.back = &setback{trial: t, step: step, before: &before, oldNext: math.NaN(), oldFromThere: c.last}
 	if at := n.numbers.Search(step); at < n.numbers.Len() {
 		c.back.oldFromThere = n.numbers.At(at).Step
 		if c.back.oldFromThere == step && at+1 < n.numbers.Len() {

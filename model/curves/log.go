@@ -137,7 +137,7 @@ func (l *Log) IsText(path []string) bool {
 // refused because they would take the log past MaxNames. Settle must follow.
 func (l *Log) Add(c *Chunk) (refused []int) {
 	refused = l.addWrites(c)
-	c.recycle()
+	c.Recycle()
 	// A fixed share of the log keeps both the backlog's memory and the total work in proportion.
 	if l.backlog != nil && len(l.backlog.writes) > l.written/16 {
 		l.storeBacklog()

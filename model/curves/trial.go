@@ -89,6 +89,9 @@ func (l *Log) reroute(in *incoming) bool {
 	if l.resumes > 0 {
 		l.abandonTails(in)
 	}
+	if l.trial == nil && l.goesOn(in) {
+		return false
+	}
 	found, judge := l.follow(in)
 	t := l.trial
 	if t == nil || l.Repeats == Merged { // whose writes are never taken back

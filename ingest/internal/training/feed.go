@@ -159,6 +159,7 @@ func (f *Feed) Add(out tail.Sink, chunk *curves.Chunk, labels Labels, settings j
 	}
 	switch {
 	case f.misread:
+		chunk.Recycle()
 	case !f.IsDivided():
 		f.send(out, f.whole, chunk, labels, settings)
 	default:
@@ -166,6 +167,7 @@ func (f *Feed) Add(out tail.Sink, chunk *curves.Chunk, labels Labels, settings j
 			f.send(f.SinkFor(b.key, out), b, b.chunk, labels, settings)
 			b.chunk = nil
 		}
+		chunk.Recycle()
 	}
 }
 
@@ -183,7 +185,10 @@ func (f *Feed) noteDividing(chunk *curves.Chunk) {
 // divide shares a chunk's writes out among their blocks, and returns those that got any.
 func (f *Feed) divide(out tail.Sink, chunk *curves.Chunk, labels Labels) (filled []*block) {
 	for i, w := range chunk.Writes {
-		b := f.blockOf(out, chunk, i, labels)
+		b := f.last
+		if i == 0 || !f.haveSameLabels(chunk, i-1, i) {
+			b = f.blockOf(out, chunk, i, labels)
+		}
 		if b == nil {
 			f.undivided, f.misread = true, true
 			return nil
@@ -201,6 +206,14 @@ func (f *Feed) divide(out tail.Sink, chunk *curves.Chunk, labels Labels) (filled
 		f.last, b.lastStep, b.ending = b, w.Step, lineage.Ending{}
 	}
 	return filled
+}
+
+func (f *Feed) haveSameLabels(chunk *curves.Chunk, i, j int) bool {
+	return !slices.ContainsFunc(f.runKeys, func(key string) bool {
+		a, _ := cellUnder(chunk, chunk.CellsOf(i), key) // the zero cell stands for none
+		b, _ := cellUnder(chunk, chunk.CellsOf(j), key)
+		return a != b
+	})
 }
 
 // blockOf returns the block of a write, or nil if there are too many. One with no label stays with the write before it.
