@@ -102,15 +102,15 @@ func (s *Session) release(n *node) {
 // another kind. One that is empty or has barely begun stays with its run.
 func (s *Session) reconsider(c *claim) {
 	n := c.node
-	if n.claim != c || n.isDir || c.aside {
+	if n.claim != c || n.isDir && !n.undecided || c.aside {
 		return
 	}
 	// A file that was taken on the evidence of others may belong elsewhere, while it is all that its run has.
-	if doubtful := n.undecided && s.claims[c.key] == 1; !doubtful && !n.file.Resampled() {
+	if doubtful := n.undecided && s.claims[c.key] == 1; !doubtful && (n.isDir || !n.file.Resampled()) {
 		return
 	}
 	entry := s.entryOf(n)
-	if key, claimed := s.claimant(entry); key != c.key && (claimed != nil || entry.Head().Final) {
+	if key, claimed := s.claimant(entry); key != c.key && (claimed != nil || n.isDir || entry.Head().Final) {
 		s.release(n)
 		s.visit(n, true)
 	}
