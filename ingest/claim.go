@@ -133,6 +133,7 @@ func (s *Session) sink(key model.Key) tail.Sink {
 // readDue reads the sources that may have changed, several at a time.
 func (s *Session) readDue(ctx context.Context, first bool) {
 	s.chooseCopies()
+	s.mirroring.join(s)
 	s.lodge()
 	due := s.due
 	s.due = nil

@@ -9,6 +9,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/curves"
 	"evoscope/model/format"
+	"evoscope/model/machine"
 	"evoscope/model/series"
 )
 
@@ -37,6 +38,9 @@ type Log struct {
 	// OldTailEnd is the last step of a tail that a resume has left behind and not yet written over, or NaN.
 	OldTailEnd float64
 
+	// Machine is of the whole run.
+	Machine *machine.Stats
+
 	// Curves, the headline first, and Metrics are set only in a Summary.
 	Curves  []*curves.Panel
 	Metrics []*curves.Metric
@@ -53,6 +57,7 @@ func logOf(run *model.Run, selection model.Selection) *Log {
 	start := selection.LogOf(run)
 	log := &Log{
 		Of:         start,
+		Machine:    &run.Machine,
 		Start:      slices.Index(run.Log.Starts(), start) + 1,
 		StepKey:    start.StepKey,
 		StepName:   start.StepName(),

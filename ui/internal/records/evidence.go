@@ -7,11 +7,13 @@ import (
 
 // ShowEvidence implements kit.EvidenceView. It goes to the alert's chart, with the cursor where the trouble began.
 func (v *View) ShowEvidence(alert report.Alert) {
-	if alert.Metric == "" {
+	if !alert.HasStep {
 		return
 	}
 	v.cursor = plots.Cursor{Placed: true, Step: alert.Step}
 	curves := v.deck.Screens[0]
-	curves.Panes[0].(*plots.Pane).Show(alert.Metric)
+	if alert.Metric != "" {
+		curves.Panes[0].(*plots.Pane).Show(alert.Metric)
+	}
 	v.deck.Show(curves)
 }

@@ -26,7 +26,7 @@ func Log(r report.Report, options Options) []text.Line {
 	if options.Brief {
 		mostCurves, mostStarts = 4, 3
 	}
-	lines := []text.Line{text.New(theme.Plain, aboutSteps(log))}
+	lines := append(trackerLines(log.Of.Header, log.Machine), text.New(theme.Plain, aboutSteps(log)))
 	if resume := log.Resume(); resume != "" {
 		lines = append(lines, text.New(theme.Plain, resume))
 	}
@@ -203,7 +203,7 @@ func LogJSON(r report.Report) jsonout.Fields {
 			out.Metrics[metric.Name] = metricJSON(metric.Series)
 		}
 	}
-	return jsonout.Fields{out}
+	return append(jsonout.Fields{out}, trackerJSON(log.Of.Header, log.Machine)...)
 }
 
 func bestStepJSON(log *report.Log) *bestStepOutput {
