@@ -79,13 +79,15 @@ func (l Labels) prefix(chunk *curves.Chunk, cells []curves.Cell, stageKeys []str
 }
 
 // labelWatch finds the labels that divide a file: those that change where its steps do not go on.
-type labelWatch map[string]*labelled
+type labelWatch map[string]*labelCourse
 
-// labelled is the last record that had a label.
-type labelled struct {
-	value, step, epoch float64
-	// drifts says that it has changed while the steps went on, so that it describes a step and not a block.
-	drifts bool
+// labelled is a record that has a label.
+type labelled struct{ value, step, epoch float64 }
+
+type labelCourse struct {
+	last labelled
+	// earlier are its first values, once it has changed while the steps went on.
+	earlier []float64
 }
 
 // dividing returns the labels that a chunk shows to divide the file, other than those known to.
@@ -113,14 +115,23 @@ func (w labelWatch) dividing(chunk *curves.Chunk, known []string) (found []strin
 	return found
 }
 
+// divides is wary of a label that has changed while the steps went on. One with many values describes a
+// step and not a block, and one that comes back to an earlier value does so in a new launch.
 func (w labelWatch) divides(name string, now labelled) bool {
-	last := w[name]
-	if last == nil {
-		w[name] = &now
+	const manyValues = 8
+	c := w[name]
+	if c == nil {
+		w[name] = &labelCourse{last: now}
 		return false
 	}
-	changed := now.value != last.value
-	now.drifts = last.drifts || changed && (now.step > last.step || now.epoch > last.epoch)
-	*last = now
-	return changed && !now.drifts
+	last := c.last
+	c.last = now
+	switch {
+	case now.value == last.value || len(c.earlier) == manyValues:
+		return false
+	case now.step > last.step || now.epoch > last.epoch:
+		c.earlier = append(c.earlier, last.value)
+		return false
+	}
+	return !slices.Contains(c.earlier, now.value)
 }
