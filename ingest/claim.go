@@ -94,6 +94,7 @@ func (s *Session) release(n *node) {
 	n.claim, n.stamp = nil, tail.Stamp{}
 	if s.claims[c.key]--; s.claims[c.key] == 0 {
 		delete(s.claims, c.key)
+		delete(s.configs, c.key)
 		s.send(model.Batch{Run: c.key, Gone: true})
 	}
 }
@@ -166,6 +167,7 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 	}
 	work()
 	workers.Wait()
+	s.readConfigs(due)
 	s.chooseAgain(due)
 	if !first {
 		for _, c := range due {

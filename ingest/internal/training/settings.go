@@ -16,7 +16,7 @@ import (
 // settingsNames are the files that may hold a job's settings. The first that has any is used.
 var settingsNames = []string{
 	"params.json", "hparams.yaml", "hparams.json", "args.json", "args.yaml", "config.json", "config.yaml", "config.yml",
-	filepath.Join(".hydra", "config.yaml"),
+	"experiment_config.yaml", filepath.Join(".hydra", "config.yaml"),
 }
 
 // HasSettings reports whether a folder holds a file of settings.

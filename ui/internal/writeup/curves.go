@@ -6,6 +6,7 @@ import (
 
 	"evoscope/charts"
 	"evoscope/model/curves"
+	"evoscope/model/metricname"
 	"evoscope/ui/internal/kit"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/plots"
@@ -39,7 +40,7 @@ func hasBand(chart page.Chart) bool {
 	return slices.ContainsFunc(chart.Plot.Layers, func(l charts.Layer) bool { return l.Shape == charts.Band && len(l.Points) > 0 })
 }
 
-// otherCurves names the metrics that vary, other than the headline. Those that only rise are mostly counters and clocks, and come last.
+// otherCurves names the metrics that vary, other than the headline and the counters. Those that only rise come last.
 func otherCurves(lines []plots.Line, headline string) []string {
 	var catalogue plots.Catalogue
 	catalogue.Update(lines)
@@ -58,7 +59,7 @@ func otherCurves(lines []plots.Line, headline string) []string {
 			}
 		}
 		switch {
-		case name == headline || !varies:
+		case name == headline || !varies || !falls && metricname.IsBookkeeping(name):
 		case falls:
 			telling = append(telling, name)
 		default:
