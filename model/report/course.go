@@ -29,7 +29,7 @@ func (r *Report) judgeEvolutionCourse(run *model.Run, start *lineage.Start, limi
 	if activity.Ending.Kind != lineage.Completed {
 		r.Alerts = append(r.Alerts, raised(unsaved(activity, r.Progress))...)
 	}
-	r.Alerts = append(r.Alerts, raised(overBudget(run.Lineage, limits.Budget), plateau(gains, r.Progress))...)
+	r.Alerts = append(r.Alerts, raised(assumedDirection(start), overBudget(run.Lineage, limits.Budget), plateau(gains, r.Progress))...)
 }
 
 func unsaved(activity lineage.Activity, progress Progress) Alert {

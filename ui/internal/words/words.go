@@ -96,6 +96,8 @@ func Remark(p *lineage.Program) text.Line {
 		return text.New(theme.Bad, p.Failure())
 	case p.Detail().Unranked != "":
 		return text.New(theme.Warn, p.Detail().Unranked)
+	case p.Gain > 0 && p.Detail().Discarded:
+		return text.New(theme.Warn, "not kept")
 	case p.Outcome == lineage.SameCode && p.Parent.Failed():
 		return text.New(theme.Muted, "same code as its parent, which failed")
 	case p.Outcome == lineage.SameCode && p.Gain != 0 && p.Parent.Scored():
