@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"evoscope/ingest/alphaapollo"
+	"evoscope/ingest/autoresearch"
 	"evoscope/ingest/dumps"
 	"evoscope/ingest/gepa"
 	"evoscope/ingest/internal/source"
@@ -22,6 +23,7 @@ import (
 // producers are asked in this order, the least particular last.
 func producers(o Options) []source.Producer {
 	return []source.Producer{
+		autoresearch.New(),
 		shinka.New(),
 		gepa.New(),
 		alphaapollo.New(),

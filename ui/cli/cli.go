@@ -140,6 +140,7 @@ Without a terminal, the summary is printed.`,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			a.began = true
+			a.selection.Ranking.Maximize = a.selection.Maximize
 			if a.poll < 0 || a.limits.Stall < 0 || !(a.limits.Budget >= 0) {
 				return usagef("--poll, --stall and --budget cannot be negative")
 			}
