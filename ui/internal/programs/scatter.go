@@ -35,7 +35,7 @@ func (s *scatterPane) axes() (x, y lineage.Ranking) {
 	x, y = s.x, s.y
 	names := s.lineage.MetricNames()
 	if y.Metric == "" && slices.Contains(names, s.start.ScoreMetric()) {
-		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.lineage.Ranking().Minimize}
+		y = lineage.Ranking{Metric: s.start.ScoreMetric(), Minimize: s.start.Ranking().Minimize}
 	}
 	names = slices.DeleteFunc(names, isEvaluationTime)
 	moved := slices.DeleteFunc(slices.Clone(names), s.stayed)
