@@ -35,7 +35,7 @@ func eachText(v reflect.Value, name string, visit func(name string, text reflect
 
 // A text that is added to a journal or a fact fails this until it is masked, or listed as a mere name.
 func TestEveryTextOfAJournalIsMasked(t *testing.T) {
-	names := []string{"ID", "Parent", "Prefix", "Moved", "Features", "Evaluated", "Language", "Patch", "Model", "Role", "Name"}
+	names := []string{"ID", "Parent", "Prefix", "Moved", "Features", "Evaluated", "Language", "Patch", "Model", "Role", "Name", "Scope", "Metric"}
 	var journal Journal
 	eachText(reflect.ValueOf(&journal).Elem(), "", func(_ string, text reflect.Value) { text.SetString("api_key=Zq1") })
 	masked := journal.masked()

@@ -14,7 +14,6 @@ import (
 func addPayoff(f *facts, payoff report.Payoff) {
 	const widest = 100
 	f.add("edits", theme.Plain, words.Edits(payoff.Survey))
-	f.add("borrowed", theme.Plain, words.Borrowed(payoff.Survey))
 	if payoff.Survey.Programs > 0 || !math.IsNaN(payoff.Cost.Dollars) {
 		f.add("cost", theme.Plain, words.Cost(payoff.Cost))
 	}

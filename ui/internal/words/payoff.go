@@ -83,15 +83,6 @@ func Edits(survey report.Survey) string {
 	return line + sampleNote(survey)
 }
 
-// Borrowed counts the improvements that copied from their prompt, or is "" if none did.
-func Borrowed(survey report.Survey) string {
-	if survey.Borrowed == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%s of %s took most new lines from a program in the prompt%s",
-		surveyed(survey, survey.Borrowed), format.Plural(survey.InAll(survey.Improvements), "improvement"), sampleNote(survey))
-}
-
 func surveyed(survey report.Survey, count int) string {
 	return about(survey) + format.Count(survey.InAll(count))
 }
@@ -173,7 +164,7 @@ func gainOrNothing(gain float64) string {
 	return format.Gain(gain)
 }
 
-// yieldColumn is one figure of a yield. A column that is "" in every row is left out.
+// yieldColumn is one figure of a yield. A column that says nothing is left out.
 type yieldColumn struct {
 	heading string
 	cell    func(report.Yield) string
@@ -253,7 +244,16 @@ func yieldLists(yields report.Yields) []yieldList {
 func YieldTables(yields report.Yields, longestName int) (tables [][][]text.Line) {
 	all := slices.Concat(yields.Model, yields.Patch, yields.Island)
 	columns := slices.DeleteFunc(slices.Clone(yieldColumns), func(column yieldColumn) bool {
-		return !slices.ContainsFunc(all, func(y report.Yield) bool { return column.cell(y) != "" })
+		isSame := func(other func(report.Yield) string) bool {
+			return !slices.ContainsFunc(all, func(y report.Yield) bool { return column.cell(y) != other(y) })
+		}
+		switch {
+		case isSame(func(report.Yield) string { return "" }):
+			return true
+		case column.heading == "programs":
+			return isSame(yieldColumns[0].cell) // every try gave one
+		}
+		return len(all) > 1 && isSame(func(report.Yield) string { return column.cell(all[0]) })
 	})
 	for _, list := range yieldLists(yields) {
 		heading := text.Cells(theme.Muted, list.field)
