@@ -172,7 +172,7 @@ func (s *Surveyor) readSample(ctx context.Context, run *lineage.Run, programs []
 func examine(run *lineage.Run, p surveyed) finding {
 	change := run.Change(p.Program)
 	found := finding{stamp: p.stamp, responseBytes: len(change.Thinking) + len(change.Response), compared: change.Comparable()}
-	if change.Prompt != "" {
+	if change.Prompt != "" && !run.Rules().NotesOnly { // standing instructions say nothing of the tokens spent
 		found.promptBytes = len(change.System) + len(change.Prompt)
 	}
 	found.edits = EditCounts{All: len(change.Applied), Missed: len(change.Applied) - change.AppliedCount()}
