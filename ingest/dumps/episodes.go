@@ -19,7 +19,15 @@ type episodes struct{}
 
 func isEpisode(record tail.Outline) bool {
 	traces, _ := record.Kind("traces")
-	return traces == jsontree.Array && record.Has("task")
+	return traces == jsontree.Array && record.Has("task") || record.Has("task", "nodes", "rewards")
+}
+
+// tracesOf also takes a record that is itself a trace, as earlier versions wrote.
+func tracesOf(episode jsontree.Value) []jsontree.Value {
+	if episode.Get("nodes").Kind == jsontree.Array {
+		return []jsontree.Value{episode}
+	}
+	return episode.Get("traces").Items
 }
 
 // dated is false because an evaluation's episodes have no step, and a trainer's have it in their path too.
@@ -31,7 +39,8 @@ func (episodes) describe(*rollouts.Source) {}
 
 func (episodes) parse(c *chunk, s *pyjson.Scanner, base rollouts.Sample) error {
 	episode := withoutTokens(s)
-	if episode.Get("traces").Kind != jsontree.Array {
+	traces := tracesOf(episode)
+	if traces == nil && episode.Get("traces").Kind != jsontree.Array {
 		return errors.New(`the record has no "traces"`)
 	}
 	work := episode.Get("run", "work")
@@ -43,7 +52,6 @@ func (episodes) parse(c *chunk, s *pyjson.Scanner, base rollouts.Sample) error {
 		base.Split = cmp.Or(splitNamed(work.Get("type").Text), base.Split)
 	}
 	task := rollouts.DigestOf([]byte(episode.Get("env", "id").String() + episode.Get("task", "data").String()))
-	traces := episode.Get("traces").Items
 	if len(traces) == 0 { // it failed before the model spoke
 		traces = []jsontree.Value{{}}
 	}
@@ -161,7 +169,7 @@ func turnsOf(trace jsontree.Value) (request, reply conversation.Conversation) {
 
 func (episodes) text(episode jsontree.Value, sample *rollouts.Sample) (t rollouts.Text) {
 	t.Truth = plain(episode.Get("task", "data", "answer"))
-	traces := episode.Get("traces").Items
+	traces := tracesOf(episode)
 	if int(sample.Place.Part) >= len(traces) {
 		t.Note = "The episode has no trace. " + plain(episode.Get("errors"))
 		return t

@@ -2,6 +2,8 @@ package dumps
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"evoscope/ingest/internal/pyjson"
@@ -50,7 +52,8 @@ func turnOf(message jsontree.Value) conversation.Turn {
 			case "":
 				parts = append(parts, plain(part))
 			default:
-				parts = append(parts, "["+kind+"]") // such as an image, whose bytes the record has
+				// Such as an image. The record has its bytes, and the sum tells its prompt from others with the same words.
+				parts = append(parts, fmt.Sprintf("[%s %08x]", kind, crc32.ChecksumIEEE([]byte(part.String()))))
 			}
 		}
 		turn.Text = strings.Join(parts, "\n")

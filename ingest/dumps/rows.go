@@ -2,8 +2,10 @@ package dumps
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -148,10 +150,7 @@ func (r rows) parse(c *chunk, s *pyjson.Scanner, sample rollouts.Sample) (err er
 		return fmt.Errorf("the record has no %q", r.reward)
 	}
 	sample.Problem = sample.Prompt.With(truth)
-	sample.GroupKey = sample.Problem
-	if group != 0 {
-		sample.GroupKey = group.With(sample.Prompt)
-	}
+	sample.GroupKey = cmp.Or(group, sample.Problem)
 	c.samples = append(c.samples, sample)
 	return err
 }
@@ -204,8 +203,21 @@ func (c *chunk) flatText(s *pyjson.Scanner, of *rollouts.Sample) []byte {
 	return []byte(text)
 }
 
-// characters counts those of valid UTF-8.
-func characters(text []byte) int { return utf8.RuneCount(text) }
+// characters counts those of valid UTF-8, eight bytes at a time. utf8.RuneCount took a fifth of the time of reading a run.
+func characters(text []byte) int {
+	const topBits = 0x8080808080808080
+	count := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		count -= bits.OnesCount64(word &^ (word << 1) & topBits) // a continuation begins with the bits 10
+	}
+	for _, c := range text {
+		if !utf8.RuneStart(c) {
+			count--
+		}
+	}
+	return count
+}
 
 func textAndTurns(v jsontree.Value) (string, conversation.Conversation) {
 	if turns := conversationOf(v); turns != nil {

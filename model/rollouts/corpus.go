@@ -130,7 +130,10 @@ func (c corpus) extend(length int, wanted map[string]*candidate) map[string]*can
 		found = map[string]*candidate{}
 	}
 	for _, d := range c.documents {
-		var open []opening
+		open := d.open[:0] // written behind the place that starts reads
+		if length == 1 {
+			open = make([]opening, 0, len(d.words))
+		}
 		for at, parts := range d.starts(length) {
 			first, last := d.words[at], d.words[at+length-1]
 			if first.line != last.line {

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
+
+	"evoscope/model/crash"
 )
 
 // Phrase is a text whose share of the completions grew.
@@ -39,8 +42,11 @@ func RisingIn(ctx context.Context, split *Split) Rising {
 		return Rising{}
 	}
 	width := windowWidth(split.Steps)
-	early := readCorpus(ctx, split.Steps[:width])
+	var early corpus
+	var reading sync.WaitGroup
+	reading.Go(crash.Guarded(func() { early = readCorpus(ctx, split.Steps[:width]) }))
 	late := readCorpus(ctx, split.Steps[len(split.Steps)-width:])
+	reading.Wait()
 	rising := Rising{Early: early.Window, Late: late.Window}
 	if early.Read > 0 && late.Read > 0 {
 		rising.Phrases = distinct(candidates(early, late))

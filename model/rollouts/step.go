@@ -138,15 +138,19 @@ func (s *Step) FlatShare() float64 { return float64(s.FlatGroups) / float64(s.Co
 func newStep(key stepKey, pieces []piece, weights Weights) *Step {
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.source.Path, b.source.Path) })
 	step := &Step{Split: key.split, Number: key.number, scores: map[string]*Tally{}}
-	groups := map[Digest]*Group{}
+	groups, byProblem := map[Digest]*Group{}, mislabelled(pieces)
 	for _, p := range pieces {
 		rollouts := make([]Rollout, len(p.samples))
 		for i := range p.samples {
 			sample := &p.samples[i]
-			group := groups[sample.GroupKey]
+			key := sample.GroupKey
+			if byProblem {
+				key = sample.Problem
+			}
+			group := groups[key]
 			if group == nil {
 				group = &Group{Step: step, Number: len(step.Groups) + 1}
-				groups[sample.GroupKey] = group
+				groups[key] = group
 				step.Groups = append(step.Groups, group)
 			}
 			rollouts[i] = Rollout{Sample: sample, Source: p.source, Group: group, Number: len(step.Rollouts) + 1, Reward: sample.Total}
@@ -165,6 +169,23 @@ func newStep(key stepKey, pieces []piece, weights Weights) *Step {
 		}
 	}
 	return step
+}
+
+// mislabelled reports whether the group keys cut across the prompts, as in the results of some versions of verifiers,
+// where the ids cycle and the prompts do not. A prompt that differs in every sample, as a simulated user's does, is no such case.
+func mislabelled(pieces []piece) bool {
+	problemOf, problems, mixed := map[Digest]Digest{}, map[Digest]bool{}, false
+	for _, p := range pieces {
+		for i := range p.samples {
+			sample := &p.samples[i]
+			if first, seen := problemOf[sample.GroupKey]; seen && first != sample.Problem {
+				mixed = true
+			}
+			problemOf[sample.GroupKey] = sample.Problem
+			problems[sample.Problem] = true
+		}
+	}
+	return mixed && len(problems) <= len(problemOf)
 }
 
 func (s *Step) take(r *Rollout) {

@@ -54,8 +54,11 @@ func meanLength(g *rollouts.Group) (sum float64) {
 func newGroups(v *View) *groups {
 	g := &groups{browser: browser{View: v, rival: (*rollouts.Rollout).Rival}}
 	g.table = &table[*rollouts.Group]{
-		rows:    g.rows,
-		same:    func(a, b *rollouts.Group) bool { return a.Rollouts[0].GroupKey == b.Rollouts[0].GroupKey },
+		rows: g.rows,
+		same: func(a, b *rollouts.Group) bool {
+			first, other := a.Rollouts[0], b.Rollouts[0]
+			return first.GroupKey == other.GroupKey && first.Problem == other.Problem
+		},
 		columns: g.columns,
 		about:   g.about,
 	}

@@ -50,6 +50,7 @@ func (v *View) Join(host *kit.Deck) {
 			v.cursor = charts.Cursor
 			v.groups.chart.Cursor = v.cursor
 			v.habits.chart.Cursor = v.cursor
+			charts.Deeper = func(metric string) { v.openFrom(screen, metric) }
 			return
 		}
 	}
