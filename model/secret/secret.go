@@ -31,6 +31,12 @@ func Masked(v jsontree.Value) jsontree.Value {
 	return masked
 }
 
+// MaskedThroughout is Masked for what leaves the machine: it also hides the keys in code, prompts and responses.
+func MaskedThroughout(v jsontree.Value) jsontree.Value {
+	masked, _ := mask(v, surroundings{throughout: true})
+	return masked
+}
+
 // In returns the texts that Masked would hide, so that they can be hidden
 // where a message quotes them.
 func In(v jsontree.Value) []string {
@@ -44,7 +50,9 @@ type surroundings struct {
 	parent   string
 	level    secrecy
 	verbatim bool
-	found    *[]string // collects the secrets, unless it is nil
+	// throughout has verbatim texts masked too, as code.
+	throughout bool
+	found      *[]string // collects the secrets, unless it is nil
 }
 
 func mask(v jsontree.Value, around surroundings) (masked jsontree.Value, changed bool) {
@@ -59,6 +67,10 @@ func mask(v jsontree.Value, around surroundings) (masked jsontree.Value, changed
 	case v.Kind == jsontree.String && !around.verbatim:
 		written := v.Text
 		v.Text = maskText(written, around.found)
+		return v, v.Text != written
+	case v.Kind == jsontree.String && around.throughout:
+		written := v.Text
+		v.Text = MaskCode(written)
 		return v, v.Text != written
 	}
 	around.parent = v.Key

@@ -66,3 +66,10 @@ func TestMaskedGoesByNamesAndLeavesCode(t *testing.T) {
 		t.Errorf("got %s", masked)
 	}
 }
+
+func TestMaskedThroughoutTakesPromptsAsCode(t *testing.T) {
+	v := object("", object("prompt", text("system_message", "token = tokens[0], with the API key "+plainKey)))
+	if got := MaskedThroughout(v).Get("prompt", "system_message").Text; got != "token = tokens[0], with the API key "+Mask || !Masked(v).Equal(v) {
+		t.Errorf("got %s", got)
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/rounds"
+	"evoscope/model/secret"
 	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -43,7 +44,7 @@ type crashOutput struct {
 func attemptJSON(a *rounds.Attempt, seen []rounds.Recollection) attemptOutput {
 	out := attemptOutput{
 		ID: a.ID(), Problem: a.Branch.Problem.Index, Pass: a.Branch.Problem.Pass, Branch: jsonout.OrNull(a.Branch.ID), Round: a.Round,
-		Answer: jsonout.OrNull(a.Answer), Correct: a.Correct, Accepts: a.Accepts, Rejects: a.Rejects, Saw: make([]*string, len(seen)),
+		Answer: jsonout.OrNull(secret.MaskCode(a.Answer)), Correct: a.Correct, Accepts: a.Accepts, Rejects: a.Rejects, Saw: make([]*string, len(seen)),
 	}
 	if a.Parent != nil {
 		out.ParentID = jsonout.OrNull(a.Parent.ID())
@@ -95,13 +96,13 @@ func (a *app) printAttempts(ctx context.Context, run *model.Run, name string, as
 				attempt, seen := chosen[0], memories[chosen[0].Place()]
 				out.Steps = append(out.Steps, attemptJSON(attempt, seen))
 				rows = append(rows, []text.Line{
-					text.New(theme.Plain, attempt.ID()), words.AttemptMark(attempt)[:1], text.New(theme.Plain, words.Answer(attempt)).Clip(30),
+					text.New(theme.Plain, attempt.ID()), words.AttemptMark(attempt)[:1], text.New(theme.Plain, secret.MaskCode(words.Answer(attempt))).Clip(30),
 					words.Votes(attempt), text.New(theme.Muted, words.Memory(seen, " (inferred)")),
 				})
 			}
 		}
 		if len(rows) > 0 && !asJSON {
-			title := text.New(theme.Bold, problem.ID()).Add(theme.Plain, "  truth "+text.OneLine(problem.Truth)+"  ").Add(theme.Muted, text.OneLine(problem.Question))
+			title := text.New(theme.Bold, problem.ID()).Add(theme.Plain, "  truth "+text.OneLine(problem.Truth)+"  ").Add(theme.Muted, text.OneLine(secret.MaskCode(problem.Question)))
 			a.print(append([]text.Line{title.Clip(a.width(160))}, append(text.Columns("", rows), nil)...)...)
 		}
 	}
