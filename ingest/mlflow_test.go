@@ -154,6 +154,7 @@ func TestAnMLflowStoreAsItChanges(t *testing.T) {
 		want := fmt.Sprintf("child (%d) test 0:9, val/loss 0:1 1:NaN 2:-Inf", lineage.Aborted)
 		f.await(func() string { return difference(trackedCurves(f.Workspace), "sweep (0) \n"+want) })
 
+		f.await(func() string { return difference(fmt.Sprint(f.Runs[0].Written.UnixMilli()), "1700000000005") })
 		child := f.Runs[1]
 		header := child.Log.Header
 		equal(t, header.Get("experiment").Text+" "+header.Get("parent").Text+" "+child.Config().Get("model/depth").String(), "trial sweep 4")

@@ -105,7 +105,7 @@ func TestHowAWandbLaunchEnded(t *testing.T) {
 
 func TestWandbsConsoleAndStatistics(t *testing.T) {
 	run := loadLaunch(t,
-		wb.Output(1, wb.Stdout, "step"), wb.Output(1, wb.Stderr, "\r 1%"), wb.Output(2, wb.Stdout, " one\n"),
+		wb.Output(1, wb.Stdout, "step"), wb.Output(1, wb.Stderr, "\r 1%"), wb.Output(1, wb.Stdout, " one\n"),
 		wb.Stats(0, "gpu.0.gpu=90", "cpu=5"), wb.Row(3, "loss=1"), wb.Stats(60, "gpu.0.gpu=0"),
 		wb.Output(4, wb.Stderr, "\r100%"), wb.Output(4, wb.Stderr, "\n"), wb.Output(5, wb.Stdout, "no end"))
 	stretch, err := run.Console.Read(t.Context(), logbook.Query{Around: logbook.Place{Time: wb.Began + 3}})

@@ -130,16 +130,19 @@ func (d *database) publish() (changed bool) {
 	for _, r := range unlisted {
 		r.hide(d.send)
 	}
-	for _, e := range d.entries {
+	for _, e := range slices.Backward(d.entries) { // a run comes after its parent
 		r := d.runs[e.id]
 		parent := shortID(r.tags[parentTag])
 		if other := d.runs[r.tags[parentTag]]; other != nil {
 			parent = other.runName()
+			other.noteInside(r.lastActive())
 		}
 		if parent != r.parent {
 			r.parent, r.changed = parent, true
 		}
-		if r.deleted {
+	}
+	for _, e := range d.entries {
+		if r := d.runs[e.id]; r.deleted {
 			r.hide(d.send)
 		} else {
 			changed = r.publish(d.send) || changed

@@ -75,6 +75,7 @@ func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
 	if f.rewritten {
 		f.readMetrics(ctx, out)
 	}
+	f.noteInside(f.experiment.exchange(f.id, f.tags[parentTag], f.lastActive()))
 	if out.Once {
 		f.metrics, f.texts = nil, nil
 	}

@@ -72,6 +72,18 @@ func (f *metaFile) read() bool {
 type experiment struct {
 	mu   sync.Mutex
 	meta metaFile
+	// inside is when the runs that are nested in each were last active, by its id.
+	inside map[string]float64
+}
+
+// exchange tells a run's parent when it was last active, and returns when those nested in it were.
+func (e *experiment) exchange(id, parent string, active float64) float64 {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if parent != "" {
+		e.inside[parent] = max(e.inside[parent], active)
+	}
+	return e.inside[id]
 }
 
 func (e *experiment) read() meta {

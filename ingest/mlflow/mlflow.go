@@ -48,7 +48,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	case isRun(e):
 		parent := source.Parent(e.Path)
 		if p.experiments[parent] == nil {
-			p.experiments[parent] = &experiment{meta: metaFile{path: filepath.Join(parent, metaName)}}
+			p.experiments[parent] = &experiment{meta: metaFile{path: filepath.Join(parent, metaName)}, inside: map[string]float64{}}
 		}
 		return key, newFolder(key, p.experiments[parent])
 	case e.Path != e.Root && holdsNoRuns(e):

@@ -21,6 +21,8 @@ type run struct {
 	facts
 	points  points
 	samples []machine.Sample
+	// latest is the time of its own last sign of life, in epoch seconds, and latestInside that of the runs nested in it.
+	latest, latestInside float64
 	// changed is true if the facts have, since they were sent.
 	changed bool
 
@@ -34,6 +36,7 @@ func newRun(key model.Key, id string, inOrder func(a, b point) int) *run {
 }
 
 func (r *run) add(name string, p point) {
+	r.latest = max(r.latest, p.time)
 	if gauge, measured := strings.CutPrefix(name, "system/"); measured {
 		r.samples = append(r.samples, machine.Sample{Gauge: gaugeOf(gauge), Time: p.time, Value: p.value})
 		return
@@ -117,15 +120,19 @@ func (r *run) publish(send func(model.Batch)) bool {
 	return true
 }
 
+// lastActive is in epoch seconds.
+func (r *run) lastActive() float64 { return max(r.began, r.ended, r.latest, r.latestInside) }
+
+// noteInside keeps a parent, which often logs nothing, alive for as long as the runs in it write.
+func (r *run) noteInside(at float64) {
+	if at > r.latestInside && r.ended == 0 {
+		r.latestInside, r.changed = at, true
+	}
+}
+
 // lastWritten goes by the run's own times, since a database's file is shared with other runs.
 func (r *run) lastWritten() time.Time {
-	latest := max(r.began, r.ended)
-	for _, p := range r.points.all[r.points.sent:] {
-		latest = max(latest, p.time)
-	}
-	if n := len(r.samples); n > 0 {
-		latest = max(latest, r.samples[n-1].Time)
-	}
+	latest := r.lastActive()
 	if !(latest > 0) {
 		return time.Time{}
 	}

@@ -38,6 +38,7 @@ func Gather(ctx context.Context, lines iter.Seq[Line], query logbook.Query) (log
 	var stretch logbook.Stretch
 	var kept []Line
 	number, beyond := 0, 0
+	before := 0.0 // the time of the line before
 	for line := range lines {
 		number++
 		line.number = number
@@ -46,7 +47,12 @@ func Gather(ctx context.Context, lines iter.Seq[Line], query logbook.Query) (log
 		}
 		if stretch.Found == 0 && (line.Reached || number == query.Around.Line) {
 			stretch.Found = number
+			// A step's line is as often printed just before its numbers are logged as just after.
+			if wanted := query.Around.Time; line.Reached && before > 0 && wanted-before < line.Time-wanted {
+				stretch.Found--
+			}
 		}
+		before = line.Time
 		if line.Level < query.Least {
 			continue
 		}
