@@ -6,6 +6,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/report"
+	"evoscope/model/secret"
 	"evoscope/ui/internal/jsonout"
 	"evoscope/ui/internal/parts"
 	"evoscope/ui/internal/summary"
@@ -68,7 +69,7 @@ func runJSON(r report.Report) jsonout.Fields {
 		Progress:     summary.ProgressJSON(r.Progress),
 		Alerts:       []alertOutput{},
 		Warnings:     warningsJSON(r.Warnings),
-		Config:       r.Config,
+		Config:       secret.MaskedThroughout(r.Config),
 	}
 	for _, alert := range r.Alerts {
 		out.Alerts = append(out.Alerts, alertOutput{alert.ID, alert.Severity.String(), alert.Text, stepOf(alert), jsonout.OrNull(alert.Advice)})
