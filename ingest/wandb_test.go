@@ -239,6 +239,10 @@ func TestWandbsTablesAreRollouts(t *testing.T) {
 	w := load(t, dir)
 	equal(t, strings.Count(warnings(w), "leads out of the run's files"), 2)
 	equal(t, completionsOf(t, w.Runs[0]), "train 1 4, train 1 5, val 2 b, val 2 d, val 3 e, val 3 f")
+
+	write(t, filepath.Join(dir, wandbLog(2, "a")), wb.Log(table(3, "samples", "media/1.json")))
+	write(t, filepath.Join(dir, launchFolder(2, "a"), "files/media/1.json"), usual)
+	equal(t, completionsOf(t, load(t, dir).Runs[0]), "train 1 4, train 1 5, val 2 b, val 2 d, train 3 4, train 3 5")
 }
 
 func completionsOf(t *testing.T, run *model.Run) string {

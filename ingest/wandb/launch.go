@@ -36,8 +36,8 @@ type launch struct {
 	rhythm      rhythm
 	rows        int
 	printed     bool
-	// tables are the paths of those that gave rollouts, and tableRows the checksums of the rows of each key's last.
-	tables    []string
+	// tables are those that gave rollouts, and tableRows the checksums of the rows of each key's last.
+	tables    []*loggedTable
 	tableRows map[string][]uint32
 	// announced is true once the model has heard of it. If it had no rows then, it stood in for them as best it could.
 	announced, stoodIn bool

@@ -62,6 +62,8 @@ type batch struct {
 	warnings []model.Warning
 	// restarts is true if its first row opens a start.
 	restarts bool
+	// superseded are the paths of earlier launches' tables, whose samples must not be grouped with this one's.
+	superseded []string
 }
 
 func (l *launch) newBatch(file *tail.File) *batch {
@@ -154,6 +156,7 @@ func (l *launch) endRow(b *batch, w curves.Write) {
 	if l.rows == 0 {
 		w.Opens = true
 		b.restarts = l.run.opensStart(w.Step)
+		b.superseded = l.run.dropTablesFrom(w.Step)
 	}
 	b.write(w)
 	l.addTables(b, w)
@@ -171,15 +174,16 @@ func (l *launch) apply(out tail.Sink, b *batch) {
 			metas[name] = meta
 		}
 	}
-	for _, t := range b.tables {
-		l.tables = append(l.tables, t.source.Path)
-	}
+	l.tables = append(l.tables, b.tables...)
 	out.Apply(func(r *model.Run) {
 		for _, w := range b.warnings {
 			r.Warn(w)
 		}
 		for name, meta := range metas {
 			r.Log.Describe(name, meta)
+		}
+		for _, path := range b.superseded {
+			r.Rollouts.Retract(path)
 		}
 		for _, t := range b.tables {
 			r.Hold(model.RolloutsPart)

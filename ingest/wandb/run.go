@@ -2,6 +2,7 @@ package wandb
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -71,10 +72,10 @@ func (r *run) match(out tail.Sink, paths []string) {
 }
 
 func (r *run) restart(out tail.Sink) {
-	var files, tables []string
+	var files []string
+	tables := r.dropTablesFrom(math.Inf(-1))
 	for _, l := range r.launches {
 		files = append(files, l.paths()...)
-		tables = append(tables, l.tables...)
 	}
 	r.launches, r.printed = nil, nil
 	r.firstStep, r.lastStep, r.hasRows = 0, 0, false
@@ -106,6 +107,19 @@ func (r *run) opensStart(step float64) bool {
 		r.firstStep = step
 	}
 	return opens && step <= r.lastStep
+}
+
+// dropTablesFrom forgets the tables that were logged at a step or later, and returns their paths.
+func (r *run) dropTablesFrom(step float64) (paths []string) {
+	for _, l := range r.launches {
+		l.tables = slices.DeleteFunc(l.tables, func(t *loggedTable) bool {
+			if t.step >= step {
+				paths = append(paths, t.source.Path)
+			}
+			return t.step >= step
+		})
+	}
+	return paths
 }
 
 // isInTurn reports whether a launch may add to the log. If a later one has, the log is to be made again.

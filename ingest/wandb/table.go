@@ -26,6 +26,7 @@ type loggedTable struct {
 	columns []columns
 	source  rollouts.Source
 	samples []rollouts.Sample
+	step    float64 // at which it was logged
 }
 
 var (
@@ -73,7 +74,7 @@ func (l *launch) addTable(b *batch, path, key string, step float64) error {
 	if err != nil {
 		return err
 	}
-	t := &loggedTable{file: tail.NewFile(path)}
+	t := &loggedTable{file: tail.NewFile(path), step: step}
 	t.source = rollouts.Source{Path: path, Store: t}
 	sums, steps, err := t.parse(data)
 	if err != nil {
