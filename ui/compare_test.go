@@ -52,7 +52,7 @@ func TestManyMetricsFoldIntoSections(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "log.jsonl")
 	write(t, path, log.String())
-	u := explore(t, path).sees("61 metrics", "reward", "actor/…", "critic/…", "20 metrics").seesNo("page 1/")
+	u := explore(t, path).resize(160, 45).sees("61 metrics", "reward", "actor/…", "critic/…", "20 metrics").seesNo("page 1/")
 	u.click("critic/…").press("enter").sees("Curves · critic/…", "critic/value1").seesNo("actor")
 	u.press("enter").sees("chart 1/20").press("esc", "esc").sees("▶critic/…")
 	u.press("/", "value59", "enter").sees("buffer/value59")

@@ -2,9 +2,11 @@
 package compare
 
 import (
+	"cmp"
 	"hash/maphash"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"evoscope/model"
@@ -18,6 +20,7 @@ const Unset = "(unset)"
 type Table struct {
 	read        map[*model.Run]*settings
 	labels      map[*model.Run]string
+	prompts     map[string]string // their numbers
 	roles       roles
 	seedsRepeat bool
 }
@@ -80,6 +83,7 @@ func (t *Table) Update(runs []*model.Run) bool {
 		byName[name] = append(byName[name], run)
 	}
 	t.read = read
+	t.numberPrompts(runs)
 	t.labels = make(map[*model.Run]string, len(runs))
 	for _, namesakes := range byName {
 		t.tellApart(namesakes)
@@ -236,12 +240,17 @@ func Named(typed string, names []string) (name string, found bool) {
 	return ends[0], true
 }
 
-// Values returns the different values that some runs have of a setting, in the order of the runs.
+// Values returns the different values that some runs have of a setting, as Shown and in order.
 func (t *Table) Values(runs []*model.Run, key string) (values []string) {
 	for _, run := range runs {
-		if value := t.Setting(run, key); !slices.Contains(values, value) {
+		if value := t.Shown(run, key); !slices.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
+	slices.SortFunc(values, func(a, b string) int {
+		x, _ := strconv.ParseFloat(a, 64) // all texts count as 0
+		y, _ := strconv.ParseFloat(b, 64)
+		return cmp.Or(cmp.Compare(x, y), strings.Compare(a, b))
+	})
 	return values
 }

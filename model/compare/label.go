@@ -233,7 +233,7 @@ func (t *Table) describe(runs []*model.Run, keys []string) []string {
 func (t *Table) spell(run *model.Run, keys, names []string, write func(string) string) string {
 	spelt := ""
 	for i, key := range keys {
-		spelt = join(spelt, names[i]+"="+write(t.Setting(run, key)))
+		spelt = join(spelt, names[i]+"="+write(t.Shown(run, key)))
 	}
 	return spelt
 }

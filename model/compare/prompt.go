@@ -3,10 +3,12 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
+	"evoscope/model/secret"
 )
 
 // SystemPrompt is the setting that holds an evolution run's system prompt. A run without it may have
@@ -61,12 +63,30 @@ func sharedPrompt(start *lineage.Start) (prompt string, done bool) {
 		}
 	}
 	if prompts = slices.Compact(prompts); len(prompts) == 1 {
-		prompt = prompts[0]
+		prompt = secret.MaskCode(prompts[0])
 	}
 	return prompt, records == enough
 }
 
 func (t *Table) promptOf(run *model.Run) string { return t.of(run).values[SystemPrompt] }
+
+// numberPrompts numbers the system prompts in the order of their runs.
+func (t *Table) numberPrompts(runs []*model.Run) {
+	t.prompts = map[string]string{}
+	for _, run := range runs {
+		if prompt := t.promptOf(run); prompt != "" && t.prompts[prompt] == "" {
+			t.prompts[prompt] = "#" + strconv.Itoa(len(t.prompts)+1)
+		}
+	}
+}
+
+// Shown is Setting with a number in place of a system prompt, whose text is long, and not for every reader.
+func (t *Table) Shown(run *model.Run, key string) string {
+	if key == SystemPrompt {
+		return cmp.Or(t.prompts[t.promptOf(run)], Unset)
+	}
+	return t.Setting(run, key)
+}
 
 // promptsDiffer reports whether two of some runs are known to have different system prompts.
 func (t *Table) promptsDiffer(runs []*model.Run) bool { return countKnown(runs, t.promptOf) > 1 }

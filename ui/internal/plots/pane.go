@@ -254,7 +254,7 @@ func (p *Pane) choose(action keymap.Action) bool {
 		p.leaveSection()
 	case len(p.names) == 0:
 		return false
-	case (action == keymap.Open || action == keymap.Toggle) && p.folded[p.names[p.index()]].prefix != "":
+	case (action == keymap.Open || action == keymap.Toggle) && p.isOnSection():
 		p.enterSection(p.folded[p.names[p.index()]])
 	case action == keymap.Open:
 		p.selected, p.enlarged = p.names[p.index()], !p.enlarged
@@ -343,4 +343,6 @@ func (p *Pane) Wheel(x, y int, down bool) {
 }
 
 // leadsDeeper is false until there is a point to open, so that enter still enlarges a chart.
-func (p *Pane) leadsDeeper() bool { return p.Deeper != nil && (p.Cursor.Placed || p.enlarged) }
+func (p *Pane) leadsDeeper() bool {
+	return p.Deeper != nil && (p.Cursor.Placed || p.enlarged) && !p.isOnSection()
+}

@@ -26,13 +26,9 @@ type section struct {
 func (s section) name() string { return s.prefix + "\x00" }
 
 // fold gathers many metrics into sections, by what follows a prefix that they all have. The sections come
-// in the order of their first metrics, after the headline, which stays in sight as well.
+// in the order of their first metrics, after the few that matter most, which stay in sight as well.
 func fold(names []string, within string) listing {
-	const (
-		manyMetrics   = 18
-		fewestMetrics = 3
-		leading       = 1
-	)
+	const manyMetrics, fewestMetrics, leading = 30, 3, 3
 	if len(names) <= manyMetrics {
 		return listing{names: names}
 	}
@@ -73,6 +69,10 @@ func prefixOf(name, within string) string {
 		return ""
 	}
 	return name[:len(within)+at+1]
+}
+
+func (p *Pane) isOnSection() bool {
+	return len(p.names) > 0 && p.folded[p.names[p.index()]].prefix != ""
 }
 
 func (p *Pane) enterSection(s section) {

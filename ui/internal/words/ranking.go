@@ -206,7 +206,11 @@ func RankedBy(ranking report.Ranking) string {
 // It has no column, but the value, that is the same in all of several rows.
 func Standings(ranking report.Ranking, task *report.Task, most int, wide bool) [][]text.Line {
 	const valueColumn, rangeColumn, bestColumn = 2, 4, 5
-	rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", RankedBy(ranking), "std", "range", "best", "at "+task.Unit)}
+	best := "best"
+	if task.Runs > len(task.Groups) {
+		best = "mean best"
+	}
+	rows := [][]text.Line{text.Cells(theme.Muted, "group", "runs", RankedBy(ranking), "std", "range", best, "at "+task.Unit)}
 	for i := range task.Groups[:min(task.Ranked(), most)] {
 		rows = append(rows, standingRow(task, &task.Groups[i]))
 	}

@@ -55,9 +55,11 @@ func (w *writer) comparison(own []int) page.Chapter {
 	return c
 }
 
+// tasksInVerdict is how many the opening has room for.
+const tasksInVerdict = 8
+
 // verdict opens the report with who wins each task, and by how much.
 func (w *writer) verdict() []text.Line {
-	const mostTasks = 8
 	ranking := w.summary.Ranking
 	if !w.ranks {
 		return []text.Line{text.New(theme.Plain, "These runs are not ranked: "+cmp.Or(ranking.Tasks[0].Unlike, "no two have a metric in common"))}
@@ -77,14 +79,18 @@ func (w *writer) verdict() []text.Line {
 		overall = text.New(theme.Plain, "The runs are at "+format.Plural(len(ranking.Tasks), "task")+", and each is ranked by itself.")
 	}
 	lines := []text.Line{overall}
-	for i := range min(len(ranking.Tasks), mostTasks) {
-		line := text.New(theme.Bold, words.TaskName(&ranking.Tasks[i])+":")
-		for _, sentence := range words.Verdict(ranking, &ranking.Tasks[i]) {
-			line = line.Then(" ", sentence)
-		}
-		lines = append(lines, line)
+	for i := range min(len(ranking.Tasks), tasksInVerdict) {
+		lines = append(lines, verdictOn(ranking, &ranking.Tasks[i]))
 	}
 	return lines
+}
+
+func verdictOn(ranking report.Ranking, task *report.Task) text.Line {
+	line := text.New(theme.Bold, words.TaskName(task)+":")
+	for _, sentence := range words.Verdict(ranking, task) {
+		line = line.Then(" ", sentence)
+	}
+	return line
 }
 
 func (w *writer) statuses() text.Line {
@@ -105,17 +111,30 @@ func (w *writer) statuses() text.Line {
 	return line
 }
 
-// alerts are the gravest of all runs.
+// alerts are the gravest of all runs: one of each kind, with the number of other runs that have it.
 func (w *writer) alerts() []page.Alert {
 	const most = 10
 	var alerts []page.Alert
 	for _, severity := range []report.Severity{report.Error, report.Warning} {
+		var kinds []report.AlertID
+		said := map[report.AlertID][]string{}
 		for _, r := range w.summary.Runs {
 			for _, alert := range r.Alerts {
-				if alert.Severity == severity {
-					alerts = append(alerts, page.Alert{Severity: severity.String(), Text: r.Label + ": " + alert.Text})
+				if alert.Severity != severity {
+					continue
 				}
+				if said[alert.ID] == nil {
+					kinds = append(kinds, alert.ID)
+				}
+				said[alert.ID] = append(said[alert.ID], r.Label+": "+alert.Text)
 			}
+		}
+		for _, kind := range kinds {
+			alert := page.Alert{Severity: severity.String(), Text: said[kind][0]}
+			if others := len(said[kind]) - 1; others > 0 {
+				alert.Text += " (likewise " + format.Plural(others, "other run") + ")"
+			}
+			alerts = append(alerts, alert)
 		}
 	}
 	return firstOf(w, alerts, most, "alert", inJSON)

@@ -38,11 +38,10 @@ func (w *writer) addRankings(c *page.Chapter) {
 			continue
 		}
 		lines := w.linesOf(task, coloured)
-		said := page.List{}
-		for _, sentence := range words.Verdict(ranking, task) {
-			said = append(said, sentence.String())
+		blocks := []page.Block{page.Note(words.Basis(ranking, task))}
+		if i >= tasksInVerdict {
+			blocks = append(blocks, page.List{verdictOn(ranking, task).String()})
 		}
-		blocks := []page.Block{append(said, words.Basis(ranking, task))}
 		c.Add(words.TaskName(task), slices.Concat(blocks, w.standings(task, lines), w.taskChart(task, lines))...)
 	}
 	c.Add("Method", w.method()...)
