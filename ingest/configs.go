@@ -16,7 +16,8 @@ func (s *Session) readConfigs(read []*claim) {
 	descriptions := descriptionsOf(s.producers)
 	done := map[model.Key]bool{}
 	for _, c := range read {
-		isEvolution := descriptions[c.key.Kind].Part == model.LineagePart
+		producer := descriptions[c.key.Kind] // nil for a claim that is no run
+		isEvolution := producer != nil && producer.Part == model.LineagePart
 		if c.node.claim != c || !isEvolution || !c.node.root.isDir || done[c.key] {
 			continue
 		}

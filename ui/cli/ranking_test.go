@@ -188,3 +188,49 @@ func TestAReportLeadsToEachRunsChapter(t *testing.T) {
 	}
 	s.says("report", `<a href="#chapter-2">b</a>`, `<article id="chapter-2">`, `<span class="s1">━ </span>b`)
 }
+
+// addEvolution writes a run of two children, whose scores rise to an end, under a system prompt.
+func (s sweepFolder) addEvolution(folder, system, metric string, end float64) {
+	var trace strings.Builder
+	for i := 1; i <= 2; i++ {
+		fmt.Fprintf(&trace, `{"iteration": %d, "timestamp": %[1]d, "generation": %[1]d, "parent_id": "p%d", "child_id": "p%[1]d", `, i, i-1)
+		fmt.Fprintf(&trace, `"parent_metrics": {"combined_score": %v}, "child_metrics": {"combined_score": %v, %q: 1}, `, end*float64(i-1)/2, end*float64(i)/2, metric)
+		fmt.Fprintf(&trace, `"prompt": {"system": %q, "user": "U"}, "llm_response": "R"}`+"\n", system)
+	}
+	s.write(folder+"/evolution_trace.jsonl", trace.String())
+}
+
+func TestEvolutionRunsTakeSettingsFromAFileAndTheirPrompt(t *testing.T) {
+	s := newSweep(t)
+	for i := range 6 {
+		folder := fmt.Sprint("run", i)
+		s.addEvolution(folder, []string{"Be careful.", "Be careful.", "Be bold."}[i/2], "size", float64(i/2+1))
+		s.write(folder+"/config.yaml", fmt.Sprintf("random_seed: %d\nllm:\n  temperature: %d\n  api_key: sk-0123456789abcdefghijklmn\n", i, min(i/2, 1)))
+	}
+	want := "[{temperature=1 system-prompt=#2 2 3 false} {temperature=1 system-prompt=#1 2 2 false} {temperature=0 system-prompt=#1 2 1 false}]"
+	if got := fmt.Sprint(s.summary().Groups); got != want {
+		t.Errorf("got %s", got)
+	}
+	if out := s.says("summary --json --x calls", `"temperature": 1`, `"x": "calls"`); strings.Contains(out, "sk-0123") {
+		t.Error("the key in the config file is shown")
+	}
+	if strings.Contains(s.says("report", "system-prompt"), "Be bold") {
+		t.Error("a prompt is in the report without --prompts")
+	}
+}
+
+func TestEvolutionRunsAreRankedByEvaluator(t *testing.T) {
+	s := newSweep(t)
+	for folder, end := range map[string]float64{"packing/a": 2, "packing/b": 1, "sorting/a": 90, "sorting/b": 80} {
+		s.addEvolution(folder, "S", filepath.Dir(folder)+"_size", end)
+	}
+	s.says("summary", "a leads on 2 of 2 tasks", "packing: best so far", "a leads b by 10 ")
+}
+
+func TestAVerdictSaysWhatItLacks(t *testing.T) {
+	s := newSweep(t)
+	for job, metric := range map[string]string{"a": `"wobble": 2`, "b": `"wobble": 1`, "c": `"other": 1`} {
+		s.add(job, "", 3, func(int) string { return metric })
+	}
+	s.says("report --format markdown", "Not ranked: 1 of 3 runs", "That a higher wobble is better is only assumed")
+}
