@@ -166,7 +166,7 @@ func (r *Run) Code(p *Program) Code {
 	worthKeeping := len(pending) > 1
 	for _, step := range slices.Backward(pending) {
 		if code.From != NotRecorded {
-			code = r.replay(step.record, code.Text)
+			code = r.replay(step.fact, code.Text)
 		}
 		if worthKeeping {
 			r.texts.keep(step.program, code, epoch)
@@ -175,10 +175,11 @@ func (r *Run) Code(p *Program) Code {
 	return code
 }
 
-// pendingStep is a program whose code follows from its parent's. A migrant has no record.
+// pendingStep is a program whose code follows from its parent's. A migrant has no fact.
+// It does not hold the record, since those of a long chain would not fit in memory.
 type pendingStep struct {
 	program *Program
-	record  *Record
+	fact    *Fact
 }
 
 // climb goes up from a program until some code is known, or nothing leads further. It returns the steps that it passed.
@@ -203,20 +204,28 @@ func (r *Run) climb(p *Program) (code Code, pending []pendingStep) {
 			pending = append(pending, step)
 			continue
 		}
-		step.record = r.firstRecord(trail.facts, func(f *Fact) bool { return f.HasResponse }, &failure)
-		if step.record == nil || r.rules.Replay == nil {
+		fact, record := r.firstRecord(trail.facts, func(f *Fact) bool { return f.HasResponse }, &failure)
+		if record == nil || r.rules.Replay == nil {
 			break
 		}
+		step.fact = fact
 		pending = append(pending, step)
-		if code = r.parentCodeIn(step.record); code.From != NotRecorded {
+		if code = r.parentCodeIn(record); code.From != NotRecorded {
 			return code, pending
 		}
 	}
 	return Code{Err: failure}, pending
 }
 
-func (r *Run) replay(record *Record, parent string) Code {
-	if record == nil || record.Response == "" {
+func (r *Run) replay(f *Fact, parent string) Code {
+	if f == nil {
+		return Code{Text: parent, From: Replayed}
+	}
+	record, err := r.load(f)
+	if err != nil {
+		return Code{Err: err}
+	}
+	if record.Response == "" {
 		return Code{Text: parent, From: Replayed}
 	}
 	_, language, _ := r.rules.Quoted(record.Prompt)
@@ -226,7 +235,7 @@ func (r *Run) replay(record *Record, parent string) Code {
 // knownCode returns code that takes no replay: the program's own or what a child says it was.
 func (r *Run) knownCode(t trail) Code {
 	var failure error
-	if record := r.firstRecord(t.facts, func(f *Fact) bool { return f.HasCode }, &failure); record != nil {
+	if _, record := r.firstRecord(t.facts, func(f *Fact) bool { return f.HasCode }, &failure); record != nil {
 		return Code{Text: record.Code, From: Recorded}
 	}
 	if t.codeChild != nil {
@@ -242,17 +251,17 @@ func (r *Run) knownCode(t trail) Code {
 	return Code{Err: failure}
 }
 
-func (r *Run) firstRecord(facts []*Fact, wanted func(*Fact) bool, failure *error) *Record {
+func (r *Run) firstRecord(facts []*Fact, wanted func(*Fact) bool, failure *error) (*Fact, *Record) {
 	for _, f := range facts {
 		if wanted(f) {
 			record, err := r.load(f)
 			if err == nil {
-				return record
+				return f, record
 			}
 			*failure = cmp.Or(*failure, err)
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 func (r *Run) parentCodeIn(record *Record) Code {
