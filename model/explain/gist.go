@@ -51,6 +51,15 @@ func (g Gist) Why() string {
 // GistOf sums up a change. Any goroutine may call it.
 func GistOf(c *lineage.Change) Gist {
 	c = c.Masked()
+	g := checkedGist(c)
+	// A log's note needs no proof from the diff: a try may change only its command line.
+	if c.Run != nil && c.Run.Rules().NotesOnly && c.Title != "" && c.Parent != nil {
+		g.Reason, g.Source, g.Unchecked = strings.Clone(firstLine(c.Title)), FromTitle, false
+	}
+	return g
+}
+
+func checkedGist(c *lineage.Change) Gist {
 	g := Gist{Answered: c.Response != "", Changes: firstLine(c.Changes), Compared: c.Comparable()}
 	before, after := Sides(c)
 	if g.Compared && before == after {

@@ -33,7 +33,7 @@ func (r *Run) Search(try Try, query *pattern.Pattern, in pattern.Parts) ([]patte
 		hits = query.AppendHit(hits, "prompt", c.Prompt)
 	}
 	if in&pattern.InResponse != 0 {
-		hits = query.AppendHit(hits, "response", c.Response)
+		hits = query.AppendHit(hits, "response", cmp.Or(c.Response, c.Title))
 	}
 	if in&pattern.InArtifacts != 0 {
 		hits = query.AppendHit(hits, "artifacts", c.ArtifactText())

@@ -1,12 +1,14 @@
 package programs
 
 import (
+	"path"
 	"strings"
 
 	"evoscope/model/diff"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
 	"evoscope/ui/internal/doc"
+	"evoscope/ui/internal/syntax"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
 	"evoscope/ui/internal/words"
@@ -16,9 +18,17 @@ import (
 func (b builder) componentTexts(change *lineage.Change) *doc.Document {
 	d := &doc.Document{Plain: change.Code.Text, File: "program" + b.language(change.Code.Text).Extension, Prose: true}
 	for _, c := range change.Components {
-		d.Section(componentHeading(c.Name), "component "+c.Name, false, func() { d.AddCode(c.Text, b.language(c.Text)) })
+		d.Section(componentHeading(c.Name), "component "+c.Name, false, func() { d.AddCode(c.Text, b.componentLanguage(c.Name, c.Text)) })
 	}
 	return d
+}
+
+// componentLanguage goes by the name, if that is a file's.
+func (b builder) componentLanguage(name, code string) syntax.Language {
+	if extension := path.Ext(name); extension != "" && b.own.language == "" {
+		return syntax.For(extension, code)
+	}
+	return b.language(code)
 }
 
 func componentHeading(name string) text.Line { return text.New(theme.Accent|theme.Bold, name) }
@@ -29,7 +39,7 @@ func (b builder) componentDiffs(before, after []lineage.Component) *doc.Document
 	b.addContest(d)
 	var added, removed int
 	for _, pair := range lineage.PairComponents(before, after) {
-		language, heading := b.language(pair.After), componentHeading(pair.Name)
+		language, heading := b.componentLanguage(pair.Name, pair.After), componentHeading(pair.Name)
 		if pair.Before == pair.After {
 			d.Section(heading.Add(theme.Muted, "  unchanged"), "", true, func() { d.AddCode(pair.After, language) })
 			continue

@@ -248,7 +248,13 @@ func (v *View) pickMetric(title string, current lineage.Ranking, first []lineage
 }
 
 func (v *View) pickRanking() {
-	v.pickMetric("Rank by", v.lineage.Ranking(), []lineage.Ranking{{}}, v.lineage.Rank)
+	v.pickMetric("Rank by", v.lineage.Ranking(), []lineage.Ranking{{}}, func(chosen lineage.Ranking) {
+		v.lineage.Rank(chosen)
+		if v.lineage.Ranking().Minimize && chosen.Metric != "" && !chosen.Minimize { // the run says that it should fall
+			chosen.Maximize = true
+			v.lineage.Rank(chosen)
+		}
+	})
 }
 
 // Do implements kit.View.

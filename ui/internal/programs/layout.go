@@ -118,7 +118,7 @@ var orders = []order{
 		switch {
 		case !p.Scored():
 			return math.NaN()
-		case run.Ranking().Minimize:
+		case p.Start.Ranking().Minimize:
 			return -p.Score
 		}
 		return p.Score

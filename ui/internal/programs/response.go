@@ -15,7 +15,7 @@ import (
 
 // response shows what the diff bears out, and then the model's words, with each of its edits as a small diff under a verdict.
 func (b builder) response(change *lineage.Change) *doc.Document {
-	if change.Response+change.Description+change.Thinking == "" {
+	if change.Response+change.Title+change.Description+change.Thinking == "" {
 		return doc.Nothing(b.own.Missing("response", change.Err))
 	}
 	d := &doc.Document{Plain: change.Response, File: "response.md", Prose: true}

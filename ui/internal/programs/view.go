@@ -159,7 +159,7 @@ func (v *View) Header() kit.Header { return kit.Header{Following: v.isFollowing(
 // Selection implements kit.Selector.
 func (v *View) Selection() model.Selection {
 	selection := v.env.Selection
-	selection.Ranking = v.lineage.Ranking()
+	selection.Ranking = v.lineage.Chosen()
 	switch {
 	case v.start == nil || len(v.lineage.Starts) < 2:
 		selection.Start = 0
