@@ -70,7 +70,7 @@ func (s Selection) Flags() []string {
 	if s.Ranking.Minimize {
 		flags = append(flags, "--minimize")
 	}
-	if s.Maximize && !s.Ranking.Minimize {
+	if (s.Maximize || s.Ranking.Maximize) && !s.Ranking.Minimize {
 		flags = append(flags, "--maximize")
 	}
 	if s.RankBy != ByTail {
