@@ -11,6 +11,7 @@ import (
 
 	"evoscope/model"
 	"evoscope/model/jsontree"
+	"evoscope/model/secret"
 )
 
 // Unset is the value of a setting that a run does not have.
@@ -103,6 +104,9 @@ func (t *Table) readSettings(run *model.Run) *settings {
 	var seeds []string
 	for _, leaf := range leaves {
 		value := leaf.String()
+		if leaf.Kind != jsontree.Number && leaf.Kind != jsontree.Bool {
+			value = secret.MaskCode(value) // a prompt among the settings is as written
+		}
 		counts := !isOwnFolder(run, leaf.Key, value)
 		switch t.roles.of(leaf.Key, value) {
 		case incidental:
