@@ -70,6 +70,9 @@ func (s Selection) GoalOf(run *Run, metric string) (Goal, GoalSource) {
 		return s.Curve, Chosen
 	case flagsApply && (s.Ranking.Minimize || s.Maximize):
 		return Goal{metric, s.Ranking.Minimize}, Chosen
+	case metric == BestSoFar && run != nil && run.Lineage != nil:
+		start, _ := s.StartOf(run) // a run with too few starts shows its current one
+		return Goal{metric, start.Ranking().Minimize}, Recorded
 	case metric == BestSoFar:
 		return Goal{metric, s.Ranking.Minimize}, Recorded
 	}
