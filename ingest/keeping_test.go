@@ -68,15 +68,20 @@ func TestNothingOfAJobIsLost(t *testing.T) {
 			files{"metrics.csv": "step,loss\n1,1\n2,2\n", "eval.csv": "step,loss\n3,7\n", "config.json": "{}"},
 			"eval/loss 3:7, loss 1:1 2:2",
 		},
-		"folds":                 {files{"m.csv": "fold,step,acc\n0,1,1\n0,2,2\n1,1,3\n"}, "acc 1:1 2:2, fold 1:0 2:0\nacc 1:3, fold 1:1"},
-		"methods in turn":       {files{"m.csv": "step,method,acc\n1,a,1\n1,b,2\n2,a,3\n2,b,4\n"}, "acc 1:1 2:3\nacc 1:2 2:4"},
-		"folds and events":      {files{"metrics.csv": "method,step,acc\na,1,1\na,2,2\nb,1,3\n", "tfevents": event("kl", 1, 9)}, "kl 1:9\nacc 1:1 2:2\nacc 1:3"},
-		"a seed for each step":  {files{"m.csv": "step,seed,acc\n1,7,1\n2,8,2\n"}, "acc 1:1 2:2, seed 1:7 2:8"},
-		"stages":                {files{"m.csv": "stage,step,loss\npre,1,1\npre,2,2\ntune,1,3\n"}, "pre/loss 1:1 2:2, tune/loss 1:3"},
-		"phases of one course":  {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\n"}, "loss 1:1 2:2"},
-		"a stage after phases":  {files{"m.csv": "stage,step,loss\nwarm,1,1\nmain,2,2\ntune,1,3\n"}, "main/loss 2:2, tune/loss 1:3, warm/loss 1:1"},
-		"phases launched again": {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\nwarm,1,3\n"}, "loss 1:1 2:2 | loss 1:3"},
-		"lengths called steps":  {files{"m.csv": "episode,steps,r\n1,30,1\n2,12,2\n3,40,3\n4,9,4\n"}, "r 1:1 2:2 3:3 4:4, steps 1:30 2:12 3:40 4:9"},
+		"events in a folder of their own": {
+			files{"config.json": "{}", "metrics.csv": "step,loss\n1,1\n2,2\n", "tb/tfevents": scalars("loss", 1, 2, 1) + event("kl", 2, 9)},
+			"kl 2:9, loss 1:1 2:2",
+		},
+		"folds":                           {files{"m.csv": "fold,step,acc\n0,1,1\n0,2,2\n1,1,3\n"}, "acc 1:1 2:2, fold 1:0 2:0\nacc 1:3, fold 1:1"},
+		"methods in turn":                 {files{"m.csv": "step,method,acc\n1,a,1\n1,b,2\n2,a,3\n2,b,4\n"}, "acc 1:1 2:3\nacc 1:2 2:4"},
+		"folds and events":                {files{"metrics.csv": "method,step,acc\na,1,1\na,2,2\nb,1,3\n", "tfevents": event("kl", 1, 9)}, "kl 1:9\nacc 1:1 2:2\nacc 1:3"},
+		"tasks that change with the seed": {files{"m.csv": "env,method,step,r\nx,a,1,1\nx,a,2,2\nx,b,1,3\ny,a,1,4\n"}, "r 1:1 2:2\nr 1:4\nr 1:3"},
+		"a seed for each step":            {files{"m.csv": "step,seed,acc\n1,7,1\n2,8,2\n"}, "acc 1:1 2:2, seed 1:7 2:8"},
+		"stages":                          {files{"m.csv": "stage,step,loss\npre,1,1\npre,2,2\ntune,1,3\n"}, "pre/loss 1:1 2:2, tune/loss 1:3"},
+		"phases of one course":            {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\n"}, "loss 1:1 2:2"},
+		"a stage after phases":            {files{"m.csv": "stage,step,loss\nwarm,1,1\nmain,2,2\ntune,1,3\n"}, "main/loss 2:2, tune/loss 1:3, warm/loss 1:1"},
+		"phases launched again":           {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\nwarm,1,3\n"}, "loss 1:1 2:2 | loss 1:3"},
+		"lengths called steps":            {files{"m.csv": "episode,steps,r\n1,30,1\n2,12,2\n3,40,3\n4,9,4\n"}, "r 1:1 2:2 3:3 4:4, steps 1:30 2:12 3:40 4:9"},
 		"lines that count updates": {
 			files{"m.jsonl": strings.Repeat(`{"update": 5, "loss": 1}`+"\n"+`{"update": 6, "loss": 2}`+"\n", 2)},
 			"loss 5:1 6:2 | loss 5:1 6:2",
@@ -95,6 +100,11 @@ func TestNothingOfAJobIsLost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, startsOf(load(t, folderOf(t, c.files))), c.want) })
 	}
+}
+
+func TestTheKindAndTimeOfAWriteCorrectNothing(t *testing.T) {
+	w := load(t, folderOf(t, map[string]string{"m.csv": "step,type,timestamp,r,loss\n1,game,5,1,\n1,net,6,,2\n"}))
+	equal(t, w.Runs[0].Log.Corrections().Len(), 0)
 }
 
 func TestAColumnOfTextTurnsToNumbers(t *testing.T) {

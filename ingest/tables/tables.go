@@ -50,7 +50,7 @@ func stem(name string) (string, bool) {
 }
 
 func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
-	_, hasTableName := stem(e.Name())
+	name, hasTableName := stem(e.Name())
 	if e.IsDir || !hasTableName && !e.Named() && e.Name() != "progress.txt" {
 		return model.Key{}, nil
 	}
@@ -69,14 +69,14 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	stepped := l.step >= 0 || l.repeating != ""
 	switch {
 	case stepped && len(l.columns) > 1 && (hasNumbers || e.Named()):
-	case hasNumbers && hasTableName && e.Named():
+	case hasNumbers && hasTableName && (e.Named() || name == "progress"):
 	case hasNumbers && hasTableName:
 		e.Skipped = "a table with no step column; --step-key names one"
 		return model.Key{}, nil
 	default:
 		return model.Key{}, nil
 	}
-	if l.step < 0 && !e.Named() && !slices.ContainsFunc(l.columns, func(c column) bool { return metricname.IsResult(c.name) }) {
+	if l.repeating != "" && !e.Named() && !slices.ContainsFunc(l.columns, func(c column) bool { return metricname.IsResult(c.name) }) {
 		e.Skipped = "a table with many rows to a step, and no result among its columns"
 		return model.Key{}, nil
 	}

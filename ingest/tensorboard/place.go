@@ -24,6 +24,9 @@ type naming struct{ prefix, suffix string }
 
 func (n naming) of(tag string) string { return n.prefix + textName(tag) + n.suffix }
 
+// eventFolders are where a job keeps its events apart from its settings and other logs.
+var eventFolders = []string{"tb", "tb_log", "tb_logs", "tensorboard", "tensorboard_logs", "tfevents"}
+
 var (
 	kerasTag     = regexp.MustCompile(`^(?:keras$|epoch_|batch_|evaluation_)`)
 	launchFolder = regexp.MustCompile(`^[A-Z][a-z]{2}\d\d_\d\d-\d\d-\d\d`)
@@ -46,6 +49,8 @@ func place(e *source.Entry, tag string) placement {
 		return placement{job: parent, naming: naming{suffix: "/" + series}}
 	case isUnderTag && source.Contains(e.Root, aboveTag) && hasEvents(aboveTag):
 		return placement{job: aboveTag, naming: naming{suffix: "/" + name}}
+	case slices.Contains(eventFolders, name) && training.HasSettings(parent):
+		return placement{job: parent}
 	case source.BaseName(parent) == "runs" && source.Contains(e.Root, source.Parent(parent)) && isTrainers(e, name, source.Parent(parent)):
 		return placement{job: source.Parent(parent), ofTrainer: true}
 	}

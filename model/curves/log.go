@@ -310,7 +310,7 @@ func (l *Log) put(n *node, step float64, cell Cell, repeated bool) (corrected bo
 		}
 		old, replaced = n.others.Set(step, cell.Value)
 	}
-	return corrected || replaced && differ(old, cell.Value)
+	return corrected || replaced && differ(old, cell.Value) && !n.describesWrite
 }
 
 // putOverPlaceholder keeps a placeholder only for as long as its key has no other value.

@@ -19,9 +19,10 @@ type node struct {
 	others    *series.Series // steps at which it is an array, a text or a clock
 	otherKind CellKind
 
-	isBookkeeping bool
-	isClock       bool
-	holds         holding
+	isBookkeeping  bool
+	isClock        bool
+	describesWrite bool // it says when a write was made or of what kind it is, so each write to a step has its own
+	holds          holding
 
 	lastWrite int32
 	course    course
@@ -48,6 +49,7 @@ func (l *Log) child(parent *node, key string) *node {
 	}
 	n := &node{key: key, index: int32(len(l.nodes)), parent: parent, isClock: isClockName(key), resumes: l.resumes}
 	n.isBookkeeping = importanceOfName(key).tier >= metricname.BookkeepingTier
+	n.describesWrite = l.Repeats != Merged && (n.isClock || key == "type" || key == "event" || key == "kind")
 	parent.children[key], parent.ordered = n, append(parent.ordered, n)
 	l.nodes = append(l.nodes, n)
 	return n

@@ -13,7 +13,7 @@ var (
 	heldOutWords = wordSet("eval evaluation evaluate val valid validation test dev heldout holdout")
 	rewardWords  = wordSet("reward rewards rew return returns ret eprewmean score scores objective objectives fitness success successes")
 	qualityWords = wordSet("acc accuracy accuracies f auc auroc ap map iou miou dice bleu rouge psnr ssim rsquared mcc kappa ndcg mrr precision recall em match pass win winrate top")
-	errorWords   = wordSet("error errors err wer cer eer fid nme regret rmse mae mape ece lpips brier")
+	errorWords   = wordSet("error errors err wer cer eer fid nme regret exploitability rmse mae mape ece lpips brier")
 	lossWords    = wordSet("loss nll ppl perplexity mse bpb bpc crossentropy xent")
 	extremeWords = wordSet("min max best worst minimum maximum aux")
 	spreadWords  = wordSet("std stddev stdev stderr var variance sem coef coeff weight scale penalty len length lengths")
@@ -216,7 +216,7 @@ func (n metricName) particularity() (count int) {
 			count += extreme
 		case word == "test":
 			count++
-		case partialWords[word]:
+		case partialWords[word], word == "entropy" && !slices.Contains(n.all, "cross"):
 			count += oneSided
 		case !plainWords[word] && !heldOutWords[word] && measureOf(words{word}) == unknown:
 			count += 2

@@ -172,8 +172,10 @@ func (f *Feed) Add(out tail.Sink, chunk *curves.Chunk, labels Labels, settings j
 }
 
 func (f *Feed) noteDividing(chunk *curves.Chunk) {
-	for _, key := range f.watch.dividing(chunk, slices.Concat(f.runKeys, f.stageKeys)) {
-		if slices.Contains(runColumns, plainKey(key)) && !f.undivided {
+	keys, intoRuns := f.watch.dividing(chunk, slices.Concat(f.runKeys, f.stageKeys))
+	for _, key := range keys {
+		// A stage that ends with its run, such as the last of a fold's, is still a stage.
+		if intoRuns && !f.undivided && !isSplitKey(key) {
 			f.runKeys = append(f.runKeys, key)
 		} else {
 			f.stageKeys = append(f.stageKeys, key)

@@ -90,29 +90,39 @@ type labelCourse struct {
 	earlier []float64
 }
 
-// dividing returns the labels that a chunk shows to divide the file, other than those known to.
-func (w labelWatch) dividing(chunk *curves.Chunk, known []string) (found []string) {
+// dividing returns the labels that first show a chunk to divide the file, other than those known to. They divide
+// it into runs if one of the runColumns changes with them, as an environment's name may with the seed.
+func (w labelWatch) dividing(chunk *curves.Chunk, known []string) (found []string, intoRuns bool) {
 	var watched []string
 	for _, key := range chunk.Keys {
-		if key.Parent < 0 && IsLabel(key.Name) && !slices.Contains(known, key.Name) {
+		if key.Parent < 0 && IsLabel(key.Name) {
 			watched = append(watched, key.Name)
 		}
 	}
-	for i := 0; i < len(chunk.Writes) && watched != nil && found == nil; i++ {
+	if !slices.ContainsFunc(watched, func(name string) bool { return !slices.Contains(known, name) }) {
+		return nil, false
+	}
+	for i := 0; i < len(chunk.Writes) && found == nil; i++ {
 		cells := chunk.CellsOf(i)
 		now := labelled{step: chunk.Writes[i].Step}
 		if at := slices.IndexFunc(cells, func(cell curves.Cell) bool { return isEpoch(chunk.Keys[cell.Key].Name) }); at >= 0 {
 			now.epoch = cells[at].Value
 		}
+		intoRuns = false
 		for _, name := range watched {
 			cell, has := cellUnder(chunk, cells, name)
 			isSplit := cell.Kind == curves.Text && isSplitKey(name) && splits[cell.Value] != "" // which has curves of its own anyway
-			if now.value = cell.Value; has && !isSplit && !math.IsNaN(cell.Value) && w.divides(name, now) {
+			now.value = cell.Value
+			if !has || isSplit || math.IsNaN(cell.Value) || !w.divides(name, now) {
+				continue
+			}
+			intoRuns = intoRuns || slices.Contains(runColumns, plainKey(name))
+			if !slices.Contains(known, name) {
 				found = append(found, name)
 			}
 		}
 	}
-	return found
+	return found, intoRuns
 }
 
 // divides is wary of a label that has changed while the steps went on. One with many values describes a

@@ -16,8 +16,8 @@ var StepKeys = []string{
 }
 
 // CountKeys hold the step only if they are seen to count up: "steps" is as often the length of an episode.
-var CountKeys = strings.Fields("trainer/global_step train/global_step total_timesteps num_timesteps total_steps env_steps timesteps timestep " +
-	"steps iterations epochs update episode generation round")
+var CountKeys = strings.Fields("trainer/global_step train/global_step misc/total_timesteps total_timesteps num_timesteps total_steps " +
+	"env_steps env_step timesteps timestep steps iterations epochs update episode generation round")
 
 // ChooseStep returns the first of some keys that holds a number in the sampled records and tells them apart, or "".
 // One that counts up comes before one that does not, which must be among the sure keys. If there is none,

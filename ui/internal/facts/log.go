@@ -19,22 +19,18 @@ func Log(h *kit.Header, r report.Report) {
 	log := r.Log
 	addProgress(h, r, log.StepName, 0)
 	if log.StartName() != "" {
-		h.Facts = append(h.Facts, startFact(log))
+		h.Facts = append(h.Facts, startFacts(log)...)
 	}
 	if panel := log.Headline; panel != nil {
 		line := append(text.New(theme.Muted, panel.Name+" "), plots.Last(panel.Series, theme.Plain)...)
-		way := log.Goal.Better()
+		fact := kit.Fact{Line: line, Long: slices.Clone(line).Add(theme.Muted, " ("+log.Direction()+")"), Rank: 2}
 		if log.GoalSource == model.Assumed {
-			way += "?"
+			fact.Line = line.Add(theme.Muted, " (higher assumed)")
 		}
-		h.Facts = append(h.Facts, kit.Fact{
-			Line: slices.Clone(line).Add(theme.Muted, " ("+way+")"),
-			Long: line.Add(theme.Muted, " ("+log.Direction()+")"),
-			Rank: 2,
-		})
+		h.Facts = append(h.Facts, fact)
 	}
 	if log.HasPeak() {
-		h.Facts = append(h.Facts, bestStepFact(log))
+		h.Facts = append(h.Facts, bestStepFacts(log)...)
 	}
 	if log.Corrected > 0 {
 		h.Facts = append(h.Facts, kit.Fact{Line: text.New(theme.Muted, format.Plural(log.Corrected, "step")+" corrected"), Rank: 4})
@@ -46,23 +42,22 @@ func Log(h *kit.Header, r report.Report) {
 	}
 }
 
-// startFact also gives the best of all starts, so that a short last launch hides nothing.
-func startFact(log *report.Log) kit.Fact {
-	fact := kit.Fact{Line: text.New(theme.Bold, log.StartName()), Rank: 1}
-	if best := log.BestStart(); best != log.Start {
-		fact.Long = slices.Clone(fact.Line).
-			Add(theme.Muted, ", best of all ").
-			Add(theme.Best, format.Short(log.Starts[best-1].Best.Value)).
-			Add(theme.Muted, " in start "+strconv.Itoa(best))
+// startFacts also give the best of all starts, so that a short last launch hides nothing.
+func startFacts(log *report.Log) []kit.Fact {
+	facts := []kit.Fact{{Line: text.New(theme.Bold, log.StartName()), Rank: 1}}
+	best := log.BestStart()
+	if best == log.Start {
+		return facts
 	}
-	return fact
+	line := kit.Labelled("start "+strconv.Itoa(best)+" reached", theme.Best, format.Short(log.Starts[best-1].Best.Value))
+	return append(facts, kit.Fact{Line: line, Rank: 4})
 }
 
-// bestStepFact says where the headline was best and, given room, what the next results were there.
-func bestStepFact(log *report.Log) kit.Fact {
+// bestStepFacts say where the headline was best, and what the next results were there.
+func bestStepFacts(log *report.Log) []kit.Fact {
 	const mostOthers = 2
-	best := text.New(theme.Muted, "best ").Add(theme.Best, format.Short(log.Best.Value))
-	fact := kit.Fact{Line: slices.Clone(best).Add(theme.Muted, " at "+format.Step(log.Best.Step)), Rank: 3}
+	best := kit.Labelled("best", theme.Best, format.Short(log.Best.Value))
+	facts := []kit.Fact{{Line: best.Add(theme.Muted, " at "+format.Step(log.Best.Step)), Rank: 3}}
 	var others []string
 	for _, panel := range log.Of.Panels() {
 		if len(others) == mostOthers || !panel.IsResult() {
@@ -72,9 +67,8 @@ func bestStepFact(log *report.Log) kit.Fact {
 			others = append(others, panel.Name+" "+format.Short(value))
 		}
 	}
-	fact.Long = best.Add(theme.Muted, " at "+log.StepName+" "+format.Step(log.Best.Step))
-	if others != nil {
-		fact.Long = fact.Long.Add(theme.Muted, " ("+strings.Join(others, ", ")+")")
+	if others == nil {
+		return facts
 	}
-	return fact
+	return append(facts, kit.Fact{Line: text.New(theme.Muted, "with "+strings.Join(others, ", ")), Rank: 5})
 }

@@ -59,7 +59,7 @@ func (d *drawing) addPale(t, shown track) {
 		return max(math.Abs(t.Series.Stats().Min.Value), math.Abs(t.Series.Stats().Max.Value))
 	}
 	edges := t.edges(d.columns)
-	layer := charts.Layer{Ink: kit.Ink(theme.Muted), Glyph: '.', Backdrop: true, Unfitted: size(t) > farOff*size(shown) && size(shown) > 0}
+	layer := charts.Layer{Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true, Unfitted: size(t) > farOff*size(shown) && size(shown) > 0}
 	switch {
 	case d.smoothing > 0:
 		layer.Points = t.place(t.Series.Smooth(edges, d.smoothing))

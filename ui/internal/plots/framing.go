@@ -2,7 +2,9 @@ package plots
 
 import (
 	"math"
+	"path"
 	"slices"
+	"strings"
 
 	"evoscope/charts"
 	"evoscope/model/curves"
@@ -37,7 +39,10 @@ func (c Chart) recordedAxis() (name string) {
 // framed returns the chart as it is drawn, and its range of X, given the range that all charts share and the part of it in view.
 // A curve that counts epochs among others that count batches gets its own range, until the user zooms.
 func (c Chart) framed(whole, view charts.Range) (Chart, charts.Range) {
-	const fewTimes = 5
+	fewTimes := 5.0 // less may only be a curve that is written seldom
+	if strings.HasPrefix(path.Base(c.Name), "epoch_") { // as Keras calls them
+		fewTimes = 1
+	}
 	if c.Across != "" {
 		return c.across(view)
 	}
