@@ -168,6 +168,7 @@ func (s *Session) readDue(ctx context.Context, first bool) {
 	work()
 	workers.Wait()
 	s.readConfigs(due)
+	s.consoles.find(s, due)
 	s.chooseAgain(due)
 	if !first {
 		for _, c := range due {

@@ -5,76 +5,12 @@ import (
 	"errors"
 	"math"
 
+	"evoscope/ingest/internal/wire"
+
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
 var errNoEvent = errors.New("the record is not a TensorBoard event")
-
-// message reads the fields of a protobuf message one after another.
-type message struct {
-	rest    []byte
-	damaged bool
-
-	// The current field has either bits or bytes, by its type.
-	number protowire.Number
-	kind   protowire.Type
-	bits   uint64
-	bytes  []byte
-}
-
-func (m *message) next() bool {
-	if len(m.rest) == 0 {
-		return false
-	}
-	tag, size := uint64(m.rest[0]), 1
-	if tag >= 0x80 {
-		tag, size = protowire.ConsumeVarint(m.rest)
-	}
-	if size < 0 {
-		return m.fail()
-	}
-	m.number, m.kind = protowire.DecodeTag(tag)
-	m.bits, m.bytes = 0, nil
-	value := m.rest[size:]
-	switch m.kind {
-	case protowire.BytesType:
-		m.bytes, size = protowire.ConsumeBytes(value)
-	case protowire.VarintType:
-		m.bits, size = protowire.ConsumeVarint(value)
-	case protowire.Fixed64Type:
-		m.bits, size = protowire.ConsumeFixed64(value)
-	case protowire.Fixed32Type:
-		var bits uint32
-		bits, size = protowire.ConsumeFixed32(value)
-		m.bits = uint64(bits)
-	default:
-		size = protowire.ConsumeFieldValue(m.number, m.kind, value)
-	}
-	if size < 0 {
-		return m.fail()
-	}
-	m.rest = value[size:]
-	return true
-}
-
-func (m *message) fail() bool {
-	m.rest, m.damaged = nil, true
-	return false
-}
-
-// nested follows a path of field numbers, and returns the bytes at its end, or nil.
-func nested(data []byte, path ...protowire.Number) []byte {
-	for _, number := range path {
-		m := message{rest: data}
-		data = nil
-		for m.next() {
-			if m.number == number {
-				data = m.bytes
-			}
-		}
-	}
-	return data
-}
 
 // event is the parts of an Event that matter here.
 type event struct {
@@ -101,22 +37,22 @@ func (e *event) decode(payload []byte) error {
 	if e.decodeScalar(payload) {
 		return nil
 	}
-	m := message{rest: payload}
-	for m.next() {
-		switch m.number {
+	m := wire.Message{Rest: payload}
+	for m.Next() {
+		switch m.Number {
 		case 1:
-			e.wallTime = math.Float64frombits(m.bits)
+			e.wallTime = math.Float64frombits(m.Bits)
 		case 2:
-			e.step = int64(m.bits)
+			e.step = int64(m.Bits)
 		case 5:
-			if !e.decodeSummary(m.bytes) {
+			if !e.decodeSummary(m.Bytes) {
 				return errNoEvent
 			}
 		case 7:
-			e.purges = isStart(m.bytes)
+			e.purges = isStart(m.Bytes)
 		}
 	}
-	if m.damaged {
+	if m.Damaged {
 		return errNoEvent
 	}
 	return nil
@@ -124,10 +60,10 @@ func (e *event) decode(payload []byte) error {
 
 func isStart(sessionLog []byte) bool {
 	const statusField, start = 1, 1
-	m := message{rest: sessionLog}
-	for m.next() {
-		if m.number == statusField {
-			return m.bits == start
+	m := wire.Message{Rest: sessionLog}
+	for m.Next() {
+		if m.Number == statusField {
+			return m.Bits == start
 		}
 	}
 	return false
@@ -166,40 +102,40 @@ func (e *event) decodeScalar(payload []byte) bool {
 }
 
 func (e *event) decodeSummary(data []byte) bool {
-	summary := message{rest: data}
-	for summary.next() {
-		if summary.number != 1 {
+	summary := wire.Message{Rest: data}
+	for summary.Next() {
+		if summary.Number != 1 {
 			continue
 		}
 		e.values = append(e.values, value{})
 		v := &e.values[len(e.values)-1]
-		m := message{rest: summary.bytes}
-		for m.next() {
-			switch m.number {
+		m := wire.Message{Rest: summary.Bytes}
+		for m.Next() {
+			switch m.Number {
 			case 1:
-				v.tag = m.bytes
+				v.tag = m.Bytes
 			case 2:
 				v.isSimple = true
-				v.simple = math.Float32frombits(uint32(m.bits))
+				v.simple = math.Float32frombits(uint32(m.Bits))
 			case 4, 6:
 				v.isMedia = true
 			case 5:
-				v.histogram = m.bytes
+				v.histogram = m.Bytes
 			case 8:
-				v.tensor = m.bytes
+				v.tensor = m.Bytes
 			case 9:
-				v.metadata = m.bytes
+				v.metadata = m.Bytes
 			}
 		}
-		if m.damaged {
+		if m.Damaged {
 			return false
 		}
 	}
-	return !summary.damaged
+	return !summary.Damaged
 }
 
 // plugin names what the value is for. Only a tag's first value is sure to say.
-func (v *value) plugin() []byte { return nested(v.metadata, 1, 1) }
+func (v *value) plugin() []byte { return wire.Nested(v.metadata, 1, 1) }
 
 // valueKind is what a value holds.
 type valueKind uint8

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"evoscope/ingest/internal/training"
+	"evoscope/ingest/internal/wire"
 	"evoscope/model/jsontree"
 	"evoscope/model/secret"
 )
@@ -14,24 +15,24 @@ import (
 // hparams returns the settings of a session_start_info, by name.
 func (v *value) hparams() jsontree.Value {
 	settings := jsontree.Value{Kind: jsontree.Object}
-	start := message{rest: nested(v.metadata, 1, 2, 3)}
-	for start.next() {
-		if start.number != 1 {
+	start := wire.Message{Rest: wire.Nested(v.metadata, 1, 2, 3)}
+	for start.Next() {
+		if start.Number != 1 {
 			continue
 		}
 		var setting jsontree.Value
-		m := message{rest: nested(start.bytes, 2)}
-		for m.next() {
-			switch m.number {
+		m := wire.Message{Rest: wire.Nested(start.Bytes, 2)}
+		for m.Next() {
+			switch m.Number {
 			case 2:
-				setting = jsontree.Float(math.Float64frombits(m.bits))
+				setting = jsontree.Float(math.Float64frombits(m.Bits))
 			case 3:
-				setting = jsontree.Value{Kind: jsontree.String, Text: string(m.bytes)}
+				setting = jsontree.Value{Kind: jsontree.String, Text: string(m.Bytes)}
 			case 4:
-				setting = jsontree.Value{Kind: jsontree.Bool, Text: strconv.FormatBool(m.bits != 0)}
+				setting = jsontree.Value{Kind: jsontree.Bool, Text: strconv.FormatBool(m.Bits != 0)}
 			}
 		}
-		settings.Items = append(settings.Items, setting.Named(string(nested(start.bytes, 1))))
+		settings.Items = append(settings.Items, setting.Named(string(wire.Nested(start.Bytes, 1))))
 	}
 	slices.SortFunc(settings.Items, func(a, b jsontree.Value) int { return strings.Compare(a.Key, b.Key) })
 	return secret.Masked(settings)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"evoscope/ingest/internal/tail"
+	"evoscope/ingest/internal/wire"
 	"evoscope/model/curves"
 	"evoscope/model/jsontree"
 	"evoscope/model/secret"
@@ -107,17 +108,17 @@ func (v *value) buckets() jsontree.Value {
 			return true
 		}
 	}
-	m := message{rest: v.histogram}
-	for m.next() {
-		switch m.number {
+	m := wire.Message{Rest: v.histogram}
+	for m.Next() {
+		switch m.Number {
 		case 1:
-			low = math.Float64frombits(m.bits)
+			low = math.Float64frombits(m.Bits)
 		case 2:
-			high = math.Float64frombits(m.bits)
+			high = math.Float64frombits(m.Bits)
 		case 6:
-			m.eachElement(8, into(&edges))
+			eachElement(&m, 8, into(&edges))
 		case 7:
-			m.eachElement(8, into(&counts))
+			eachElement(&m, 8, into(&counts))
 		}
 	}
 	from := low

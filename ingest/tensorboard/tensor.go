@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 
+	"evoscope/ingest/internal/wire"
+
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -93,32 +95,32 @@ type tensor struct {
 
 func decodeTensor(data []byte) tensor {
 	t := tensor{data: data}
-	m := message{rest: data}
-	for m.next() {
-		switch m.number {
+	m := wire.Message{Rest: data}
+	for m.Next() {
+		switch m.Number {
 		case 1:
-			t.kind = dataType(m.bits)
+			t.kind = dataType(m.Bits)
 		case 2:
-			t.decodeShape(m.bytes)
+			t.decodeShape(m.Bytes)
 		case 4:
-			t.raw = m.bytes
+			t.raw = m.Bytes
 		}
 	}
 	return t
 }
 
 func (t *tensor) decodeShape(data []byte) {
-	shape := message{rest: data}
-	for shape.next() {
-		if shape.number != 2 {
+	shape := wire.Message{Rest: data}
+	for shape.Next() {
+		if shape.Number != 2 {
 			continue
 		}
 		t.rank++
 		t.lastSize = 0
-		dimension := message{rest: shape.bytes}
-		for dimension.next() {
-			if dimension.number == 1 {
-				t.lastSize = dimension.bits
+		dimension := wire.Message{Rest: shape.Bytes}
+		for dimension.Next() {
+			if dimension.Number == 1 {
+				t.lastSize = dimension.Bits
 			}
 		}
 	}
@@ -149,39 +151,39 @@ func (t tensor) numbers() iter.Seq[float64] {
 			eachFixed(t.raw, t.kind.size(), emit)
 			return
 		}
-		m := message{rest: t.data}
-		for more := true; more && m.next(); {
-			switch m.number {
+		m := wire.Message{Rest: t.data}
+		for more := true; more && m.Next(); {
+			switch m.Number {
 			case 5:
-				more = m.eachElement(4, emit)
+				more = eachElement(&m, 4, emit)
 			case 6:
-				more = m.eachElement(8, emit)
+				more = eachElement(&m, 8, emit)
 			case 7, 10, 11, 13, 16, 17:
-				more = m.eachElement(0, emit)
+				more = eachElement(&m, 0, emit)
 			}
 		}
 	}
 }
 
 func (t tensor) strings() (texts []string) {
-	m := message{rest: t.data}
-	for m.next() {
-		if m.number == 8 {
-			texts = append(texts, string(m.bytes))
+	m := wire.Message{Rest: t.data}
+	for m.Next() {
+		if m.Number == 8 {
+			texts = append(texts, string(m.Bytes))
 		}
 	}
 	return texts
 }
 
 // eachElement visits the current field of a repeated number, packed or not. A size of 0 means varints.
-func (m *message) eachElement(size int, visit func(bits uint64) bool) bool {
-	if m.kind != protowire.BytesType {
-		return visit(m.bits)
+func eachElement(m *wire.Message, size int, visit func(bits uint64) bool) bool {
+	if m.Kind != protowire.BytesType {
+		return visit(m.Bits)
 	}
 	if size > 0 {
-		return eachFixed(m.bytes, size, visit)
+		return eachFixed(m.Bytes, size, visit)
 	}
-	for rest := m.bytes; len(rest) > 0; {
+	for rest := m.Bytes; len(rest) > 0; {
 		bits, length := protowire.ConsumeVarint(rest)
 		if length < 0 || !visit(bits) {
 			return false

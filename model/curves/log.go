@@ -35,6 +35,8 @@ type Log struct {
 	EndingBeside lineage.Ending
 	// HeldBack is how long the format's writers may keep records to themselves.
 	HeldBack time.Duration
+	// Active is the latest time on record other than a step's, such as that of system statistics, in epoch seconds.
+	Active float64
 	// Name is what to call the run where its file's name says nothing, or "".
 	Name string
 	// Reading says how the steps were made, if they are not simply StepKey's values.
