@@ -118,6 +118,7 @@ func TestWandbsConsoleAndStatistics(t *testing.T) {
 	gpu := run.Machine.Panels()[0]
 	equal(t, fmt.Sprint(gpu.Name, slices.Collect(gpu.Series.From(0))), "GPU 0 use %[{0 90} {1 0}]")
 	equal(t, curvesOf(run.Log), "loss 3:1")
+	equal(t, run.Log.Active, wb.Began+60)
 }
 
 func TestALiveWandbLogGrowsInBlocks(t *testing.T) {

@@ -103,7 +103,7 @@ func (r *run) publish(send func(model.Batch)) bool {
 	if log != nil || r.changed {
 		header = r.header()
 	}
-	ending := r.ending()
+	ending, active := r.ending(), r.lastActive()
 	r.samplesSent, r.changed, r.shown = len(r.samples), false, true
 	send(model.Batch{Run: r.key, Apply: func(run *model.Run) {
 		if log != nil {
@@ -114,7 +114,7 @@ func (r *run) publish(send func(model.Batch)) bool {
 		}
 		training.Add(run, chunk, run.Path)
 		run.Machine.Add(samples)
-		run.Log.Ending = ending
+		run.Log.Ending, run.Log.Active = ending, active
 		run.Touch(written)
 	}})
 	return true

@@ -144,6 +144,7 @@ func (l *launch) announce(out tail.Sink) {
 	if l.log != nil {
 		heldBack = l.rhythm.heldBack()
 	}
+	active := l.lastActive()
 	l.announced = true
 	out.Apply(func(r *model.Run) {
 		if speaksForRun {
@@ -153,8 +154,25 @@ func (l *launch) announce(out tail.Sink) {
 			r.Console = book
 		}
 		r.Log.Ending = ending
-		r.Log.HeldBack = heldBack
+		r.Log.HeldBack, r.Log.Active = heldBack, active
 	})
+}
+
+// lastActive returns the time of the last record. Until the first block is written, that is the log's own time, unless
+// the folder's name shows it to be a copy's.
+func (l *launch) lastActive() float64 {
+	const widestZone = 26 * time.Hour
+	match := launchName.FindStringSubmatch(source.BaseName(l.path))
+	if l.rhythm.latest > 0 || match == nil {
+		return l.rhythm.latest
+	}
+	named, _ := time.Parse("20060102_150405", match[1]) // a name that is no date is long ago
+	if l.log != nil {
+		if info, err := l.log.Stat(); err == nil && info.ModTime().Sub(named).Abs() < widestZone {
+			return float64(info.ModTime().Unix())
+		}
+	}
+	return float64(named.Unix())
 }
 
 // console prefers the logs, whose lines have times, to the file that W&B makes of them.

@@ -108,6 +108,7 @@ func (l *launch) take(b *batch, r record) {
 		b.samples = appendStats(b.samples, r.body)
 	case outputRecord, oldOutputRecord:
 		l.printed = true
+		l.rhythm.note(r.span.Offset, seconds(wire.Nested(r.body, outputTime)))
 		if wire.Bits(r.body, outputStream) == standardError {
 			l.exit.addError(wire.Nested(r.body, outputText))
 		}

@@ -7,11 +7,16 @@ type rhythm struct {
 	block   int64
 	began   float64 // the time of the block's first record
 	longest float64
+	latest  float64 // of any record
 }
 
 // note takes in the time of a record, if it has one.
 func (r *rhythm) note(offset int64, at float64) {
-	if !(at > 0) || r.began > 0 && offset/blockSize == r.block {
+	if !(at > 0) {
+		return
+	}
+	r.latest = max(r.latest, at)
+	if r.began > 0 && offset/blockSize == r.block {
 		return
 	}
 	if r.began > 0 {
