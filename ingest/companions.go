@@ -10,7 +10,7 @@ import (
 // addCompanions lets events on a source's companion files wake it.
 func (s *Session) addCompanions(c *claim) {
 	accompanied, ok := c.source.(source.Accompanied)
-	if !ok {
+	if !ok || !s.options.Follow {
 		return
 	}
 	folder := filepath.Dir(c.node.path)
