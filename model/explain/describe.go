@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"evoscope/model/diff"
@@ -31,11 +33,9 @@ func describe(e *evidence) string {
 	if len(added) > 0 {
 		parts = append(parts, part{"adds " + listed(added), math.MaxInt})
 	}
-	had, has := old.used(added), updated.used(removed)
-	for _, name := range updated.names {
-		if was, kept := old.lines[name]; kept {
-			parts = append(parts, describeScope(name, was, updated.lines[name], had, has))
-		}
+	had, has := old.user(added), updated.user(removed)
+	for _, change := range largestChanges(old, updated) {
+		parts = append(parts, change.describe(had, has))
 	}
 	if len(removed) > 0 {
 		parts = append(parts, part{"removes " + listed(removed), old.size(removed)})
@@ -122,27 +122,73 @@ func (s scopes) size(names []string) (lines int) {
 	return lines
 }
 
-// used returns the names that a version uses, and some definitions that are to count among them.
-func (s scopes) used(definitions []string) map[string]bool {
-	names := map[string]bool{}
-	for _, lines := range s.lines {
-		for _, line := range lines {
-			for _, token := range outline.Tokens(line.Code) {
-				names[lastPart(token)] = true
+// uses tells whether a version has a name.
+type uses func(name string) bool
+
+// user looks for names in the code, and in some definitions that are to count as part of it.
+func (s scopes) user(definitions []string) uses {
+	code := sync.OnceValue(func() string {
+		var code strings.Builder
+		for _, name := range s.names {
+			for _, line := range s.lines[name] {
+				code.WriteString(line.Code)
+				code.WriteByte('\n')
 			}
 		}
-	}
-	for _, name := range definitions {
-		names[strings.TrimSuffix(name, "()")] = true
-	}
-	return names
+		return "\n" + code.String() + strings.Join(definitions, "\n") + "\n"
+	})
+	return func(name string) bool { return hasWord(code(), name) }
 }
 
-// describeScope describes the change to one definition. had and has are the names that the two versions use.
-func describeScope(name string, before, after []outline.Line, had, has map[string]bool) part {
-	const fewLines = 6
-	gone, come := changedLines(before, after)
-	weight := len(gone) + len(come)
+// hasWord needs a text that begins and ends with a sign.
+func hasWord(text, word string) bool {
+	inName := func(c byte) bool { return isWordByte(c) || c == '_' }
+	for at := 1; word != ""; at++ {
+		i := strings.Index(text[at:len(text)-1], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if !inName(text[at-1]) && !inName(text[at+len(word)]) {
+			return true
+		}
+	}
+	return false
+}
+
+// scopeChange is what became of a definition that both versions have.
+type scopeChange struct {
+	name       string
+	gone, come []string
+}
+
+func (c scopeChange) size() int { return len(c.gone) + len(c.come) }
+
+// largestChanges returns more changed definitions than a line has room for, but not all those of a huge rewrite.
+func largestChanges(old, updated scopes) (changes []scopeChange) {
+	const most = 24
+	for _, name := range updated.names {
+		before, kept := old.lines[name]
+		after := updated.lines[name]
+		if !kept || slices.EqualFunc(before, after, func(a, b outline.Line) bool { return a.Code == b.Code && a.Indent == b.Indent }) {
+			continue
+		}
+		gone, come := changedLines(before, after)
+		if len(gone)+len(come) > 0 || changesNesting(before, after) {
+			changes = append(changes, scopeChange{name, gone, come})
+		}
+	}
+	if len(changes) > most {
+		slices.SortStableFunc(changes, func(a, b scopeChange) int { return b.size() - a.size() })
+		return changes[:most]
+	}
+	return changes
+}
+
+func (c scopeChange) describe(had, has uses) part {
+	const fewLines, mostLines = 6, 300
+	gone, come := c.gone[:min(len(c.gone), mostLines)], c.come[:min(len(c.come), mostLines)]
+	weight := c.size()
 	values, gone, come := changedValues(gone, come)
 	if len(gone)+len(come) > fewLines {
 		// Amid a rewrite, only a value with a name of its own is surely the same one.
@@ -159,12 +205,12 @@ func describeScope(name string, before, after []outline.Line, had, has map[strin
 			weight = 1
 		}
 	}
-	if len(clauses) == 0 && changesNesting(before, after) {
+	if c.size() == 0 {
 		clauses = []string{"indentation changed"}
 	}
 	text := strings.Join(clauses, ", ")
-	if text != "" && name != "" {
-		text = name + ": " + text
+	if text != "" && c.name != "" {
+		text = c.name + ": " + text
 	}
 	return part{text, weight}
 }
@@ -192,9 +238,16 @@ func changedLines(before, after []outline.Line) (gone, come []string) {
 func squeezed(lines []outline.Line) []string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
-		texts[i] = strings.Join(strings.Fields(line.Code), "")
+		texts[i] = strings.Map(dropSpace, line.Code)
 	}
 	return texts
+}
+
+func dropSpace(r rune) rune {
+	if unicode.IsSpace(r) {
+		return -1
+	}
+	return r
 }
 
 func marked(lines []outline.Line, marks []bool) []string {

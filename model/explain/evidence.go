@@ -23,8 +23,8 @@ type evidence struct {
 	added, removed map[string]bool
 	// The terms of each version, and of the changed lines of each.
 	old, updated, come, gone map[string]bool
-	// inCode holds the terms of the new version outside its comments.
-	inCode map[string]bool
+	// coded is set by inCode.
+	coded map[string]bool
 }
 
 func newEvidence(language, before, after string) *evidence {
@@ -67,15 +67,19 @@ func (e *evidence) readTerms() {
 	shared := termsOf(same.String())
 	e.old = union(shared, e.gone)
 	e.updated = union(shared, e.come)
-	var code strings.Builder
-	for _, line := range e.syntax.Lines(e.after) {
-		code.WriteString(line.Code)
-		code.WriteByte('\n')
+}
+
+// inCode reports whether the new version has a term outside its comments.
+func (e *evidence) inCode(term string) bool {
+	if e.coded == nil {
+		var code strings.Builder
+		for _, line := range e.syntax.Lines(e.after) {
+			code.WriteString(line.Code)
+			code.WriteByte('\n')
+		}
+		e.coded = termsOf(code.String())
 	}
-	e.inCode = termsOf(code.String())
-	if e.syntax.Prose {
-		e.inCode = e.updated
-	}
+	return e.coded[term] || e.syntax.Prose
 }
 
 func union(a, b map[string]bool) map[string]bool {
@@ -107,7 +111,7 @@ func (e *evidence) support(sentence string) (weight int) {
 	saysRemoved := containsAny(fold(sentence), []string{"remov", "drop", "replac", "instead of", "no longer", "eliminat", " from "})
 	for t := range termsOf(sentence) {
 		switch {
-		case e.come[t] && !e.old[t] && e.inCode[t], saysRemoved && e.gone[t] && !e.updated[t]:
+		case e.come[t] && !e.old[t] && e.inCode(t), saysRemoved && e.gone[t] && !e.updated[t]:
 			weight += 2
 		case e.come[t] && !e.gone[t], saysRemoved && e.gone[t] && !e.come[t]:
 			weight++

@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -103,6 +105,13 @@ func TestDescribe(t *testing.T) {
 		if got := describe(newEvidence("", c.before, strings.Replace(c.before, c.old, c.updated, 1))); got != c.want {
 			t.Errorf("%q to %q: got %q, want %q", c.old, c.updated, got, c.want)
 		}
+	}
+}
+
+func TestANumberHasOneSpelling(t *testing.T) {
+	got := slices.Sorted(maps.Keys(termsOf("0.50, .5 or 5e-1 of 100ms, to 100.0. x2")))
+	if want := []string{".5", "100"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -14,7 +14,7 @@ var commonCalls = wordSet(`abs all any append array asarray astype copy dict enu
 
 // describeLines describes statements that were replaced by others. A small change is quoted, and a larger
 // one is told by the names that came and went. It is not telling if it could only say where the change is.
-func describeLines(gone, come []string, had, has map[string]bool) (text string, telling bool) {
+func describeLines(gone, come []string, had, has uses) (text string, telling bool) {
 	const longestQuote = 60
 	switch {
 	case slices.Equal(slices.Sorted(slices.Values(gone)), slices.Sorted(slices.Values(come))):
@@ -80,20 +80,20 @@ func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')
 
 // notableNames returns the variables that some lines set and the functions that they call, but for those known.
 // A name of several words says most, so those come first, and a short variable says nothing.
-func notableNames(lines []string, known map[string]bool) []string {
+func notableNames(lines []string, known uses) []string {
 	const shortestVariable = 5
 	var names []string
 	for _, line := range lines {
 		tokens := outline.Tokens(line)
 		for i, token := range tokens {
 			isCall := i+1 < len(tokens) && tokens[i+1] == "(" && outline.IsName(token)
-			if name := lastPart(token); isCall && !known[name] && !commonCalls[strings.ToLower(name)] {
+			if name := lastPart(token); isCall && !commonCalls[strings.ToLower(name)] && !known(name) {
 				names = appendNew(names, name+"()")
 			}
 		}
 	}
 	for _, name := range assignedNames(lines) {
-		if !known[lastPart(name)] && !known[`"`+name+`"`] && !known["'"+name+"'"] && len(name) >= shortestVariable {
+		if len(name) >= shortestVariable && !known(lastPart(name)) {
 			names = append(names, name)
 		}
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
@@ -54,7 +55,8 @@ func NextWord(text string, from int) (start, end int) {
 
 func isUpper(c byte) bool    { return c-'A' < 26 }
 func isLower(c byte) bool    { return c-'a' < 26 }
-func isWordByte(c byte) bool { return isLower(c|0x20) || c-'0' < 10 }
+func isWordByte(c byte) bool { return isLower(c|0x20) || isDigit(c) }
+func isDigit(c byte) bool    { return c-'0' < 10 }
 
 // termsOf returns the stems of a text's particular words, its numbers in one spelling, and its Chinese characters.
 func termsOf(text string) map[string]bool {
@@ -62,21 +64,19 @@ func termsOf(text string) map[string]bool {
 	terms := map[string]bool{}
 	seen := map[string]bool{}
 	for start, end := NextWord(text, 0); start < end; start, end = NextWord(text, end) {
-		if outline.IsNumber(text[start:end]) {
+		if isDigit(text[start]) {
 			if start > 0 && text[start-1] == '.' {
 				start--
 			}
 			end = start + numberLength(text[start:])
+			terms[spellNumber(text[start:end])] = true
+			continue
 		}
 		word := text[start:end]
-		if seen[word] {
+		if len(word) < shortest || seen[word] {
 			continue
 		}
 		seen[word] = true
-		if value, err := strconv.ParseFloat(word, 64); err == nil && outline.IsNumber(word) {
-			terms[strconv.FormatFloat(value, 'g', -1, 64)] = true
-			continue
-		}
 		word = strings.ToLower(strings.TrimRight(word, "0123456789"))
 		if len(word) < shortest || outline.IsKeyword(word) {
 			continue
@@ -95,12 +95,27 @@ func termsOf(text string) map[string]bool {
 
 // numberLength leaves out a unit, as in "10ms", and the full stop of a sentence.
 func numberLength(text string) int {
-	digitsFrom := func(at int) int { return len(text) - len(strings.TrimLeft(text[at:], "0123456789")) }
-	end := digitsFrom(0)
-	for _, link := range []string{".", "e-", "E-", "e", "E"} {
-		if rest, found := strings.CutPrefix(text[end:], link); found && digitsFrom(len(text)-len(rest)) > end+len(link) {
-			end = digitsFrom(end + len(link))
+	end := 0
+	for _, link := range [...]string{"", ".", "e-", "E-", "e", "E"} {
+		next := end + len(link)
+		if next >= len(text) || !isDigit(text[next]) || text[end:next] != link {
+			continue
+		}
+		for end = next; end < len(text) && isDigit(text[end]); {
+			end++
 		}
 	}
 	return end
+}
+
+// spellNumber is the same for 0.50, .5 and 5e-1.
+func spellNumber(number string) string {
+	if strings.ContainsAny(number, "eE") {
+		value, _ := strconv.ParseFloat(number, 64) // too large a number is infinite, which will do
+		number = strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	if strings.Contains(number, ".") {
+		number = strings.TrimSuffix(strings.TrimRight(number, "0"), ".")
+	}
+	return cmp.Or(strings.TrimLeft(number, "0"), "0")
 }

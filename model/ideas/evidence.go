@@ -82,6 +82,7 @@ type examiner struct {
 func newExaminer() *examiner { return &examiner{words: lexicon{}, index: map[term]int{}} }
 
 func (x *examiner) examine(change *lineage.Change) evidence {
+	const mostLines = 2000 // of a larger rewrite, these tell as much as all
 	change = change.Masked()
 	before, after := explain.Sides(change)
 	if before == after && change.Comparable() {
@@ -99,7 +100,7 @@ func (x *examiner) examine(change *lineage.Change) evidence {
 		if len(come) == 0 && !syntax.Prose && after != "" {
 			return evidence{} // comments alone try nothing
 		}
-		for _, line := range come {
+		for _, line := range come[:min(len(come), mostLines)] {
 			x.readCode(line)
 		}
 		x.readComments(updated, old)
