@@ -125,36 +125,28 @@ func (s scopes) size(names []string) (lines int) {
 // uses tells whether a version has a name.
 type uses func(name string) bool
 
-// user looks for names in the code, and in some definitions that are to count as part of it.
+// user looks for names in the code, and in some definitions that are to count as part of it. It reads them when first asked.
 func (s scopes) user(definitions []string) uses {
-	code := sync.OnceValue(func() string {
-		var code strings.Builder
-		for _, name := range s.names {
-			for _, line := range s.lines[name] {
-				code.WriteString(line.Code)
-				code.WriteByte('\n')
+	names := sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, lines := range s.lines {
+			for _, line := range lines {
+				for name := range strings.FieldsFuncSeq(line.Code, endsName) {
+					if !isDigit(name[0]) {
+						names[name] = true
+					}
+				}
 			}
 		}
-		return "\n" + code.String() + strings.Join(definitions, "\n") + "\n"
+		for _, name := range definitions {
+			names[strings.TrimSuffix(name, "()")] = true
+		}
+		return names
 	})
-	return func(name string) bool { return hasWord(code(), name) }
+	return func(name string) bool { return names()[name] }
 }
 
-// hasWord needs a text that begins and ends with a sign.
-func hasWord(text, word string) bool {
-	inName := func(c byte) bool { return isWordByte(c) || c == '_' }
-	for at := 1; word != ""; at++ {
-		i := strings.Index(text[at:len(text)-1], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if !inName(text[at-1]) && !inName(text[at+len(word)]) {
-			return true
-		}
-	}
-	return false
-}
+func endsName(r rune) bool { return r < utf8.RuneSelf && r != '_' && !isWordByte(byte(r)) }
 
 // scopeChange is what became of a definition that both versions have.
 type scopeChange struct {

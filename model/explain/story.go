@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"evoscope/model/lineage"
+	"evoscope/model/parallel"
 )
 
 // Step is one program of a path.
@@ -107,11 +108,10 @@ type ToldStep struct {
 // StoryOf reads the texts of a program and its ancestors. Only the run's owner may call it.
 func StoryOf(ctx context.Context, target *lineage.Program) (Story, error) {
 	story := Story{Path: PathTo(target)}
-	for _, step := range story.Steps {
-		if err := ctx.Err(); err != nil {
-			return Story{}, err
-		}
-		story.Told = append(story.Told, tell(step))
+	story.Told = make([]ToldStep, len(story.Steps))
+	parallel.Each(ctx, len(story.Steps), func(_, i int) { story.Told[i] = tell(story.Steps[i]) })
+	if err := ctx.Err(); err != nil {
+		return Story{}, err
 	}
 	return story, nil
 }

@@ -7,13 +7,11 @@ package ideas
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"evoscope/model/crash"
 	"evoscope/model/lineage"
+	"evoscope/model/parallel"
 )
 
 // Finder finds the ideas of a run. It remembers what it has read, so a new program costs only its own text. The zero value is ready.
@@ -117,7 +115,6 @@ func (f *Finder) Plan(start *lineage.Start) func(context.Context) Grouping {
 
 // examine returns the evidence of each try, and reads on several cores what it does not have yet.
 func (f *Finder) examine(ctx context.Context, run *lineage.Run, tries []lineage.Try, keys []tryKey) []*evidence {
-	const mostWorkers = 4
 	found := make([]*evidence, len(tries))
 	var unread []int
 	for i, key := range keys {
@@ -126,24 +123,20 @@ func (f *Finder) examine(ctx context.Context, run *lineage.Run, tries []lineage.
 			unread = append(unread, i)
 		}
 	}
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	for worker := range min(runtime.GOMAXPROCS(0), mostWorkers, len(unread)) {
-		workers.Go(crash.Guarded(func() {
-			x := newExaminer()
-			for n := int(next.Add(1)); n <= len(unread) && ctx.Err() == nil; n = int(next.Add(1)) {
-				change := run.ChangeOf(tries[unread[n-1]])
-				e := x.examine(&change)
-				e.textless = change.Code.From == lineage.NotRecorded && change.Response+change.Title == ""
-				e.unreadable = change.Err != nil || change.Code.Err != nil
-				found[unread[n-1]] = &e
-				if worker == 0 && f.Progress != nil {
-					f.Progress(float64(n) / float64(len(unread)))
-				}
-			}
-		}))
+	examiners := make([]*examiner, parallel.Workers())
+	for worker := range examiners {
+		examiners[worker] = newExaminer()
 	}
-	workers.Wait()
+	parallel.Each(ctx, len(unread), func(worker, n int) {
+		change := run.ChangeOf(tries[unread[n]])
+		e := examiners[worker].examine(&change)
+		e.textless = change.Code.From == lineage.NotRecorded && change.Response+change.Title == ""
+		e.unreadable = change.Err != nil || change.Code.Err != nil
+		found[unread[n]] = &e
+		if worker == 0 && f.Progress != nil {
+			f.Progress(float64(n) / float64(len(unread)))
+		}
+	})
 	f.examined = make(map[tryKey]*evidence, len(keys))
 	for i, key := range keys {
 		f.examined[key] = found[i]

@@ -62,7 +62,7 @@ func (l lexicon) lookUp(spelling string) word {
 	inCapitals := spelling != lower && spelling == strings.ToUpper(spelling)
 	w = word{stem: unique.Make(base), plain: plain[base] || letters < shortestWord}
 	w.acronym = inCapitals && !w.plain && letters <= longestAcronym
-	isSymbol := letters < shortestWord && (!inCapitals || len(spelling) == 1) || len(spelling) > longestWord
+	isSymbol := letters < shortestWord && !inCapitals || len(spelling) > longestWord
 	isAdverb := len(lower) > len("apply") && strings.HasSuffix(lower, "ly")
 	w.filler = isSymbol || isAdverb || filler[base] || english.IsStopWord(lower) || outline.IsKeyword(lower)
 	if len(l) >= mostWords {
@@ -93,7 +93,10 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 		var last word
 		lastStart, lastEnd := -1, -1
 		for start, end := explain.NextWord(text, 0); start < end; start, end = explain.NextWord(text, end) {
-			w := l.lookUp(spelledOut(text, start, end))
+			w := word{filler: true}
+			if spelling := spelledOut(text, start, end); len(spelling) > 1 && isLetter(spelling[0]) {
+				w = l.lookUp(spelling)
+			}
 			if w.filler {
 				lastStart = -1
 				continue

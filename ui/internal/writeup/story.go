@@ -2,12 +2,14 @@ package writeup
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"evoscope/model/explain"
 	"evoscope/model/format"
 	"evoscope/model/lineage"
+	"evoscope/model/parallel"
 	"evoscope/ui/internal/page"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -61,10 +63,11 @@ func (e *evolution) story(p path) []page.Block {
 			continue
 		}
 		changes[i] = new(e.run.Lineage.Change(step.Program))
-		entries[i] = new(e.editedStep(step, changes[i], p.SharesHelp))
 		edited = append(edited, i)
 	}
+	e.readGists(slices.Collect(maps.Values(changes)))
 	for done, i := range edited {
+		entries[i] = new(e.editedStep(p.Steps[i], changes[i], p.SharesHelp))
 		entries[i].Blocks = e.diff(p.Steps[i].Program, changes[i], min(len(edited)-done, stepParts))
 	}
 	if e.Prompts { // after the diffs, which have the earlier claim on the room
@@ -82,6 +85,19 @@ func (e *evolution) story(p path) []page.Block {
 		next = i + 1
 	}
 	return []page.Block{aboutPath(p), timeline}
+}
+
+// readGists sums up the changes that no earlier attempt has.
+func (e *evolution) readGists(changes []*lineage.Change) {
+	changes = slices.DeleteFunc(changes, func(c *lineage.Change) bool {
+		_, known := e.gists[c.Program]
+		return known
+	})
+	gists := make([]explain.Gist, len(changes))
+	parallel.Each(e.ctx, len(changes), func(_, i int) { gists[i] = explain.GistOf(changes[i]) })
+	for i, c := range changes {
+		e.gists[c.Program] = gists[i]
+	}
 }
 
 func aboutPath(p path) page.Note {
@@ -125,9 +141,6 @@ func (e *evolution) editedStep(step explain.Step, change *lineage.Change, shares
 	}
 	if sharesHelp && step.Share > 0 {
 		entry.Share = min(step.Share, 1)
-	}
-	if _, known := e.gists[step.Program]; !known {
-		e.gists[step.Program] = explain.GistOf(change)
 	}
 	entry.Text = words.Reason(step.Program, e.gists[step.Program])
 	entry.Detail = stepDetail(step.Program, change)
