@@ -13,9 +13,10 @@ import (
 type Training struct {
 	log *curves.Log
 	// first has the curve that matters most in each role.
-	first    map[metricname.Role]*curves.Panel
-	headline *curves.Panel
-	lower    bool
+	first         map[metricname.Role]*curves.Panel
+	heldOutLosses []*curves.Panel
+	headline      *curves.Panel
+	lower         bool
 }
 
 // TrainingOf takes a log's curves in their order, and its headline, which may be nil.
@@ -25,6 +26,9 @@ func TrainingOf(log *curves.Log, panels []*curves.Panel, headline *curves.Panel,
 		role := metricname.RoleOf(panel.Name)
 		if role != metricname.NoRole && panel.Shape == curves.Curve && t.first[role] == nil {
 			t.first[role] = panel
+		}
+		if role == metricname.HeldOutLoss && panel.Shape == curves.Curve {
+			t.heldOutLosses = append(t.heldOutLosses, panel)
 		}
 	}
 	return t
@@ -122,17 +126,23 @@ type Overfit struct {
 	StillGaining string
 }
 
+// A held-out loss has risen once it has stayed so far above its best, for so many levels.
+const (
+	leastRise    = 0.15
+	shortestRise = 3
+)
+
 // Overfitting finds a held-out loss that has risen well above its best while the training loss fell.
 func (t Training) Overfitting(held bool) (Overfit, bool) {
-	const fewestLevels, shortestStay = 6, 3
+	const fewestLevels = 6
 	heldOut := t.curve(metricname.HeldOutLoss, series.Median)
 	if len(heldOut.levels) < fewestLevels || t.first[metricname.TrainingLoss] == nil || t.first[metricname.GameLoss] != nil {
 		return Overfit{}, false
 	}
-	window := heldOut.window(shortestStay)
+	window := heldOut.window(shortestRise)
 	smooth := heldOut.smoothed(window)
 	low := slices.Min(smooth)
-	least := max(3*heldOut.noise(1), 0.15*math.Abs(low))
+	least := max(4*heldOut.noise(1), leastRise*math.Abs(low))
 	rise := smooth[len(smooth)-1] - low
 	if rise <= least*eased(held, 1, 0.4) || !held && slices.Min(heldOut.last(window)) < low+rise/2 {
 		return Overfit{}, false
@@ -148,15 +158,31 @@ func (t Training) Overfitting(held bool) (Overfit, bool) {
 	if from-to <= eased(held, 0.05, 0)*math.Abs(from) {
 		return Overfit{}, false
 	}
+	if !held && slices.ContainsFunc(t.heldOutLosses[1:], endsNearItsBest) {
+		return Overfit{}, false // only one term of the loss has risen
+	}
 	return Overfit{
 		Change:       Change{heldOut.name, stats.Min.Step, stats.Min.Value, stats.Last.Value},
 		Training:     Change{training.name, stats.Min.Step, from, to},
-		StillGaining: t.heldOutGainSince(stats.Min.Step),
+		StillGaining: t.gainSince(stats.Min.Step),
 	}, true
 }
 
-func (t Training) heldOutGainSince(step float64) string {
-	if t.headline != nil && metricname.RoleOf(t.headline.Name) == metricname.Quality && metricname.IsHeldOut(t.headline.Name) {
+func endsNearItsBest(loss *curves.Panel) bool {
+	c := curveOf(loss.Name, loss.Series, series.Median)
+	window := c.window(shortestRise)
+	if len(c.levels) < window {
+		return false
+	}
+	smooth := c.smoothed(window)
+	low := slices.Min(smooth)
+	return smooth[len(smooth)-1] <= low+leastRise*math.Abs(low)
+}
+
+// gainSince names the headline if it is an accuracy or the like, and is no worse now than up to a step.
+// Such a headline is held out, or a held-out loss would have been chosen before it.
+func (t Training) gainSince(step float64) string {
+	if t.headline != nil && metricname.RoleOf(t.headline.Name) == metricname.Quality {
 		if c := t.merit(); len(c.levels) > 0 && series.Median(c.last(c.window(3))) >= c.bestUpTo(step) {
 			return c.name
 		}

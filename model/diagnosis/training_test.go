@@ -121,6 +121,10 @@ func TestHealthyRunsRaiseNothing(t *testing.T) {
 				"eval_loss": func(step float64) float64 { return 0.5 + falling(step) + 0.05*rng.NormFloat64() },
 				"grad_norm": func(step float64) float64 { return []float64{math.NaN(), 1}[min(int(step)%100/3, 1)] }, // mixed precision
 			},
+			"metrics/mAP50": {
+				"metrics/mAP50": learning, "train/box_loss": falling, "val/cls_loss": falling,
+				"val/box_loss": func(step float64) float64 { return 1 + math.Abs(step-20)/500 },
+			},
 			"reward": {
 				"reward":                   learning,
 				"frac_reward_zero_std":     func(float64) float64 { return float64(rng.IntN(2)) }, // one group in a step

@@ -40,7 +40,7 @@ var (
 // The alerts about training.
 var (
 	Diverged        = Training.declare("diverged", "A loss, the headline or the gradient norm is no longer finite, or a loss has stayed at 100 times its early level (100,000 in RL)")
-	Overfitting     = Training.declare("overfitting", "The held-out loss has stayed 15% and three times its noise above its best, while the training loss fell. Its step is that best")
+	Overfitting     = Training.declare("overfitting", "The held-out loss has stayed 15% and four times its noise above its best, while the training loss fell. Its step is that best")
 	Regressed       = Training.declare("regressed", "The headline has stayed below its best for a quarter of the run, by 40% of its gain, four times its noise and twice any earlier dip. A collapse is told after a tenth")
 	EntropyCollapse = Training.declare("entropy-collapse", "The policy's entropy is under 5% of its early level, and the headline has regressed or never gained")
 	Truncated       = Training.declare("truncated", "Most completions hit the length limit")
