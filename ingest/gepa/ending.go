@@ -53,7 +53,7 @@ func decodeSummary(path string) (jsontree.Value, *model.Warning) {
 
 // addSummary takes the evaluator's cost and the budget from optimize_anything's summary, which may be null.
 func addSummary(j *lineage.Journal, summary jsontree.Value) {
-	if dollars := summary.Get("total_cost").Float(); dollars > 0 && !math.IsInf(dollars, 0) {
+	if dollars := numberOf(summary.Get("total_cost")); dollars > 0 && !math.IsInf(dollars, 0) {
 		j.Overhead = dollars
 		j.CostScope = "the evaluator alone"
 	}

@@ -63,7 +63,7 @@ func readScratchpad(dir folder, name string) []lineage.Artifact {
 			parts.add(part.name, text(memory.Get(part.key)))
 		}
 	} else {
-		rest := strings.ReplaceAll(dir.read(name), "\r\n", "\n")
+		rest := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(dir.read(name))
 		for _, part := range slices.Backward(sections) {
 			if at := strings.LastIndex(rest, part.heading); at >= 0 {
 				parts.add(part.name, withoutIntroduction(rest[at+len(part.heading):]))

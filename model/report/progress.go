@@ -24,8 +24,6 @@ type Progress struct {
 	Budget, Spent float64
 	// affordable is the iterations that the rest of the budget pays for.
 	affordable float64
-	// lacksPace is true until the latest launch has had results enough to foretell its end.
-	lacksPace bool
 
 	// Checkpoint is the path of the last one, and Resume says how to go on from it. Either may be "".
 	Checkpoint, Resume string
@@ -64,9 +62,7 @@ func (p *Progress) advance(quiet time.Duration) {
 	if math.IsNaN(toGo) || p.affordable < toGo {
 		toGo = p.affordable
 	}
-	if !p.lacksPace {
-		p.Left = max(toGo, 0) * p.SecondsPerIteration
-	}
+	p.Left = max(toGo, 0) * p.SecondsPerIteration
 }
 
 func evolutionProgress(start *lineage.Start, activity lineage.Activity, gains materialGains, producer *model.Producer) Progress {
@@ -148,9 +144,10 @@ func (p *Progress) measure(results []lineage.Result) {
 	// Numbers also count the iterations that left no record.
 	iterations := max(highest-lowest, len(results)-1)
 	span := results[len(results)-1].Time - results[0].Time
-	p.SecondsPerIteration = positiveOrNaN(span / float64(iterations))
 	// Workers that began together also finish together, which says nothing of the pace.
-	p.lacksPace = len(results) < recent && span < whole.value()
+	if inOneBurst := len(results) < recent && span < whole.value(); !inOneBurst {
+		p.SecondsPerIteration = positiveOrNaN(span / float64(iterations))
+	}
 	p.ModelSeconds = positiveOrNaN(inModel.value())
 	p.EvaluatorSeconds = positiveOrNaN(inEvaluator.value())
 }
