@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/writers"
 	"evoscope/model"
@@ -93,6 +95,7 @@ func (s *Session) filesOfRuns() map[model.Key][]string {
 // runsOf returns the runs that a claim's file speaks for, also if nothing is read from it.
 func (s *Session) runsOf(c *claim) (runs []model.Key) {
 	inFolder := model.Key{Path: filepath.Dir(c.node.path), Kind: c.key.Kind}
+	_, isDivided := c.source.(source.Divided)
 	switch {
 	case s.roster.has(c.filledRun()):
 		return []model.Key{c.filledRun()}
@@ -104,8 +107,19 @@ func (s *Session) runsOf(c *claim) (runs []model.Key) {
 		}
 	case s.roster.has(inFolder):
 		return []model.Key{inFolder}
+	case isDivided && !c.node.isDir && !isSharedDatabase(c.node):
+		for run := range s.roster.written {
+			if filepath.Dir(run.Path) == c.node.path {
+				runs = append(runs, run)
+			}
+		}
 	}
 	return runs
+}
+
+// isSharedDatabase reports whether a file of several runs is one that any job or viewer may hold, which says nothing of one run.
+func isSharedDatabase(n *node) bool {
+	return bytes.HasPrefix(n.file.Head().Text, []byte(livedb.Magic))
 }
 
 // HoldsSweep reports whether a folder that was given has several runs, or keeps its run in a

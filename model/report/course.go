@@ -62,7 +62,18 @@ func (r *Report) judgeLogCourse(log *curves.Log) {
 	if times, dated := log.WallTimes(); times != nil {
 		r.judgeWallTimes(log, log.Current(times), dated)
 	}
+	if active := timeOf(log.Active); active.After(r.pulse.latest) {
+		r.pulse.latest = active
+	}
 	r.pulse.pace.heldBack = log.HeldBack
+}
+
+// takeLatestPulse is for a report on an earlier start, which says nothing of whether the run is alive.
+func (r *Report) takeLatestPulse(log *curves.Log) {
+	var latest Report
+	latest.judgeLogCourse(log)
+	r.pulse = latest.pulse
+	r.isLatest = false
 }
 
 func (r *Report) judgeWallTimes(log *curves.Log, times *series.Series, dated bool) {

@@ -101,6 +101,9 @@ func fromFiles(run *model.Run, selection model.Selection, limits Limits, past *m
 		judges[part].diagnose(&report, run, selection, past)
 	}
 	past.alerts = report.Alerts
+	if report.Log != nil && report.Log.Of != run.Log {
+		report.takeLatestPulse(run.Log)
+	}
 	return report
 }
 

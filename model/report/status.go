@@ -134,7 +134,7 @@ func (r *Report) judgeLostWriter() {
 
 // shortOfBudget allows for a log that is written only every so many steps, or counts them from 0.
 func (r *Report) shortOfBudget() string {
-	if r.Evolution != nil || r.Log == nil {
+	if r.Log == nil || !r.isLatest {
 		return r.pulse.short
 	}
 	reached, planned := r.Progress.Reached, r.Progress.Planned

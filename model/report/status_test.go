@@ -111,7 +111,7 @@ func TestAStallGivesItsEvidence(t *testing.T) {
 
 func TestALogsLastStepNeedNotBeWritten(t *testing.T) {
 	for reached, want := range map[float64]string{990: "", 500: "at step 500 of 1,000"} {
-		r := Report{Log: &Log{Steps: int(reached / 10), StepName: "step"}, Progress: Progress{Reached: reached, Planned: 1000}}
+		r := Report{isLatest: true, Log: &Log{Steps: int(reached / 10), StepName: "step"}, Progress: Progress{Reached: reached, Planned: 1000}}
 		if got := r.shortOfBudget(); got != want {
 			t.Errorf("at %v: %q", reached, got)
 		}

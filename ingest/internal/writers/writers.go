@@ -96,6 +96,6 @@ func (t *Tracker) searchIfDue(runs Runs, now time.Time) {
 	if full {
 		t.nextFull = now.Add(restAfter(began, 5*time.Second, 10*time.Minute))
 	} else {
-		t.nextQuick = now.Add(restAfter(began, 0, 10*time.Second))
+		t.nextQuick = now.Add(restAfter(began, 0, 4*time.Second))
 	}
 }

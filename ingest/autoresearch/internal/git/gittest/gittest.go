@@ -44,7 +44,8 @@ type object struct {
 
 // New begins a repository in a temporary folder.
 func New(t testing.TB) *Repository {
-	r := &Repository{Dir: t.TempDir(), Time: 1_800_000_000, t: t, known: map[plumbing.Hash]bool{}, packer: zlib.NewWriter(nil)}
+	r := &Repository{Dir: t.TempDir(), Time: 1_800_000_000, t: t, known: map[plumbing.Hash]bool{}}
+	r.packer, _ = zlib.NewWriterLevel(nil, zlib.NoCompression) // at any other level, each object takes a millisecond
 	r.Write(".git/objects/info/packs", "")
 	return r
 }
@@ -120,7 +121,7 @@ func (r *Repository) Commit(files Files) string {
 	}
 	text += fmt.Sprintf("author agent <agent@example.invalid> %d +0100\n\ntree of a message\n", r.Time)
 	r.Head = r.store(plumbing.CommitObject, []byte(text)).String()
-	return r.Head[:7]
+	return r.Head[:10]
 }
 
 // Pack moves the loose objects into a pack. Most are a delta on the last of their kind, by offset and by hash in turn.
