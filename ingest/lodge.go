@@ -47,9 +47,13 @@ func (s *Session) lodge() {
 	guests, logs := s.guestsAndLogs()
 	before := maps.Clone(s.lodgings)
 	maps.DeleteFunc(s.lodgings, func(home model.Key, _ lodging) bool { return guests[home] == nil })
+	neighbours := map[string]int{} // the homes in each folder
+	for home := range guests {
+		neighbours[filepath.Dir(home.Path)]++
+	}
 	for home, claims := range guests {
 		at := lodging{model.Key{Path: home.Path, Kind: training.Kind}, true}
-		if host, found := s.hostOf(home.Path, claims, logs, guests); found {
+		if host, found := s.hostOf(home.Path, claims, logs, neighbours[filepath.Dir(home.Path)] > 1); found {
 			at = lodging{run: host}
 		}
 		if at == s.lodgings[home] {
@@ -63,18 +67,22 @@ func (s *Session) lodge() {
 		}
 		s.lodgings[home] = at
 	}
+	inUse := map[lodging]bool{{}: true}
+	for _, at := range s.lodgings {
+		inUse[at] = true
+	}
 	for _, old := range before {
-		s.vacate(old, logs)
+		if !inUse[old] {
+			_, hasLog := logs[old.run]
+			s.vacate(old, hasLog || inUse[lodging{old.run, true}])
+		}
 	}
 }
 
 // vacate removes a run that has neither a log nor rollouts left, and drops the curves of rollouts that a log replaces.
-func (s *Session) vacate(old lodging, logs map[model.Key]string) {
-	_, isLog := logs[old.run]
-	stays := slices.Contains(slices.Collect(maps.Values(s.lodgings)), old)
+func (s *Session) vacate(old lodging, runStays bool) {
 	switch {
-	case old == lodging{} || stays:
-	case !isLog && !slices.Contains(slices.Collect(maps.Values(s.lodgings)), lodging{old.run, true}):
+	case !runStays:
 		s.send(model.Batch{Run: old.run, Gone: true})
 	case old.alone:
 		s.send(model.Batch{Run: old.run, Apply: func(r *model.Run) {
@@ -108,18 +116,16 @@ func (s *Session) guestsAndLogs() (guests map[model.Key][]*claim, logs map[model
 var logFolders = strings.Fields("log logs tb tb_logs tensorboard tensorboard_log runs wandb mlruns metrics checkpoints ckpts")
 
 // hostOf returns the log that some rollouts belong to. Where several could be, it chooses none.
-func (s *Session) hostOf(home string, claims []*claim, logs map[model.Key]string, guests map[model.Key][]*claim) (model.Key, bool) {
+func (s *Session) hostOf(home string, claims []*claim, logs map[model.Key]string, hasSibling bool) (model.Key, bool) {
 	isNamed := slices.ContainsFunc(s.options.Rollouts, func(dir string) bool { return source.Contains(realPath(dir), realPath(claims[0].node.path)) })
 	isStepped := slices.ContainsFunc(claims, func(c *claim) bool {
 		guest, ok := c.source.(dumps.Guest)
 		return ok && guest.Stepped()
 	})
-	hasSibling := false
-	for other := range guests {
-		hasSibling = hasSibling || other.Path != home && filepath.Dir(other.Path) == filepath.Dir(home)
+	if _, found := logs[model.Key{Path: home, Kind: training.Kind}]; found || !isStepped && !isNamed {
+		return model.Key{Path: home, Kind: training.Kind}, found
 	}
 	tests := []func(log model.Key, folder string) bool{
-		func(log model.Key, _ string) bool { return log.Path == home },
 		func(model.Key, string) bool { return isNamed },
 		func(_ model.Key, folder string) bool { return isStepped && folder == home },
 		func(log model.Key, _ string) bool {

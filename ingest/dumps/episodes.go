@@ -66,7 +66,10 @@ func (episodes) parse(c *chunk, s *pyjson.Scanner, base rollouts.Sample) error {
 		if episode.Get("task", "data").Len() == 0 {
 			sample.Problem = sample.Prompt
 		}
-		sample.GroupKey = sample.Problem.With(rollouts.DigestOf([]byte(episode.Get("group", "id").String())))
+		sample.GroupKey = sample.Problem
+		if group := episode.Get("group", "id").Text; group != "" {
+			sample.GroupKey = rollouts.DigestOf([]byte(group))
+		}
 		sample.Length = utf8.RuneCountInString(reply.Flatten())
 		sample.Rich = request.Rich() || reply.Rich()
 		c.reward(&sample, trace)
@@ -78,12 +81,12 @@ func (episodes) parse(c *chunk, s *pyjson.Scanner, base rollouts.Sample) error {
 // reward totals a trace's rewards by their recorded weights.
 func (c *chunk) reward(sample *rollouts.Sample, trace jsontree.Value) {
 	for i, reward := range trace.Get("rewards").Items {
-		score, weight := reward.Float(), 1.0
+		score, weight := numberOf(reward), 1.0
 		if reward.Kind == jsontree.Object {
-			score = reward.Get("score").Float()
+			score = numberOf(reward.Get("score"))
 		}
-		if recorded := reward.Get("weight"); recorded.Kind == jsontree.Number {
-			weight = recorded.Float()
+		if recorded := numberOf(reward.Get("weight")); !math.IsNaN(recorded) {
+			weight = recorded
 		}
 		if i == 0 {
 			sample.Total = 0

@@ -9,12 +9,14 @@ import (
 	"path/filepath"
 	"slices"
 	"unique"
+	"unsafe"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
 	"evoscope/model/jsontree"
+	"evoscope/model/pattern"
 	"evoscope/model/rollouts"
 )
 
@@ -207,13 +209,16 @@ func (l lineStore) textOf(record []byte, sample *rollouts.Sample) (rollouts.Text
 }
 
 // Skim implements rollouts.Skimmer.
-func (l lineStore) Skim(samples []*rollouts.Sample, use func(int, rollouts.Text, error)) {
+func (l lineStore) Skim(samples []*rollouts.Sample, query *pattern.Pattern, use func(int, rollouts.Text, error)) {
 	layout, isRows := l.dialect.(rows)
 	var buffer []byte
 	l.records(samples, func(i int, record []byte, err error) {
 		var text rollouts.Text
 		plain := false
 		if err == nil && isRows {
+			if query != nil && !query.MayMatchEncoded(unsafe.String(unsafe.SliceData(record), len(record))) {
+				return
+			}
 			text, plain = layout.skim(record, &buffer)
 		}
 		if err == nil && !plain {

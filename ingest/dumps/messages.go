@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"strings"
 
 	"evoscope/ingest/internal/pyjson"
@@ -17,6 +18,14 @@ func plain(v jsontree.Value) string {
 		return ""
 	}
 	return v.String()
+}
+
+// numberOf returns a number, also one in quotes, and NaN for anything else.
+func numberOf(v jsontree.Value) float64 {
+	if number, ok := pyjson.NumberIn([]byte(v.Text)); ok {
+		return number
+	}
+	return math.NaN()
 }
 
 // conversationOf reads a list of chat messages, or returns nil if the value is something else.

@@ -207,6 +207,12 @@ func (c *chunk) flatText(s *pyjson.Scanner, of *rollouts.Sample) []byte {
 func characters(text []byte) int {
 	const topBits = 0x8080808080808080
 	count := len(text)
+	for ; len(text) >= 32; text = text[32:] { // most text is ASCII
+		order := binary.LittleEndian
+		if (order.Uint64(text)|order.Uint64(text[8:])|order.Uint64(text[16:])|order.Uint64(text[24:]))&topBits != 0 {
+			break
+		}
+	}
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
 		count -= bits.OnesCount64(word &^ (word << 1) & topBits) // a continuation begins with the bits 10

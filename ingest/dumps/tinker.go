@@ -39,16 +39,16 @@ func (summaries) describe(s *rollouts.Source) {
 func (summaries) parse(c *chunk, s *pyjson.Scanner, sample rollouts.Sample) (err error) {
 	row := s.Value()
 	group := row.Get("group_idx")
-	if group.Kind != jsontree.Number {
+	if group.Text == "" {
 		return errors.New(`the record has no "group_idx"`)
 	}
-	if iteration := row.Get("iteration"); iteration.Kind == jsontree.Number {
-		sample.Step, err = stepOf(iteration.Float())
+	if iteration := numberOf(row.Get("iteration")); !math.IsNaN(iteration) {
+		sample.Step, err = stepOf(iteration)
 	}
 	sample.Split = cmp.Or(splitNamed(row.Get("split").Text), sample.Split)
 	sample.GroupKey = rollouts.DigestOf([]byte(group.Text))
 	sample.Rich = true // its text is not read yet, and may be
-	sample.Total = row.Get("total_reward").Float()
+	sample.Total = numberOf(row.Get("total_reward"))
 	metrics := row.Get("trajectory_metrics")
 	for _, turn := range row.Get("steps").Items {
 		if tokens := turn.Get("ac_len").Float(); tokens > 0 && tokens < math.MaxInt32 {

@@ -19,6 +19,7 @@ type Pattern struct {
 	Text   string
 	folded bool
 	expr   *regexp.Regexp // nil for plain ASCII text, which is far quicker to find
+	sieve  sieve
 }
 
 // Compile prepares a pattern. If fixed, it is only text.
@@ -39,12 +40,14 @@ func Compile(text string, fixed bool) (*Pattern, error) {
 		}
 		source += "|" + text
 	} else if utf8.RuneCountInString(text) == len(text) {
+		p.sieve = sieveOf(source)
 		return p, nil
 	}
 	flags := "(?m)"
 	if p.folded {
 		flags = "(?mi)"
 	}
+	p.sieve = sieveOf(flags + source)
 	var err error
 	p.expr, err = regexp.Compile(flags + source)
 	return p, err
@@ -64,39 +67,42 @@ func hasCapital(text string) bool {
 
 // Find returns the start and end of up to limit matches; a negative limit means all.
 // An empty match does not count: "a||b" is to find itself, not every position.
-func (p *Pattern) Find(text string, limit int) [][]int {
-	if p.expr != nil {
-		empty := func(match []int) bool { return match[0] == match[1] }
-		found := p.expr.FindAllStringIndex(text, limit)
-		if limit < 0 || !slices.ContainsFunc(found, empty) {
-			return slices.DeleteFunc(found, empty)
+func (p *Pattern) Find(text string, limit int) (found [][]int) {
+	if p.expr == nil {
+		return p.findText(text, limit)
+	}
+	p.sieve.stretches(text, func(from, to int) bool {
+		for _, match := range p.findExpression(text[from:to], limit-len(found)) {
+			found = append(found, []int{from + match[0], from + match[1]})
 		}
-		found = p.Find(text, -1)
-		return found[:min(limit, len(found))]
-	}
-	needle := p.Text
-	if p.folded {
-		text, needle = lowerASCII(text), lowerASCII(needle)
-	}
-	var found [][]int
-	for at := 0; len(found) != limit; at += len(needle) {
-		i := strings.Index(text[at:], needle)
-		if i < 0 {
-			break
-		}
-		at += i
-		found = append(found, []int{at, at + len(needle)})
-	}
+		return len(found) != limit
+	})
 	return found
 }
 
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if c-'A' < 26 {
-			lower[i] = c | 0x20
-		}
+func (p *Pattern) findExpression(text string, limit int) [][]int {
+	empty := func(match []int) bool { return match[0] == match[1] }
+	found := p.expr.FindAllStringIndex(text, limit)
+	if limit < 0 || !slices.ContainsFunc(found, empty) {
+		return slices.DeleteFunc(found, empty)
 	}
-	return string(lower)
+	found = p.findExpression(text, -1)
+	return found[:min(limit, len(found))]
+}
+
+func (p *Pattern) findText(text string, limit int) (found [][]int) {
+	for at := 0; len(found) != limit; at += len(p.Text) {
+		var skipped int
+		if p.folded {
+			skipped = indexFolded(text[at:], p.Text)
+		} else {
+			skipped = strings.Index(text[at:], p.Text)
+		}
+		at += skipped
+		if skipped < 0 || at == len(text) {
+			break
+		}
+		found = append(found, []int{at, at + len(p.Text)})
+	}
+	return found
 }

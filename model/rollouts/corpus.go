@@ -51,7 +51,7 @@ func readCorpus(ctx context.Context, steps []*Step) corpus {
 		c.Samples += len(step.Rollouts)
 	}
 	groups, problems := map[*Group]bool{}, map[Digest]bool{}
-	Skim(ctx, sampleOf(steps), func(r *Rollout, t Text, err error) {
+	skim(ctx, sampleOf(steps), nil, func(r *Rollout, t Text, err error) {
 		if err != nil || t.Completion == "" {
 			return // the search for a phrase names what cannot be read
 		}

@@ -9,6 +9,7 @@ import (
 
 	"evoscope/model/conversation"
 	"evoscope/model/jsontree"
+	"evoscope/model/pattern"
 )
 
 // The usual splits. A producer may name others.
@@ -82,9 +83,9 @@ type Store interface {
 }
 
 // Skimmer is a Store that has a quicker way through many samples. Its texts have
-// only Prompt and Completion, which last until use returns.
+// only Prompt and Completion, which last until use returns. Given a query, it may pass over those that cannot match.
 type Skimmer interface {
-	Skim(samples []*Sample, use func(i int, t Text, err error))
+	Skim(samples []*Sample, query *pattern.Pattern, use func(i int, t Text, err error))
 }
 
 // Text is all the text of a sample. "" is not recorded.

@@ -55,7 +55,7 @@ func Search(ctx context.Context, steps []*Step, query *pattern.Pattern, in patte
 
 func searchStep(ctx context.Context, step *Step, query *pattern.Pattern, in pattern.Parts) Searched {
 	result := Searched{Step: step}
-	Skim(ctx, step.Rollouts, func(r *Rollout, t Text, err error) {
+	skim(ctx, step.Rollouts, query, func(r *Rollout, t Text, err error) {
 		if err != nil {
 			result.Unread++
 			result.Err = cmp.Or(result.Err, err)
@@ -75,8 +75,8 @@ func searchStep(ctx context.Context, step *Step, query *pattern.Pattern, in patt
 	return result
 }
 
-// Skim calls use with the prompt and completion of each rollout, in order. They last until it returns.
-func Skim(ctx context.Context, rollouts []*Rollout, use func(r *Rollout, t Text, err error)) {
+// skim calls use with the prompt and completion of each rollout, in order, as a Skimmer does.
+func skim(ctx context.Context, rollouts []*Rollout, query *pattern.Pattern, use func(r *Rollout, t Text, err error)) {
 	const batch = 256 // so that a cancellation is noticed
 	for len(rollouts) > 0 && ctx.Err() == nil {
 		source := rollouts[0].Source
@@ -88,7 +88,7 @@ func Skim(ctx context.Context, rollouts []*Rollout, use func(r *Rollout, t Text,
 			samples = append(samples, r.Sample)
 		}
 		if skimmer, ok := source.Store.(Skimmer); ok {
-			skimmer.Skim(samples, func(i int, t Text, err error) { use(rollouts[i], t, err) })
+			skimmer.Skim(samples, query, func(i int, t Text, err error) { use(rollouts[i], t, err) })
 		} else {
 			for i, sample := range samples {
 				t, err := source.Store.Load(sample)

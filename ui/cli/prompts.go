@@ -52,30 +52,25 @@ func (a *app) promptsCommand() *cobra.Command {
 		Use:   "prompts PATH [OTHER]",
 		Short: "List the prompts that were lost or never solved, or on which two runs differ",
 		Long: `List the prompts of a run's rollouts with their first and last mean rewards: those that were
-solved and then lost come first, and then those never solved. With two paths, list the prompts
+solved and then lost come first, and then those never solved. Of two runs, list the prompts
 whose latest mean rewards differ, the greatest fall first. The ids are for 'evoscope show'.`,
 		Example: "  evoscope prompts out --only lost\n  evoscope prompts evals/before evals/after",
 		Args:    needs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			fate, known := fateWords[only]
-			switch {
-			case only != "" && len(args) == 2:
-				return usagef("--only goes with one path")
-			case only != "" && !known:
+			if only != "" && !known {
 				return usagef("--only %s: choose from lost, unsolved, solved", only)
 			}
-			first, err := a.loadSplit(cmd.Context(), args[0], split)
-			if err != nil {
+			splits, err := a.loadSplits(cmd.Context(), args, split)
+			switch {
+			case err != nil:
 				return err
+			case len(splits) == 1:
+				return a.listPrompts(splits[0], fate, asJSON)
+			case only != "":
+				return usagef("--only goes with one run")
 			}
-			if len(args) == 1 {
-				return a.listPrompts(first, fate, asJSON)
-			}
-			second, err := a.loadSplit(cmd.Context(), args[1], split)
-			if err != nil {
-				return err
-			}
-			return a.listDifferences(first, second, asJSON)
+			return a.listDifferences(splits[0], splits[1], asJSON)
 		},
 	}
 	cmd.Flags().StringVar(&only, "only", "", "list only the prompts of one `FATE`: lost, unsolved or solved")
@@ -85,30 +80,43 @@ whose latest mean rewards differ, the greatest fall first. The ids are for 'evos
 	return cmd
 }
 
-func (a *app) loadSplit(ctx context.Context, path, name string) (*rollouts.Split, error) {
-	l, err := a.load(ctx, path)
-	if err != nil {
-		return nil, err
+// loadSplits returns a split of each of the one or two runs with rollouts at some paths.
+func (a *app) loadSplits(ctx context.Context, paths []string, name string) ([]*rollouts.Split, error) {
+	var runs []*model.Run
+	for _, path := range paths {
+		l, err := a.load(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		a.warn(l.allWarnings())
+		found := slices.DeleteFunc(l.session.Named(l.Workspace)[0], func(run *model.Run) bool { return run.Rollouts == nil || run.Rollouts.Samples() == 0 })
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s has no rollouts; if they lie elsewhere, add --rollouts DIR", path)
+		}
+		runs = append(runs, found...)
 	}
-	runs := slices.DeleteFunc(l.session.Named(l.Workspace)[0], func(run *model.Run) bool { return run.Rollouts == nil || run.Rollouts.Samples() == 0 })
-	if len(runs) == 0 {
-		return nil, fmt.Errorf("%s has no rollouts; if they lie elsewhere, add --rollouts DIR", path)
+	if len(runs) > 2 {
+		return nil, usagef("there are %d runs with rollouts; name one or two of them:%s", len(runs), exportRunList(runs))
 	}
-	if len(runs) > 1 {
-		return nil, usagef("%s holds %d runs with rollouts; name one or two of them:%s", path, len(runs), exportRunList(runs))
+	if len(runs) > len(paths) {
+		a.say("before is " + runs[0].Path + ", and after is " + runs[1].Path)
 	}
-	a.warn(append(l.Warnings(), runs[0].Warnings()...))
-	var names []string
-	for _, split := range runs[0].Rollouts.Splits() {
-		if name != "" && split.Name != name {
-			names = append(names, split.Name)
-		} else if len(split.Histories()) == 0 {
-			return nil, fmt.Errorf("the dumps of %s do not say which prompt a sample had", path)
-		} else {
-			return split, nil
+	splits := make([]*rollouts.Split, len(runs))
+	for i, run := range runs {
+		all := run.Rollouts.Splits()
+		splits[i] = run.Rollouts.Split(cmp.Or(name, all[0].Name))
+		if splits[i] == nil {
+			var names []string
+			for _, split := range all {
+				names = append(names, split.Name)
+			}
+			return nil, usagef("--split %s: %s has %s", name, run.Path, strings.Join(names, ", "))
+		}
+		if len(splits[i].Histories()) == 0 {
+			return nil, fmt.Errorf("the dumps of %s do not say which prompt a sample had", run.Path)
 		}
 	}
-	return nil, usagef("--split %s: %s has %s", name, path, strings.Join(names, ", "))
+	return splits, nil
 }
 
 func (a *app) listPrompts(split *rollouts.Split, only rollouts.Fate, asJSON bool) error {

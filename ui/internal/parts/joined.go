@@ -36,10 +36,10 @@ func (j *joined) addParts() {
 			j.View = view
 			continue
 		}
+		j.Deck().Screens = append(j.Deck().Screens, view.Deck().Screens...)
 		if guest, ok := view.(kit.Guest); ok {
 			guest.Join(j.Deck())
 		}
-		j.Deck().Screens = append(j.Deck().Screens, view.Deck().Screens...)
 		j.guests = append(j.guests, view)
 	}
 }

@@ -24,6 +24,8 @@ type browser struct {
 	beforePage func(*rollouts.Rollout)
 
 	opened bool
+	// stacked says that the text lies under the list, and so has few rows.
+	stacked bool
 	// from is the screen that led here, and fromInside says that it led straight to the completions.
 	from       *kit.Screen
 	fromInside bool
@@ -58,15 +60,17 @@ func (b *browser) layout(area kit.Rect) []kit.Rect {
 	const wide, frameRows = 120, 3
 	var list, inspector, chart kit.Rect
 	isReading := b.isReading()
+	b.stacked = area.Width < wide
 	switch {
-	case area.Width >= wide:
+	case !b.stacked:
 		list, inspector = area.Left(kit.Clamp(area.Width/2, 60, 96))
 	case isReading:
 		list, inspector = area.Top(min(max(b.list().length(), 2)+frameRows, area.Height*2/5))
 	default:
 		list = area
 	}
-	if b.chart != nil && (area.Width >= wide || !isReading) {
+	hasCourse := b.split() != nil && len(b.split().Steps) > 1
+	if b.chart != nil && (hasCourse && !(b.stacked && isReading) || b.screen.Focused() == kit.Pane(b.chart)) {
 		chart, list = list.Top(kit.Clamp(area.Height*2/5, 10, 14))
 	}
 	return []kit.Rect{list, inspector, chart}[:len(b.screen.Panes)]

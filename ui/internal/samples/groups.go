@@ -133,7 +133,11 @@ func (g *groups) about() (title, note text.Line, empty string) {
 	if g.reversed {
 		order += ", reversed"
 	}
-	title = kit.Title("Step "+format.Count(step.Number), g.splitLabel(), count, "mean "+number(step.Mean()))
+	name := "Step " + format.Count(step.Number)
+	if g.isEvaluation() {
+		name = "Evaluation"
+	}
+	title = kit.Title(name, g.splitLabel(), count, "mean "+number(step.Mean()))
 	return title, text.New(theme.Muted, order), ""
 }
 

@@ -153,6 +153,8 @@ func (h *habits) columns() []column[*habit] {
 func (h *habits) about() (title, note text.Line, empty string) {
 	hint := " " + h.env.Key(keymap.Search) + " searches for any text."
 	switch split := h.split(); {
+	case len(h.all) > 0 && h.table.chosen != nil && h.table.chosen.typed:
+		return kit.Title("Search", h.splitLabel(), h.found().status), nil, ""
 	case split == nil || h.rising == nil:
 		return kit.Title("Rising phrases"), nil, h.waiting("Reading…")
 	case len(split.Steps) == 1:

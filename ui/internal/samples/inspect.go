@@ -48,7 +48,10 @@ func (r reader) Do(action keymap.Action) bool {
 	return true
 }
 
-type pageKey struct{ shown, base *rollouts.Sample }
+type pageKey struct {
+	shown, base *rollouts.Sample
+	stacked     bool
+}
 
 func (b *browser) page(mode doc.Mode) doc.Page[pageKey] {
 	r := b.completions.current()
@@ -62,11 +65,11 @@ func (b *browser) page(mode doc.Mode) doc.Page[pageKey] {
 	if base == nil || base.Sample == r.Sample {
 		base = b.rival(r)
 	}
-	page := doc.Page[pageKey]{Key: pageKey{shown: r.Sample}, Subject: r.ID(), Label: r.ID(), Headline: b.headline(r, mode)}
+	page := doc.Page[pageKey]{Key: pageKey{shown: r.Sample, stacked: b.stacked}, Subject: r.ID(), Label: r.ID(), Headline: b.headline(r, mode)}
 	if base != nil {
 		page.Key.base = base.Sample
 	}
-	page.Build = func(context.Context) *doc.Document { return build(r, base, mode) }
+	page.Build = func(context.Context) *doc.Document { return build(r, base, mode, page.Key.stacked) }
 	return page
 }
 
@@ -90,7 +93,7 @@ func (b *browser) headline(r *rollouts.Rollout, mode doc.Mode) text.Line {
 	return line
 }
 
-func build(r, base *rollouts.Rollout, mode doc.Mode) *doc.Document {
+func build(r, base *rollouts.Rollout, mode doc.Mode, stacked bool) *doc.Document {
 	t, err := r.Text()
 	if err != nil {
 		return doc.Nothing(err.Error())
@@ -98,7 +101,7 @@ func build(r, base *rollouts.Rollout, mode doc.Mode) *doc.Document {
 	what, textOf := "response", func(t rollouts.Text) string { return t.Completion }
 	switch mode.Tab {
 	case conversationTab:
-		return conversationOf(t)
+		return conversationOf(t, stacked)
 	case recordTab:
 		return doc.Tree(secret.Masked(t.Raw), "record.json")
 	case doc.PromptTab:
@@ -128,7 +131,8 @@ func build(r, base *rollouts.Rollout, mode doc.Mode) *doc.Document {
 	return d
 }
 
-func conversationOf(t rollouts.Text) *doc.Document {
+// conversationOf opens at the completion if the pane is small, since that is what differs within a group.
+func conversationOf(t rollouts.Text, small bool) *doc.Document {
 	if t.Missing() {
 		return doc.Nothing(t.Note)
 	}
@@ -142,10 +146,12 @@ func conversationOf(t rollouts.Text) *doc.Document {
 		d.Section(heading, "tools", true, func() { d.AddTree(t.Tools, nil) })
 	}
 	d.AddConversation(request)
-	for i := range d.Rows {
-		d.Rows[i].Stop = false // so that a small pane opens at the completion, which is what differs in a group
+	if small {
+		d.Hunks = true
+		for i := range d.Rows {
+			d.Rows[i].Stop = false
+		}
 	}
-	d.Hunks = true
 	d.AddConversation(reply)
 	if len(reply) == 0 {
 		d.Add(text.New(theme.Warn, "The completion is empty."))

@@ -107,7 +107,9 @@ func (s *search) gather(split *rollouts.Split) (found findings) {
 	found.done = searched == len(split.Steps)
 	found.lines = []plots.Line{{Members: []plots.Member{{Panels: []*curves.Panel{shares, {Name: "reward", Series: split.Rewards()}}, Shares: true}}}}
 	found.status = format.Count(len(found.matches)) + " found"
-	if len(found.matches) > 0 && len(split.Steps) > 1 {
+	if len(split.Steps) == 1 {
+		found.status += " among " + format.Plural(len(split.Last().Rollouts), "sample")
+	} else if len(found.matches) > 0 {
 		found.status += ", the first at step " + format.Count(found.matches[0].Step)
 	}
 	if !found.done {

@@ -45,6 +45,9 @@ func New(env *kit.Env, run *model.Run) kit.View {
 // Join implements kit.Guest. It makes the host's curves lead to the rollouts of a step.
 func (v *View) Join(host *kit.Deck) {
 	v.deck = host
+	if v.isEvaluation() {
+		host.Show(v.groups.screen)
+	}
 	for _, screen := range host.Screens {
 		if charts, ok := screen.Panes[0].(*plots.Pane); ok {
 			v.cursor = charts.Cursor
@@ -101,6 +104,12 @@ func (v *View) split() *rollouts.Split {
 		return chosen
 	}
 	return set.Splits()[0]
+}
+
+// isEvaluation reports whether the run is one set of held-out samples, whose curves are single points.
+func (v *View) isEvaluation() bool {
+	set := v.run.Rollouts
+	return set.Alone && len(set.Steps()) == 1 && set.Steps()[0].Number == 0 && set.Steps()[0].Split == rollouts.Evaluation
 }
 
 // splitLabel names the split shown, unless it is the only one.
