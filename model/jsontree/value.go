@@ -134,6 +134,7 @@ func (v Value) Leaves(separator string) []Value {
 		}
 	}
 	if v.Kind == Object {
+		leaves = make([]Value, 0, len(v.Items))
 		walk("", v)
 	}
 	return leaves

@@ -10,7 +10,6 @@ import (
 
 func object(key string, members ...Value) Value { return Value{Kind: Object, Key: key, Items: members} }
 func list(key string, items ...Value) Value     { return Value{Kind: Array, Key: key, Items: items} }
-func text(key, s string) Value                  { return Value{Kind: String, Key: key, Text: s} }
 func number(key, s string) Value                { return Value{Kind: Number, Key: key, Text: s} }
 
 func TestStrictOutput(t *testing.T) {

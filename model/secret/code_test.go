@@ -98,7 +98,7 @@ func TestNearlyEveryGeneratedKeyLooksIt(t *testing.T) {
 		var missed []string
 		for range tries {
 			raw := make([]byte, 24)
-			random.Read(raw)
+			_, _ = random.Read(raw) // it never fails
 			for _, pattern := range []string{`API_KEY = "%s"`, "Use the token %s now"} {
 				if got := MaskCode(fmt.Sprintf(pattern, encode(raw))); got != fmt.Sprintf(pattern, Mask) {
 					missed = append(missed, got)

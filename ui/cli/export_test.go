@@ -68,7 +68,7 @@ func TestExportRefusesNonsense(t *testing.T) {
 		"--format cannot be":        {"chat", exportEvolution, "--format", "xml"},
 		"--layout cannot be":        {"transitions", exportEvolution, "--layout", "gym"},
 		"--layout is for":           {"chat", exportEvolution, "--layout", "rllib"},
-		"not records":         {"records", exportSweep, "--new-best"},
+		"not records":               {"records", exportSweep, "--new-best"},
 		"--pair-by is for":          {"chat", exportEvolution, "--pair-by", "parent"},
 		"--pair-by cannot be":       {"pairs", exportEvolution, "--pair-by", "island"},
 		"--include-roots is":        {"transitions", exportAttempts, "--include-roots"},
