@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"evoscope/model/format"
 	"evoscope/model/report"
@@ -52,7 +53,8 @@ func Times(p report.Progress) string {
 
 // WhyQuiet explains a status that no alert explains, or is "".
 func WhyQuiet(r report.Report) string {
-	if r.Status == report.Finished || r.Status == report.Silent && !r.Has(report.Stalled) {
+	isLongQuiet := r.Status == report.Running && r.Quiet >= time.Minute
+	if isLongQuiet || r.Status == report.Finished || r.Status == report.Silent && !r.Has(report.Stalled) {
 		return r.Reason
 	}
 	return ""
