@@ -13,6 +13,7 @@ import (
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
+	"evoscope/model/pattern"
 )
 
 // Kind marks the claims of this package. No run has it: a folder of rollouts is a run of metrics.
@@ -21,7 +22,14 @@ const Kind model.Kind = "rollouts"
 // New returns the producer.
 func New() source.Producer { return producer{cache: new(cache)} }
 
-type producer struct{ cache *cache }
+// ForSearch returns a producer for a session that only looks for a pattern. It rules rows out as it reads
+// them, so that the search need not read them again, and does not measure their lengths. With nil it is New.
+func ForSearch(sought *pattern.Pattern) source.Producer { return producer{new(cache), sought} }
+
+type producer struct {
+	cache  *cache
+	sought *pattern.Pattern
+}
 
 func (producer) Describe() *model.Producer {
 	return &model.Producer{Kind: Kind, Part: model.CurvesPart, Title: "rollouts"}
@@ -72,7 +80,7 @@ func (p producer) sourceFor(e *source.Entry) (location, source.Source) {
 		return location{}, nil
 	}
 	at := locate(e, d.dated())
-	return at, newLines(e, at, d)
+	return at, newLines(e, at, d, p.sought)
 }
 
 // hasOwnFolder reports whether a file is in one of SkyRL's folders for a step, and was not named by the user.

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"unique"
-	"unsafe"
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
@@ -57,18 +55,19 @@ type lines struct {
 	file     *tail.File
 	source   *rollouts.Source
 	standing source.Standing
+	sought   *pattern.Pattern
 	metadata *metadata // nil unless it is an evaluation
 }
 
-func newLines(e *source.Entry, at location, d dialect) *lines {
+func newLines(e *source.Entry, at location, d dialect, sought *pattern.Pattern) *lines {
 	switch {
 	case !at.stepped && at.split != rollouts.Validation:
 		at.split = cmp.Or(at.split, rollouts.Evaluation)
 	case at.split == "":
 		at.split = cmp.Or(d.split(), rollouts.Train)
 	}
-	l := &lines{location: at, dialect: d, file: e.File}
-	l.source = &rollouts.Source{Path: e.Path, Store: lineStore{e.File, d}}
+	l := &lines{location: at, dialect: d, file: e.File, sought: sought}
+	l.source = &rollouts.Source{Path: e.Path, Store: lineStore{e.File, d, sought}}
 	d.describe(l.source)
 	folder := filepath.Dir(e.Path)
 	if !at.stepped && at.home == folder {
@@ -184,65 +183,4 @@ func stepOf(number float64) (int, error) {
 		return 0, errBadStep
 	}
 	return int(number), nil
-}
-
-// lineStore reads a dump's records back.
-type lineStore struct {
-	file    *tail.File
-	dialect dialect
-}
-
-func (l lineStore) Load(sample *rollouts.Sample) (text rollouts.Text, err error) {
-	l.records([]*rollouts.Sample{sample}, func(_ int, record []byte, failure error) {
-		if err = failure; err == nil {
-			text, err = l.textOf(record, sample)
-		}
-	})
-	return text, err
-}
-
-func (l lineStore) textOf(record []byte, sample *rollouts.Sample) (rollouts.Text, error) {
-	value, err := pyjson.Parse(record)
-	text := l.dialect.text(value, sample)
-	text.Raw = value
-	return text, err
-}
-
-// Skim implements rollouts.Skimmer.
-func (l lineStore) Skim(samples []*rollouts.Sample, query *pattern.Pattern, use func(int, rollouts.Text, error)) {
-	layout, isRows := l.dialect.(rows)
-	var buffer []byte
-	l.records(samples, func(i int, record []byte, err error) {
-		var text rollouts.Text
-		plain := false
-		if err == nil && isRows {
-			if query != nil && !query.MayMatchEncoded(unsafe.String(unsafe.SliceData(record), len(record))) {
-				return
-			}
-			text, plain = layout.skim(record, &buffer)
-		}
-		if err == nil && !plain {
-			text, err = l.textOf(record, samples[i])
-		}
-		use(i, text, err)
-	})
-}
-
-// records calls use once for each sample.
-func (l lineStore) records(samples []*rollouts.Sample, use func(i int, record []byte, err error)) {
-	extents := make([]tail.Extent, len(samples))
-	for i, sample := range samples {
-		extents[i] = tail.Extent{Offset: sample.Place.Offset, Length: sample.Place.Size}
-	}
-	err := l.file.ReadAt(extents, func(i int, record []byte) error {
-		if place := samples[i].Place; tail.Checksum(record) == place.Sum {
-			use(i, record, nil)
-		} else {
-			use(i, nil, fmt.Errorf("%s:%d: the record has changed on disk", l.file.Path, place.Line))
-		}
-		return nil
-	})
-	for i := 0; err != nil && i < len(samples); i++ { // the file could not be opened
-		use(i, nil, err)
-	}
 }

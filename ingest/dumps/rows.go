@@ -29,6 +29,9 @@ type rows struct {
 	hasStep, validates bool
 }
 
+// ruledOut is the Place.Part of a row that cannot match what its session seeks.
+const ruledOut = 1
+
 var (
 	promptKeys     = strings.Fields("input prompt input_prompt")
 	completionKeys = strings.Fields("output completion output_response response")
@@ -117,6 +120,9 @@ func (r rows) parse(c *chunk, s *pyjson.Scanner, sample rollouts.Sample) (err er
 		switch key := unsafe.String(unsafe.SliceData(raw), len(raw)); {
 		case key == r.prompt:
 			sample.Prompt = rollouts.DigestOf(c.flatText(s, &sample))
+		case key == r.completion && c.sought != nil:
+			s.Skip()
+			hasCompletion = true
 		case key == r.completion:
 			sample.Length, hasCompletion = characters(c.flatText(s, &sample)), true
 		case key == r.reward:
@@ -151,6 +157,9 @@ func (r rows) parse(c *chunk, s *pyjson.Scanner, sample rollouts.Sample) (err er
 	}
 	sample.Problem = sample.Prompt.With(truth)
 	sample.GroupKey = cmp.Or(group, sample.Problem)
+	if !mayMatch(c.sought, s.Since(0)) {
+		sample.Place.Part = ruledOut
+	}
 	c.samples = append(c.samples, sample)
 	return err
 }

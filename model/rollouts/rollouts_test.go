@@ -179,3 +179,14 @@ func TestAHabitRisesWholeAndSearchAgrees(t *testing.T) {
 	}
 	want(t, "late share", rising.Phrases[at].Late, float64(late)/float64(rising.Late.Samples))
 }
+
+func TestACopyCountsOnlyWhereNothingElseDoes(t *testing.T) {
+	var s script
+	s.group(1, "p", 1, 0)
+	s.Add(&Source{Path: "table", Secondary: true}, []Sample{{Split: Train, Step: 1, Total: 1}, {Split: Train, Step: 2, Total: 1}})
+	want(t, "steps", len(s.train().Steps), 2)
+	want(t, "samples", s.Samples(), 3)
+	s.Retract("")
+	want(t, "mean of the copy", s.train().Mean(), 1)
+	want(t, "prompts", s.Prompts(), 0)
+}

@@ -61,7 +61,7 @@ type Place struct {
 	Offset     int64
 	Size, Line int32
 	Sum        uint32
-	// Part tells apart the samples of one record.
+	// Part is the Store's own, such as which of a record's samples this is.
 	Part int32
 }
 
@@ -71,6 +71,8 @@ type Source struct {
 	Store Store
 	// Summed says that the file has no total, so that a reward is the sum of the Scores.
 	Summed bool
+	// Secondary says that it is a tracker's copy, which counts only at steps that have no other samples.
+	Secondary bool
 	// InTokens says that lengths are in tokens, and not characters.
 	InTokens bool
 	// Note is what a reader of its figures should know, or "".

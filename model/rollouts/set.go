@@ -27,7 +27,6 @@ type Set struct {
 	steps   []*Step
 	splits  []*Split
 	samples int
-	version uint64
 }
 
 type stepKey struct {
@@ -49,7 +48,6 @@ func (s *Set) Add(source *Source, samples []Sample) {
 		s.stale = map[stepKey]bool{}
 		s.prompts = map[Digest]int{}
 	}
-	s.count(samples, 1)
 	for len(samples) > 0 {
 		key := stepKey{samples[0].Split, samples[0].Step}
 		n := 1
@@ -65,30 +63,15 @@ func (s *Set) Add(source *Source, samples []Sample) {
 // Retract takes back the samples of the source at a path. Settle must follow.
 func (s *Set) Retract(path string) {
 	for key, pieces := range s.pieces {
-		s.pieces[key] = slices.DeleteFunc(pieces, func(p piece) bool {
-			if p.source.Path != path {
-				return false
-			}
-			s.count(p.samples, -1)
+		s.pieces[key] = slices.DeleteFunc(pieces, func(p piece) bool { return p.source.Path == path })
+		if len(s.pieces[key]) < len(pieces) {
 			s.stale[key] = true
-			return true
-		})
-	}
-}
-
-func (s *Set) count(samples []Sample, change int) {
-	for i := range samples {
-		prompt := samples[i].Prompt
-		s.samples += change
-		s.prompts[prompt] += change
-		if prompt == 0 || s.prompts[prompt] == 0 {
-			delete(s.prompts, prompt)
 		}
 	}
 }
 
-// Settle groups the steps that have changed, and reports whether any had.
-func (s *Set) Settle(weights Weights) bool {
+// Settle groups the steps that have changed.
+func (s *Set) Settle(weights Weights) {
 	if !slices.Equal(weights.Names, s.weights.Names) || !slices.Equal(weights.Values, s.weights.Values) {
 		s.weights = weights
 		for key, step := range s.built {
@@ -98,14 +81,18 @@ func (s *Set) Settle(weights Weights) bool {
 		}
 	}
 	if len(s.stale) == 0 {
-		return false
+		return
 	}
 	for key := range s.stale {
+		if old := s.built[key]; old != nil {
+			s.count(old, -1)
+		}
 		if len(s.pieces[key]) == 0 {
 			delete(s.pieces, key)
 			delete(s.built, key)
 		} else {
 			s.built[key] = newStep(key, s.pieces[key], weights)
+			s.count(s.built[key], 1)
 		}
 	}
 	clear(s.stale)
@@ -113,12 +100,17 @@ func (s *Set) Settle(weights Weights) bool {
 		return cmp.Or(cmp.Compare(a.Number, b.Number), compareSplits(a.Split, b.Split))
 	})
 	s.splits = splitsOf(s.steps)
-	s.version++
-	return true
 }
 
-// Version changes whenever the steps do.
-func (s *Set) Version() uint64 { return s.version }
+func (s *Set) count(step *Step, change int) {
+	for _, r := range step.Rollouts {
+		s.samples += change
+		s.prompts[r.Prompt] += change
+		if r.Prompt == 0 || s.prompts[r.Prompt] == 0 {
+			delete(s.prompts, r.Prompt)
+		}
+	}
+}
 
 // Samples returns their number, in all splits.
 func (s *Set) Samples() int { return s.samples }

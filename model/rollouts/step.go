@@ -137,6 +137,9 @@ func (s *Step) FlatShare() float64 { return float64(s.FlatGroups) / float64(s.Co
 // newStep groups samples. They are numbered by file and then by place, whatever the order of reading.
 func newStep(key stepKey, pieces []piece, weights Weights) *Step {
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.source.Path, b.source.Path) })
+	if slices.ContainsFunc(pieces, func(p piece) bool { return !p.source.Secondary }) {
+		pieces = slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.source.Secondary })
+	}
 	step := &Step{Split: key.split, Number: key.number, scores: map[string]*Tally{}}
 	groups, byProblem := map[Digest]*Group{}, mislabelled(pieces)
 	for _, p := range pieces {
