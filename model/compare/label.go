@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"evoscope/model"
 )
@@ -74,6 +75,14 @@ func (t *Table) labelGroups(task Task, groups []Group) {
 		t.addFewSettings(labels, firsts)
 	} else {
 		t.addTellingSettings(labels, firsts)
+	}
+	for _, indexes := range indexesOf(labels) {
+		for _, i := range indexes {
+			name := sharedName(groups[i].Runs, func(run *model.Run) string { return t.namesOf(run).own })
+			if len(indexes) > 1 && !strings.HasPrefix(labels[i], name) {
+				labels[i] = join(name, labels[i])
+			}
+		}
 	}
 	addPaths(labels, separators, func(i int) string { return tidyName(t.pathOf(groups[i]), task.Name) })
 	for i := range groups {
@@ -166,7 +175,7 @@ var looseEnds = regexp.MustCompile(`[_ ,-]*/[/_ ,-]*|([_ ,-])[_ ,-]+`)
 func tidyName(name, task string) string {
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".csv"), ".jsonl")
 	if task != "" {
-		name = strings.ReplaceAll(name, task, "")
+		name = withoutWord(name, task)
 	}
 	if !strings.ContainsAny(name, "/_ ,-") {
 		return name
@@ -177,6 +186,22 @@ func tidyName(name, task string) string {
 		}
 		return ends[:1]
 	}), "/_ ,-")
+}
+
+// withoutWord does not take the "ant" out of "constant".
+func withoutWord(name, word string) string {
+	isLetter := func(at int) bool { return at >= 0 && at < len(name) && unicode.IsLetter(rune(name[at])) }
+	for from := 0; ; {
+		at := strings.Index(name[from:], word)
+		switch {
+		case at < 0:
+			return name
+		case isLetter(from+at-1) || isLetter(from+at+len(word)):
+			from += at + len(word)
+		default:
+			name = name[:from+at] + name[from+at+len(word):]
+		}
+	}
 }
 
 // isSpeltOut reports whether a name, such as "lr0.01_a", holds the values of a run's settings, and so adds nothing to them.
@@ -226,7 +251,20 @@ func (t *Table) describe(runs []*model.Run, keys []string) []string {
 			labels, distinct = longer, len(seen)
 		}
 	}
+	for i, label := range labels {
+		labels[i] = withoutUnset(label)
+	}
 	return labels
+}
+
+var unsetInLabel = regexp.MustCompile(` ?[^ =]+=` + regexp.QuoteMeta(Unset))
+
+// withoutUnset leaves what a run lacks out of its label, unless that is all there is to say.
+func withoutUnset(label string) string {
+	if !strings.Contains(label, Unset) {
+		return label
+	}
+	return cmp.Or(strings.TrimSpace(unsetInLabel.ReplaceAllString(label, "")), unsetInLabel.FindString(label))
 }
 
 // spell writes a run's values of some settings, each under a name.
@@ -282,7 +320,7 @@ func addPaths(labels []string, separators string, pathOf func(int) string) {
 			paths[i] = pathOf(index)
 		}
 		for i, part := range withoutSharedEnds(paths, separators, separators) {
-			if strings.Contains(part, label) {
+			if strings.Contains(part, label) || strings.HasSuffix(label, Unset) {
 				labels[indexes[i]] = part
 			} else {
 				labels[indexes[i]] = join(label, part)

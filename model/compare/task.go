@@ -25,11 +25,16 @@ var taskPatterns = []*regexp.Regexp{
 	// Gymnasium's ids are capitalised. Those of offline RL are not, and count from 0 or name their data.
 	regexp.MustCompile(`([A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*-v\d)(?:$|[^\d.]|\.\D)`),
 	regexp.MustCompile(`([a-z0-9]+(?:-[a-z0-9]+)+-v0|[a-z0-9]+(?:-(?:medium|expert|random|replay))+-v\d)(?:$|[^\d.]|\.\D)`),
-	regexp.MustCompile(`(?i)(?:^|[^a-z])((?:fashion[_-]?)?mnist|cifar-?100?|svhn|(?:tiny[_-]?)?imagenet)(?:$|[^a-z\d])`),
+	regexp.MustCompile(`(?i)(?:^|[^a-z])((?:half_?|inverted_?(?:double_?)?|bipedal_?|fashion[_-]?|tiny[_-]?)?(?:` + strings.Join(benchmarks, "|") +
+		`)(?:2d|-?100?|[_-](?:walk|run|stand|hop|swingup|balance|easy|hard))?)(?:$|[^a-z\d])`),
 }
 
+// benchmarks are the classics of Gymnasium, the DeepMind Control Suite, Atari and image classification, which people name in any way.
+var benchmarks = strings.Fields("ant cheetah hopper humanoid reacher swimmer walker pendulum cartpole acrobot mountaincar lunarlander " +
+	"pong breakout seaquest mnist cifar svhn imagenet")
+
 // taskHints are in every name that a pattern matches. Looking for them first is much quicker.
-var taskHints = []string{"=", "-v", "mnist", "cifar", "svhn", "imagenet"}
+var taskHints = append([]string{"=", "-v"}, benchmarks...)
 
 func taskInName(name string) string {
 	lower := strings.ToLower(name)

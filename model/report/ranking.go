@@ -247,11 +247,13 @@ func (r ranker) byAxis() string {
 	return "by " + r.Axis
 }
 
-// whyLeftOut keeps a run that diverged, which tells against its setting, and one that ended as it meant to.
+// whyLeftOut keeps a run that diverged, which tells against its setting, and one that met its target or stopped early by design.
 func (r ranker) whyLeftOut(run *model.Run, result Result, lengths compare.Lengths, groupHasSound bool) string {
 	const nearlyDone = 0.9
 	crashedEarly := result.Crashed && groupHasSound && lengths.Of[run] < nearlyDone*lengths.Longest
-	if result.Diverged.Metric != "" || r.statusOf(run) == Finished || !crashedEarly && !lengths.FarShorter(run) {
+	isTrialLaunch := run.Lineage == nil && lengths.Of[run] < lengths.Longest/4 // a tracker calls any clean exit finished
+	endedAsMeant := r.statusOf(run) == Finished && !isTrialLaunch
+	if result.Diverged.Metric != "" || endedAsMeant || !crashedEarly && !lengths.FarShorter(run) {
 		return ""
 	}
 	where := fmt.Sprintf("%s %s of %s", cmp.Or(lengths.Unit, run.StepName()), format.Step(lengths.Of[run]), format.Step(lengths.Longest))

@@ -122,6 +122,19 @@ func TestAnAbortedLaunchIsNoSeed(t *testing.T) {
 	}
 }
 
+func TestACrashedRunDoesNotWin(t *testing.T) {
+	s := newSweep(t)
+	for trial, loss := range map[string]int{"sound": 5, "crashed": 1} {
+		var log strings.Builder
+		for i := 1; i <= 3; i++ {
+			fmt.Fprintf(&log, `{"training_iteration": %d, "trial_id": %q, "done": false, "loss": %d}`+"\n", i, trial, loss)
+		}
+		s.write(trial+"/result.json", log.String())
+	}
+	s.write("crashed/error.txt", "Failure # 1\nValueError: no\n")
+	s.says("summary", "sound leads with 5", "crashed would lead with 1, but it crashed")
+}
+
 func TestEachTaskHasItsOwnVerdictAndChart(t *testing.T) {
 	s := newSweep(t)
 	for job, end := range map[string]float64{"Ant-a": 900, "Ant-b": 800, "Hop-a": 20, "Hop-b": 10, "Fly-a": 1, "Fly-b": 2} {

@@ -132,7 +132,13 @@ func uneven(task *report.Task, u report.Uneven) string {
 	if unit == report.StepAxis {
 		unit = task.Unit
 	}
-	spent := fmt.Sprintf("Their spend is unequal: %s %s against %s.", unit, format.Short(u.Spent[0]), format.Short(u.Spent[1]))
+	amount := func(mean float64) string {
+		if mean >= 100 {
+			mean = math.Round(mean)
+		}
+		return format.Short(mean)
+	}
+	spent := fmt.Sprintf("Their spend is unequal: %s %s against %s.", unit, amount(u.Spent[0]), amount(u.Spent[1]))
 	if math.IsNaN(u.At) {
 		return spent + " The files have no values to compare at equal spend."
 	}
