@@ -5,12 +5,10 @@ import (
 	"context"
 	"iter"
 	"math"
-	"runtime"
 	"slices"
-	"sync"
 
-	"evoscope/model/crash"
 	"evoscope/model/lineage"
+	"evoscope/model/parallel"
 	"evoscope/model/pattern"
 	"evoscope/model/rounds"
 )
@@ -119,36 +117,19 @@ type Found struct {
 	Done int
 }
 
-func (f *Found) search(query *pattern.Pattern, in pattern.Parts) {
-	if f.Attempt == nil {
-		f.Hits, f.Err = f.Lineage.Search(f.Try(), query, in)
-		return
-	}
-	transcript, err := f.Attempt.Transcript()
-	f.Hits, f.Err = transcript.Search(query, in), err
-}
-
 // Search yields a result for every subject, in order, reading their text from
-// disk on several cores. Any goroutine may call it.
+// disk on several cores. The subjects are of one run. Any goroutine may call it.
 func Search(ctx context.Context, subjects []Subject, query *pattern.Pattern, in pattern.Parts) iter.Seq[Found] {
-	const stride = 16
 	return func(yield func(Found) bool) {
-		workers := min(runtime.GOMAXPROCS(0), 8)
-		if len(subjects) > 0 && subjects[0].Attempt != nil {
-			workers = 1 // a problem's attempts share one large file
-		}
+		s := searcher{query: query, in: in}
+		// Batches grow, so that the first hit comes soon and the rest cheaply.
+		const smallest, largest = 16, 1024
 		for done := 0; done < len(subjects); {
-			batch := make([]Found, min(workers*stride, len(subjects)-done))
-			var running sync.WaitGroup
-			for from := 0; from < len(batch); from += stride {
-				running.Go(crash.Guarded(func() {
-					for i := from; i < min(from+stride, len(batch)) && ctx.Err() == nil; i++ {
-						batch[i] = Found{Subject: subjects[done+i], Done: done + i + 1}
-						batch[i].search(query, in)
-					}
-				}))
+			batch := make([]Found, min(max(done, smallest), largest, len(subjects)-done))
+			for i := range batch {
+				batch[i] = Found{Subject: subjects[done+i], Done: done + i + 1}
 			}
-			running.Wait()
+			s.search(ctx, batch)
 			for _, found := range batch {
 				if ctx.Err() != nil || !yield(found) {
 					return
@@ -157,4 +138,40 @@ func Search(ctx context.Context, subjects []Subject, query *pattern.Pattern, in 
 			done += len(batch)
 		}
 	}
+}
+
+type searcher struct {
+	query *pattern.Pattern
+	in    pattern.Parts
+	skim  *lineage.Skim
+}
+
+func (s *searcher) search(ctx context.Context, batch []Found) {
+	var programs []*lineage.Program
+	var tries []*Found
+	for i := range batch {
+		found := &batch[i]
+		switch {
+		case ctx.Err() != nil:
+			return
+		case found.Attempt != nil: // one at a time, since a problem's attempts share one large file
+			transcript, err := found.Attempt.Transcript()
+			found.Hits, found.Err = transcript.Search(s.query, s.in), err
+		default:
+			programs = append(programs, found.Program)
+			tries = append(tries, found)
+		}
+	}
+	if len(tries) == 0 {
+		return
+	}
+	if s.skim == nil {
+		s.skim = tries[0].Lineage.Skim(s.query)
+	}
+	mayMatch := s.skim.MayMatch(ctx, programs)
+	parallel.Each(ctx, len(tries), func(_, i int) {
+		if found := tries[i]; mayMatch[i] {
+			found.Hits, found.Err = found.Lineage.Search(found.Try(), s.query, s.in)
+		}
+	})
 }
