@@ -38,7 +38,7 @@ func (b builder) componentDiffs(before, after []lineage.Component) *doc.Document
 	d := &doc.Document{Plain: lineage.ComponentPatch(before, after), File: "components.diff", Prose: true}
 	b.addContest(d)
 	var added, removed int
-	for _, pair := range lineage.PairComponents(before, after) {
+	for _, pair := range changedFirst(lineage.PairComponents(before, after)) {
 		language, heading := b.componentLanguage(pair.Name, pair.After), componentHeading(pair.Name)
 		if pair.Before == pair.After {
 			d.Section(heading.Add(theme.Muted, "  unchanged"), "", true, func() { d.AddCode(pair.After, language) })
@@ -55,6 +55,23 @@ func (b builder) componentDiffs(before, after []lineage.Component) *doc.Document
 	}
 	d.Notes = text.New(theme.Good, "+"+format.Count(added)).Add(theme.Bad, " -"+format.Count(removed)).Add(theme.Muted, " lines")
 	return d
+}
+
+// changedFirst keeps many unchanged files from pushing the edit off a small screen.
+func changedFirst(pairs []lineage.ComponentPair) []lineage.ComponentPair {
+	const few = 2
+	var changed, unchanged []lineage.ComponentPair
+	for _, pair := range pairs {
+		if pair.Before == pair.After {
+			unchanged = append(unchanged, pair)
+		} else {
+			changed = append(changed, pair)
+		}
+	}
+	if len(unchanged) <= few {
+		return pairs
+	}
+	return append(changed, unchanged...)
 }
 
 func withNewline(content string) string {
