@@ -10,6 +10,7 @@ import (
 	"evoscope/model"
 	"evoscope/model/explain"
 	"evoscope/model/format"
+	"evoscope/model/ideas"
 	"evoscope/model/lineage"
 	"evoscope/model/report"
 	"evoscope/ui/internal/page"
@@ -79,8 +80,9 @@ func Write(ctx context.Context, workspace *model.Workspace, summary report.Summa
 	room := allowance{text: largest * 6 / 10, chapters: 8, steps: 40, rows: 40, charts: 12}
 	ranks := summary.Ranking.Compares()
 	gists := map[*lineage.Program]explain.Gist{}
+	ledgers := map[*lineage.Start]ideas.Ledger{}
 	for {
-		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks, gists: gists}
+		w := writer{Options: options, ctx: ctx, runs: workspace.Runs, summary: summary, room: room, ranks: ranks, gists: gists, ledgers: ledgers}
 		content, err := w.render()
 		if err != nil || len(content) <= largest || room == room.smaller() {
 			return content, err
@@ -99,8 +101,9 @@ type writer struct {
 	room    allowance
 	// ranks is true if the summary's ranking is worth showing.
 	ranks bool
-	// gists are kept from one attempt to the next, since they take most of its time.
-	gists map[*lineage.Program]explain.Gist
+	// gists and ledgers are kept from one attempt to the next, since they take most of its time.
+	gists   map[*lineage.Program]explain.Gist
+	ledgers map[*lineage.Start]ideas.Ledger
 
 	// about names the run of the chapter being written, if there are several.
 	about   string
