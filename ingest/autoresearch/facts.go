@@ -73,7 +73,8 @@ func (r *reader) tell(l log) (t telling) {
 		t.sources = append(t.sources, rows, commits, journal)
 		for i, try := range tries {
 			const moment = 0.001 // keeps the order of the rows where clocks do not
-			if count++; timed {
+			count++
+			if timed {
 				time = max(try.when(), time+moment)
 			} else {
 				time = lineage.Untimed(count)

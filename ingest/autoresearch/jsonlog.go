@@ -20,7 +20,8 @@ func parseJSONLog(data []byte) log {
 	l := log{commitsOnlyKept: true}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		record, err := pyjson.Parse(line)

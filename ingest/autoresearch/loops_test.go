@@ -54,7 +54,14 @@ func folderWith(t testing.TB, name, text string) string {
 func outline(run *model.Run) string {
 	var words []string
 	for _, s := range run.Lineage.Starts {
-		words = append(words, s.ScoreMetric()+map[bool]string{true: "↓", false: "↑"}[s.Ranking().Minimize]+map[bool]string{true: "?"}[s.RankingAssumed()])
+		direction := "↑"
+		if s.Ranking().Minimize {
+			direction = "↓"
+		}
+		if s.RankingAssumed() {
+			direction += "?"
+		}
+		words = append(words, s.ScoreMetric()+direction)
 		for _, p := range s.Programs[1:] {
 			words = append(words, strings.TrimSuffix(fmt.Sprintf("%d<%d(%s)", p.Iteration, p.Parent.Iteration, p.Failure()), "()"))
 		}
@@ -63,7 +70,9 @@ func outline(run *model.Run) string {
 		}
 	}
 	for _, w := range run.Warnings() {
-		words = append(words, fmt.Sprint("line:", w.Line))
+		if w.Severity != model.Notice {
+			words = append(words, fmt.Sprint("line:", w.Line))
+		}
 	}
 	return strings.Join(words, " ")
 }
@@ -75,6 +84,9 @@ func TestTables(t *testing.T) {
 		{"as usual", usual, usualOutline},
 		{"saved on Windows", "\ufeff" + strings.ReplaceAll(usual, "\n", "\r\n"), usualOutline},
 		{"without a last newline", strings.TrimSpace(usual), usualOutline},
+		{"with a NUL", strings.Replace(usual, "baseline\n", "baseline\x00\n", 1), usualOutline},
+		{"with blank lines", "\n" + usual + "\n\nstray\n", usualOutline + " line:10"},
+		{"with carriage returns alone", strings.ReplaceAll(usual, "\n", "\r"), usualOutline},
 		{"with spaces", strings.ReplaceAll(usual, "\t", " "), usualOutline},
 		{"with echo's escapes", strings.ReplaceAll(usual, "\t", `\t`), usualOutline},
 		{"with a cut row", usual + "5555555\t1", usualOutline + " line:7"},

@@ -1,11 +1,9 @@
 package autoresearch
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
 	"path/filepath"
+	"regexp"
 
 	"evoscope/ingest/autoresearch/internal/git"
 	"evoscope/ingest/internal/tail"
@@ -29,6 +27,7 @@ func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
 func (f *folder) Retract(out tail.Sink) {
 	if f.reader != nil {
 		f.reader.Retract(out)
+		f.reader.file.Close()
 	}
 }
 
@@ -40,11 +39,10 @@ func (f *folder) Files() []string {
 	return []string{f.reader.file.Path}
 }
 
-// reader follows one log. It reads all of it at every change: logs are small, and agents rewrite their rows.
+// reader follows one log.
 type reader struct {
 	file  *tail.File
-	stamp tail.Stamp
-	data  []byte
+	lines lines
 
 	repository *git.Repository
 	commits    map[string]git.Commit
@@ -55,28 +53,18 @@ func newReader(file *tail.File) *reader {
 	return &reader{file: file, commits: map[string]git.Commit{}}
 }
 
-func (r *reader) Read(_ context.Context, out tail.Sink) bool {
-	path := r.file.Path
-	info, err := r.file.Stat()
-	changed, suspect := r.stamp.Update(info)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !suspect {
+func (r *reader) Read(ctx context.Context, out tail.Sink) bool {
+	path, last := r.file.Path, r.lines.last
+	r.lines.last, r.lines.rewritten = nil, false
+	if !r.file.Read(ctx, out, &r.lines) && !r.lines.rewritten {
+		r.lines.last = last
 		return false
 	}
-	var data []byte
-	if err == nil {
-		data, err = r.file.ReadWhole(nil)
+	text := r.lines.text()
+	if len(text) == 0 { // it is being written again
+		return true
 	}
-	if err != nil {
-		r.stamp = tail.Stamp{}
-		out.Apply(func(run *model.Run) { run.SetFileState(path, tail.Unreadable(path, err)) })
-		return false
-	}
-	isBeingRewritten := len(data) == 0 && len(r.data) > 0
-	if isBeingRewritten || !changed && bytes.Equal(data, r.data) {
-		return false
-	}
-	r.data = data
-	log := parse(data)
+	log := parse(text)
 	r.findCommits(log)
 	outdated, told := r.told, r.tell(log)
 	r.told = told
@@ -87,23 +75,23 @@ func (r *reader) Read(_ context.Context, out tail.Sink) bool {
 			warning.File = path
 			run.Warn(warning)
 		}
-		run.Touch(info.ModTime())
 	})
 	return true
 }
 
 func (r *reader) Retract(out tail.Sink) {
-	outdated, path := r.told, r.file.Path
-	r.told, r.data, r.stamp = telling{}, nil, tail.Stamp{}
-	out.Apply(func(run *model.Run) {
-		telling{}.replace(outdated, run.Lineage)
-		run.ForgetWarnings(path)
-	})
+	outdated := r.told
+	r.told = telling{}
+	r.file.Rewind(out, &r.lines)
+	out.Apply(func(run *model.Run) { telling{}.replace(outdated, run.Lineage) })
 }
 
+var jsonLine = regexp.MustCompile(`\A(?:[^\t\n]*\n)*?\s*\{\s*"`)
+
+// parse takes a log for JSON if an object comes before any tab.
 func parse(data []byte) log {
 	parser := parseTable
-	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+	if jsonLine.Match(data) {
 		parser = parseJSONLog
 	}
 	l := parser(data)

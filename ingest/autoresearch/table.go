@@ -57,10 +57,14 @@ type tableParser struct {
 func parseTable(data []byte) log {
 	const longestPreamble = 20
 	text := fields.ValidText(data)
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	p := tableParser{number: tables.NumberReader(strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\t' || r == '\n' }))}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; p.header == nil && number > longestPreamble {
+		number++
+		if p.header == nil && number > longestPreamble {
 			break
 		}
 		p.read(line, number)

@@ -2,8 +2,8 @@
 // nothing and writes nothing.
 //
 // go-git decodes the formats. Its repository and object packages are left out, since they bring
-// transports, OpenPGP and a reader of settings, and several times the size; the two lines of a
-// commit and the entries of a tree are read here.
+// transports, OpenPGP and a reader of settings; the three lines of a commit
+// and the entries of a tree are read here.
 package git
 
 import (
