@@ -19,6 +19,7 @@ import (
 	"evoscope/ingest/internal/writers"
 	"evoscope/model"
 	"evoscope/model/crash"
+	"evoscope/model/pattern"
 )
 
 // Options say how to read.
@@ -33,6 +34,8 @@ type Options struct {
 	StepKey string
 	// Rollouts are folders of rollouts that do not lie in their run's own.
 	Rollouts []string
+	// Sought, if set, is all that the session is for: a search, which reading may then prepare.
+	Sought *pattern.Pattern
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 }
