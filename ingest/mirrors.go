@@ -3,6 +3,7 @@ package ingest
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/training"
@@ -14,6 +15,9 @@ import (
 type mirroring struct {
 	mirrors   map[*claim]*mirror
 	originals map[*claim]*original
+	// stale says that the pairs may have changed. Among thousands of runs, they are not made again before notBefore.
+	stale     bool
+	notBefore time.Time
 }
 
 type mirror struct {
@@ -23,12 +27,17 @@ type mirror struct {
 
 // join has each mirror read into the run of the log that it repeats, or else into its own.
 func (m *mirroring) join(s *Session) {
-	changed := m.forgetReleased(s)
+	released := m.forgetReleased(s)
 	for _, c := range s.due {
-		changed = c.node.claim == c && m.note(c) || changed
+		m.stale = c.node.claim == c && m.note(c) || m.stale
 	}
-	if changed && len(m.mirrors) > 0 {
+	if released || m.stale && time.Now().After(m.notBefore) {
+		const quick, rest = 10_000, 10 * time.Second
 		m.pair()
+		m.stale = false
+		if len(m.mirrors)*len(m.originals) > quick {
+			m.notBefore = time.Now().Add(rest)
+		}
 	}
 	for c, found := range m.mirrors {
 		var joins *joining
@@ -113,6 +122,9 @@ func (m *mirroring) note(c *claim) bool {
 // pair gives each mirror the log that is most like it. Launches with one seed begin alike, so where
 // two runs are equally like it, it stays alone. Of two mirrors of one run, the later is taken.
 func (m *mirroring) pair() {
+	if len(m.mirrors) == 0 {
+		return
+	}
 	byFolder := map[string][]*claim{}
 	for c, o := range m.originals {
 		for _, folder := range o.folders() {

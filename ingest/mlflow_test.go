@@ -177,6 +177,8 @@ func TestMLflowsDatabaseIsPurgedAndRemoved(t *testing.T) {
 	store.log(1, "loss", "1", 0)
 	f := follow(t, never, dir)
 	equal(t, fmt.Sprint(filesIn(t, dir)), "[mlflow.db]")
+	artifacts := filepath.Dir(write(t, filepath.Join(dir, "mlruns", "notes"), ""))
+	equal(t, strings.HasSuffix(load(t, artifacts).Skipped()[0].Reason, "mlflow.db"), true)
 	store.run("DELETE FROM metrics; DELETE FROM runs") // so that its row ids are used again
 	store.set(2, "b", 1, "active")
 	store.log(2, "loss", "2", 0)
@@ -184,6 +186,21 @@ func TestMLflowsDatabaseIsPurgedAndRemoved(t *testing.T) {
 	must(t, store.conn.Close())
 	must(t, os.Remove(filepath.Join(dir, "mlflow.db")))
 	f.await(func() string { return difference(trackedCurves(f.Workspace), "") })
+}
+
+func TestAnMLflowDatabaseThatIsBeingCopied(t *testing.T) {
+	from := t.TempDir()
+	store := newDatabaseTracker(t, from)
+	store.set(1, "a", 3, "active")
+	for step := range 500 {
+		store.log(1, "loss", "1", step)
+	}
+	whole := read(t, filepath.Join(from, "mlflow.db"))
+	dir := folderOf(t, map[string]string{"mlflow.db": whole[:len(whole)-8000]})
+	f := follow(t, never, dir)
+	f.awaitWarning("what could be read was kept")
+	add(t, filepath.Join(dir, "mlflow.db"), whole[len(whole)-8000:])
+	f.await(func() string { return difference(curve(f.Workspace)+warnings(f.Workspace), curve(load(t, from))) })
 }
 
 func TestABadLineOfMLflowsCostsThatLine(t *testing.T) {

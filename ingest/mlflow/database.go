@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"evoscope/ingest/internal/livedb"
 	"evoscope/ingest/internal/tail"
@@ -21,7 +20,7 @@ type database struct {
 	sender
 	path    string
 	db      *livedb.DB
-	version livedb.Version // that was last read without being overtaken
+	version livedb.Version // as of the last read
 	warning model.Warning
 
 	runs map[string]*run // by id; a run's points may be read before its entry
@@ -44,23 +43,12 @@ func (d *database) Companions() []string {
 }
 
 func (d *database) Read(ctx context.Context, out tail.Sink) bool {
-	version, err := d.settledVersion(ctx)
+	version, err := d.db.Version()
 	if errors.Is(err, fs.ErrNotExist) || err == nil && version == d.version {
 		return false
 	}
-	const tries = 20
-	for range tries {
-		if err != nil {
-			break
-		}
+	if err == nil {
 		err = d.readTables(ctx, out)
-		after, _ := d.db.Version() // if that fails, so does the next look
-		if err == nil || after == version {
-			break
-		}
-		// What looks like damage may be half of a change, so nothing that was passed over is given up.
-		d.rewind()
-		version, err = d.settledVersion(ctx)
 	}
 	if ctx.Err() != nil {
 		return false
@@ -68,17 +56,6 @@ func (d *database) Read(ctx context.Context, out tail.Sink) bool {
 	d.version = version
 	d.warn(version, err)
 	return d.publish()
-}
-
-// settledVersion waits a moment for a writer that is committing, since it changes the file in place.
-func (d *database) settledVersion(ctx context.Context) (livedb.Version, error) {
-	const patience = 250 * time.Millisecond
-	version, err := d.db.Version()
-	for began := time.Now(); err == nil && version.Unfinished && version != d.version && ctx.Err() == nil && time.Since(began) < patience; {
-		time.Sleep(time.Millisecond)
-		version, err = d.db.Version()
-	}
-	return version, err
 }
 
 // rewind has every table read from its start.
@@ -92,8 +69,9 @@ func (d *database) rewind() {
 }
 
 // readTables takes the runs first, so that one that has ended is known with all its points.
+// After a warning it starts afresh: rows that looked lost may have come since, as in a file that is being copied.
 func (d *database) readTables(ctx context.Context, out tail.Sink) error {
-	if !d.metrics.holds(ctx, d.db, metricsTable) || !d.params.holds(ctx, d.db, paramsTable) {
+	if d.warning.Message != "" || !d.metrics.holds(ctx, d.db, metricsTable) || !d.params.holds(ctx, d.db, paramsTable) {
 		d.rewind()
 	}
 	entries, entriesErr := readEntries(ctx, d.db)
@@ -165,9 +143,6 @@ func (d *database) warn(version livedb.Version, err error) {
 		warning = &model.Warning{File: d.path, Message: err.Error()}
 	case version.LogDamaged:
 		warning = &model.Warning{File: d.path, Message: "its -wal file is damaged, so the newest changes are missing; what came before was kept"}
-	case version.Unfinished:
-		const message = "a writer is in the middle of a change, or died there; the newest rows may be missing or not final"
-		warning = &model.Warning{File: d.path, Message: message, Severity: model.Pending}
 	}
 	if now := *cmp.Or(warning, &model.Warning{}); now != d.warning {
 		d.warning = now

@@ -22,7 +22,9 @@ type metricFile struct {
 	latest float64 // of its times
 }
 
-func (m *metricFile) NewChunk() tail.Chunk { return &lines{metricFile: m, points: make([]point, 0, 128)} }
+func (m *metricFile) NewChunk() tail.Chunk {
+	return &lines{metricFile: m, points: make([]point, 0, 128)}
+}
 
 // Whole takes no line without its end, since a cut step would look like a resume.
 func (*metricFile) Whole([]byte) (int, string) {

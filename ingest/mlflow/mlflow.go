@@ -7,6 +7,7 @@ package mlflow
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -53,6 +54,8 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		return key, newFolder(key, p.experiments[parent])
 	case e.Path != e.Root && holdsNoRuns(e):
 		return model.Key{}, source.Ignored{}
+	case e.Path == e.Root && isOnlyArtifacts(e.Path):
+		e.Skipped = "it holds only artifacts; the runs are in " + filepath.Join(source.Parent(e.Path), databaseName)
 	}
 	return model.Key{}, nil
 }
@@ -93,6 +96,15 @@ func holdsNoRuns(e *source.Entry) bool {
 		return source.Contains(e.Root, project) && exists(project, databaseName)
 	}
 	return false
+}
+
+// isOnlyArtifacts recognises the mlruns folder of a project that keeps its runs in a database.
+func isOnlyArtifacts(folder string) bool {
+	if source.BaseName(folder) != storeName || !exists(source.Parent(folder), databaseName) {
+		return false
+	}
+	experiments, _ := fs.Glob(os.DirFS(folder), "*/"+metaName) // the pattern is sound
+	return len(experiments) == 0
 }
 
 func exists(folder, name string) bool {

@@ -146,11 +146,3 @@ func (r *rows) trainersStep() (float64, bool) {
 	}
 	return 0, false
 }
-
-// hasOwnRollouts reports whether the run that is joined has TRL's files of completions, which its tables only repeat.
-func (r *run) hasOwnRollouts() bool {
-	return r.joined && slices.ContainsFunc(r.opening.likeness.Named, func(folder string) bool {
-		_, err := os.Stat(filepath.Join(folder, "completions"))
-		return err == nil
-	})
-}

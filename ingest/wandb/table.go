@@ -36,9 +36,6 @@ var (
 
 // addTables reads the tables that the last row points to.
 func (l *launch) addTables(b *batch, w curves.Write) {
-	if len(b.pointers) == 0 || l.run.hasOwnRollouts() {
-		return
-	}
 	for _, pointer := range b.pointers {
 		path, err := confined(l.files, pointer.Get("path").Text)
 		if err == nil {
@@ -75,7 +72,7 @@ func (l *launch) addTable(b *batch, path, key string, step float64) error {
 		return err
 	}
 	t := &loggedTable{file: tail.NewFile(path), step: step}
-	t.source = rollouts.Source{Path: path, Store: t}
+	t.source = rollouts.Source{Path: path, Store: t, Secondary: true}
 	sums, steps, err := t.parse(data)
 	if err != nil {
 		return fmt.Errorf("the table %s cannot be read: %w", filepath.Base(path), err)

@@ -15,7 +15,7 @@ type Console string
 
 // Read implements logbook.Book.
 func (c Console) Read(ctx context.Context, query logbook.Query) (logbook.Stretch, error) {
-	data, err := tail.ReadWhole(string(c), nil)
+	data, isWhole, err := c.end()
 	if err != nil {
 		return logbook.Stretch{}, err
 	}
@@ -30,7 +30,32 @@ func (c Console) Read(ctx context.Context, query logbook.Query) (logbook.Stretch
 		}
 	}, query)
 	stretch.Name = filepath.Base(string(c))
+	if !isWhole {
+		stretch.Name = "the end of " + stretch.Name
+	}
 	return stretch, err
+}
+
+// longestConsole bounds what is read each second while a console is followed. Tests lower it.
+var longestConsole int64 = 64 << 20
+
+// end returns the file or, of a very long one, its last lines. Where they begin moves seldom, so that their numbers stay.
+func (c Console) end() (data []byte, isWhole bool, err error) {
+	file, err := tail.Open(string(c))
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() <= longestConsole {
+		data, err = tail.ReadWhole(string(c), nil)
+		return data, true, err
+	}
+	half := longestConsole / 2
+	from := (info.Size()/half - 1) * half
+	data = make([]byte, info.Size()-from)
+	_, err = file.ReadAt(data, from)
+	return data[bytes.IndexAny(data, "\r\n")+1:], false, err
 }
 
 // Overwritten returns what a terminal would be left with of a line that a progress bar drew many times.

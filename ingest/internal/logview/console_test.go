@@ -96,3 +96,12 @@ func TestTheConsoleOfARunAmongOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheEndOfAHugeConsoleIsRead(t *testing.T) {
+	defer func(usual int64) { longestConsole = usual }(longestConsole)
+	longestConsole = 16
+	stretch := readConsole(t, "first\nsecond\nthird\nfourth\nfifth\n", logbook.Query{})
+	if got := fmt.Sprint(stretch.Name, ": ", stretch.Lines[0].Text); got != "the end of train.log: fifth" {
+		t.Error(got)
+	}
+}
