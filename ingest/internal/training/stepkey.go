@@ -1,6 +1,7 @@
 package training
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -78,21 +79,29 @@ func movesOf(records []tail.Outline, key string) (m moves) {
 	}
 	last := map[string]lastRecord{}
 	labels := map[tail.Field]int{} // one that never recurs names a sample, and not a run or a stage
+	isLabel := map[string]bool{}
 	for _, record := range records {
 		for _, field := range record.Fields {
-			if IsLabel(field.Key) {
+			label, known := isLabel[field.Key]
+			if !known {
+				label = IsLabel(field.Key)
+				isLabel[field.Key] = label
+			}
+			if label {
 				labels[field]++
 			}
 		}
 	}
+	var shape bytes.Buffer
 	for _, record := range records {
 		if !record.Whole || !record.Has(key) {
 			continue
 		}
-		var shape strings.Builder
+		shape.Reset()
 		var at place
 		for _, field := range record.Fields {
-			shape.WriteString(field.Key + "\x00")
+			shape.WriteString(field.Key)
+			shape.WriteByte(0)
 			switch {
 			case field.Key == key:
 				at.step = field.Number
