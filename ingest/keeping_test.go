@@ -81,6 +81,7 @@ func TestNothingOfAJobIsLost(t *testing.T) {
 		"phases of one course":            {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\n"}, "loss 1:1 2:2"},
 		"a stage after phases":            {files{"m.csv": "stage,step,loss\nwarm,1,1\nmain,2,2\ntune,1,3\n"}, "main/loss 2:2, tune/loss 1:3, warm/loss 1:1"},
 		"phases launched again":           {files{"m.csv": "phase,step,loss\nwarm,1,1\nmain,2,2\nwarm,1,3\n"}, "loss 1:1 2:2 | loss 1:3"},
+		"steps within episodes":           {files{"m.csv": "episode,step,r\n0,0,1\n0,1,2\n1,0,3\n"}, "episode 0:0 1:0 2:1, r 0:1 1:2 2:3"},
 		"lengths called steps":            {files{"m.csv": "episode,steps,r\n1,30,1\n2,12,2\n3,40,3\n4,9,4\n"}, "r 1:1 2:2 3:3 4:4, steps 1:30 2:12 3:40 4:9"},
 		"lines that count updates": {
 			files{"m.jsonl": strings.Repeat(`{"update": 5, "loss": 1}`+"\n"+`{"update": 6, "loss": 2}`+"\n", 2)},

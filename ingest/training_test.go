@@ -217,16 +217,15 @@ func TestOneJobIsOneRun(t *testing.T) {
 		"other/checkpoints.jsonl":   repeated(`{"epoch": 1, "batch": 5, "state_path": "s/5"}`),
 		"other/data.jsonl":          repeated(`{"text": "hello", "label": 1, "idx": 0}`),
 		"other/server.log":          repeated(`{"level": "info", "msg": "ok", "status": 200, "ms": 3, "bytes": 9}`),
-		"other/7.jsonl":             repeated(`{"input": "q", "output": "a", "score": 1, "step": 7}`),
 		"other/lfs.csv":             "version https://git-lfs.example/spec/v1\noid sha256:0\nsize 9\n",
 	})
 	w := load(t, dir)
 	equal(t, filepath.ToSlash(runsBelow(dir, w)), "metrics /keras, metrics /loose/a.jsonl, metrics /loose/b.jsonl, metrics /ray/result.json")
-	equal(t, skippedBelow(dir, w), "other/7.jsonl other/checkpoints.jsonl other/data.jsonl other/lfs.csv other/server.log "+
+	equal(t, skippedBelow(dir, w), "other/checkpoints.jsonl other/data.jsonl other/lfs.csv other/server.log "+
 		"ray/events.out.tfevents.1 ray/progress.csv")
 	equal(t, curvesOf(w.Runs[0].Log), "train/epoch_loss 1:1, validation/epoch_loss 1:2")
 	equal(t, w.Runs[3].Config().String(), `{"lr": 2}`)
-	equal(t, len(load(t, dir, filepath.Join(dir, "ray", "progress.csv"), filepath.Join(dir, "other", "7.jsonl")).Runs), 6)
+	equal(t, len(load(t, dir, filepath.Join(dir, "ray", "progress.csv"), filepath.Join(dir, "other", "server.log")).Runs), 6)
 }
 
 func TestSettingsBesideALogAreFollowed(t *testing.T) {

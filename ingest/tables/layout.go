@@ -319,6 +319,9 @@ func (l *layout) outlines(rows []sampleRow) []tail.Outline {
 
 // reading explains where the steps come from, if not from a column.
 func (l *layout) reading() string {
+	if l.zeroed {
+		return "its header is lost"
+	}
 	if l.step >= 0 {
 		return ""
 	}

@@ -178,7 +178,9 @@ func (l *Log) followKey(n *node, in *incoming) (found verdict) {
 	c, step := &n.course, in.Step
 	// A launch may begin with a key that has no course to go by, such as a first evaluation.
 	mayOpen := l.Repeats == Resumed && c.points < 2 && l.written > 0 && step < l.latest
-	if l.trial == nil && (step < c.last && c.isOrderly() || mayOpen) {
+	if step == c.last && c.points == 1 && l.repeatsLoneRow(c, in) {
+		l.beginTrial(true)
+	} else if l.trial == nil && (step < c.last && c.isOrderly() || mayOpen) {
 		l.beginTrial(false)
 	}
 	t := l.trial
@@ -202,6 +204,16 @@ func (l *Log) followKey(n *node, in *incoming) (found verdict) {
 		l.hasRisen, l.opening = true, c.first
 	}
 	return found
+}
+
+// repeatsLoneRow recognises a launch after one that wrote a single row, in a log that has been
+// launched again before and has never written a step twice.
+func (l *Log) repeatsLoneRow(c *course, in *incoming) bool {
+	if l.Repeats != Resumed || l.written != 1 || len(in.cells) != c.cells || l.family == nil || len(l.family.own) < 2 {
+		return false
+	}
+	previous := l.previousStart()
+	return previous.written == previous.steps.Len()
 }
 
 // goBack notes a setback, and judges it at once where one write is evidence enough.

@@ -41,7 +41,7 @@ type Log struct {
 	Name string
 	// Reading says how the steps were made, if they are not simply StepKey's values.
 	Reading string
-	// Stage is the prefix of the metrics of the latest stage, in a log that has several.
+	// Stage is the prefix of the metrics of the latest stage, in a log whose stages each count their own steps.
 	Stage string
 
 	configuration

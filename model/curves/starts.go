@@ -1,12 +1,13 @@
 package curves
 
 import (
-	"slices"
-
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 	"evoscope/model/metricname"
 )
+
+// mostStarts bounds the memory of a log whose steps go back all the time. Beyond it, they are corrections.
+const mostStarts = 10_000
 
 // family is what the starts of one run share.
 type family struct {
@@ -24,7 +25,7 @@ func (l *Log) relatives() *family {
 }
 
 // Starts returns every start of the run, this one among them, in the order in which they began.
-// The caller must not change the list.
+// The list must not be changed, and lasts until the log next is.
 func (l *Log) Starts() []*Log {
 	f := l.relatives()
 	if f.all != nil {
@@ -45,7 +46,7 @@ func (l *Log) Restart() {
 	// The files beside a log are written again by each launch.
 	earlier.EndingBeside = lineage.Ending{}
 	earlier.Configure(BesideLog, jsontree.Value{})
-	f.own, f.all = append(slices.Clone(f.own[:len(f.own)-1]), earlier, l), nil
+	f.own, f.all = append(f.own[:len(f.own)-1], earlier, l), nil
 	l.points, l.Ending = points{}, lineage.Ending{}
 }
 
@@ -54,7 +55,7 @@ func (l *Log) takeBackRestart() {
 	f := l.family
 	l.points = l.previousStart().points
 	l.trial, l.probation = nil, nil
-	f.own, f.all = append(slices.Clone(f.own[:len(f.own)-2]), l), nil
+	f.own, f.all = append(f.own[:len(f.own)-2], l), nil
 }
 
 func (l *Log) previousStart() *Log { return l.family.own[len(l.family.own)-2] }

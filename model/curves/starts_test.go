@@ -77,6 +77,7 @@ func TestWhatItMeansWhenStepsGoBack(t *testing.T) {
 	}{
 		{"to the first step", Resumed, "1 2 3 1 2", "1 2 3 | 1 2"},
 		{"a launch of one row", Resumed, "1 2 3 1", "1 2 3 | 1"},
+		{"several launches of one row", Resumed, "1 2 3 1 1 1 2", "1 2 3 | 1 | 1 | 1 2"},
 		{"short launches", Resumed, "0 1 0 1 0 1 2", "0 1 | 0 1 | 0 1 2"},
 		{"at a slower pace", Resumed, "10 20 30 40 50 60 25 50 75", "10 20 30 40 50 60 | 25 50 75"},
 		{"at a quicker pace", Resumed, "50 100 150 200 10 20", "50 100 150 200 | 10 20"},

@@ -97,6 +97,10 @@ func (l *Log) reroute(in *incoming) bool {
 	if t == nil || l.Repeats == Merged { // whose writes are never taken back
 		return false
 	}
+	if found == newStart && len(l.relatives().own) >= mostStarts {
+		l.trial = nil
+		return false
+	}
 	t.keep(l, in)
 	if found == undecided {
 		t.noteValues(l, in)

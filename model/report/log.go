@@ -83,6 +83,16 @@ func logOf(run *model.Run, selection model.Selection) *Log {
 	return log
 }
 
+// judgeShownStart takes the progress from the start that is shown, and the signs of life from the current one.
+func (r *Report) judgeShownStart(current *curves.Log) {
+	r.judgeLogCourse(current)
+	if r.Log.Of != current {
+		shown := Report{Progress: unknownProgress()}
+		shown.judgeLogCourse(r.Log.Of)
+		r.Progress, r.isLatest = shown.Progress, false
+	}
+}
+
 func logStartOf(start *curves.Log, goal model.Goal) LogStart {
 	panel := start.CurrentPart(start.Counterpart(goal.Metric))
 	result := LogStart{Steps: start.Steps().Len(), LastStep: start.Reached(), Last: math.NaN(), Best: bestOf(panel, goal)}
@@ -136,8 +146,9 @@ func (l *Log) HasPeak() bool {
 }
 
 // AtBest returns a curve's value at the step where the headline was best, and whether it has one.
-func (l *Log) AtBest(s *series.Series) (float64, bool) {
-	if math.IsNaN(l.Best.Step) {
+func (l *Log) AtBest(name string, s *series.Series) (float64, bool) {
+	isOfOtherStage := strings.HasPrefix(name, l.Of.Stage) != strings.HasPrefix(l.Goal.Metric, l.Of.Stage)
+	if math.IsNaN(l.Best.Step) || isOfOtherStage {
 		return 0, false
 	}
 	return s.Get(l.Best.Step)

@@ -251,7 +251,7 @@ func (f *Feed) send(out tail.Sink, b *block, chunk *curves.Chunk, labels Labels,
 	if b.names != nil {
 		b.adjust(chunk, labels)
 	}
-	reading, stage, ending, path := cmp.Or(f.blank.Reading, b.reading), b.stage, b.ending, f.file.Path
+	reading, stage, ending, path := cmp.Or(f.blank.Reading, b.reading), b.latestStage(), b.ending, f.file.Path
 	out.Apply(func(r *model.Run) {
 		if settings.Kind == jsontree.Object && r.Log.Settings(curves.InRecords).Kind == jsontree.Null {
 			r.Log.Configure(curves.InRecords, settings)

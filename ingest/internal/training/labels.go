@@ -102,10 +102,13 @@ func (w labelWatch) dividing(chunk *curves.Chunk, known []string) (found []strin
 	if !slices.ContainsFunc(watched, func(name string) bool { return !slices.Contains(known, name) }) {
 		return nil, false
 	}
+	countsRounds := func(cell curves.Cell) bool {
+		return isEpoch(chunk.Keys[cell.Key].Name) || isEpisode(chunk.Keys[cell.Key].Name)
+	}
 	for i := 0; i < len(chunk.Writes) && found == nil; i++ {
 		cells := chunk.CellsOf(i)
 		now := labelled{step: chunk.Writes[i].Step}
-		if at := slices.IndexFunc(cells, func(cell curves.Cell) bool { return isEpoch(chunk.Keys[cell.Key].Name) }); at >= 0 {
+		if at := slices.IndexFunc(cells, countsRounds); at >= 0 {
 			now.epoch = cells[at].Value
 		}
 		intoRuns = false

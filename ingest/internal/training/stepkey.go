@@ -140,6 +140,8 @@ func movesOf(records []tail.Outline, key string) (m moves) {
 
 func isEpoch(key string) bool { return strings.EqualFold(key, "epoch") }
 
+func isEpisode(key string) bool { return strings.EqualFold(key, "episode") }
+
 func isSplitKey(key string) bool {
 	return slices.Contains([]string{"mode", "split", "phase", "stage", "subset"}, strings.ToLower(key))
 }

@@ -30,6 +30,7 @@ type stepper struct {
 	// stageKeys are the fields whose values each have curves of their own, and stage is the latest prefix from them.
 	stageKeys []string
 	stage     string
+	inTurn    bool // the stages follow each other, and do not share their steps
 
 	counter epochCounter
 	// The latest training row:
@@ -43,11 +44,20 @@ type stepper struct {
 	asideFrom   float64 // the step written in the first such row
 }
 
+// latestStage is for curves.Log.Stage.
+func (s *stepper) latestStage() string {
+	if s.inTurn {
+		return s.stage
+	}
+	return ""
+}
+
 // row is what a record says about where it belongs.
 type row struct {
 	*curves.Write
 	cells    []curves.Cell
 	epoch    float64 // NaN if it has none
+	episode  float64 // likewise
 	split    string
 	splitKey string
 }
@@ -62,19 +72,24 @@ func (s *stepper) adjust(chunk *curves.Chunk, labels Labels) {
 			splitKeys = append(splitKeys, int32(i))
 		}
 	}
+	episodeKey := int32(slices.IndexFunc(chunk.Keys, func(key curves.Key) bool { return key.Parent < 0 && isEpisode(key.Name) }))
 	rename := renamer{chunk: chunk, names: s.names}
 	var training []curves.Cell // of the latest training row, until its keys are needed
 	from := int32(0)
 	for i := range chunk.Writes {
-		r := row{Write: &chunk.Writes[i], epoch: math.NaN()}
+		r := row{Write: &chunk.Writes[i], epoch: math.NaN(), episode: math.NaN()}
 		r.cells = chunk.Cells[from:r.CellsEnd]
 		from = r.CellsEnd
+		if episodeKey >= 0 {
+			r.episode = r.numberUnder(episodeKey)
+		}
 		if epochKey >= 0 || splitKeys != nil {
 			r.describe(chunk, epochKey, splitKeys)
 		}
 		stage := labels.prefix(chunk, r.cells, s.stageKeys)
 		if stage != "" && stage != s.stage && r.Step < s.counter.written {
 			s.counter, s.trained = epochCounter{}, false
+			s.inTurn = true
 		}
 		s.stage = cmp.Or(stage, s.stage)
 		if r.split == "" && s.trained && r.Step < s.counter.written && training != nil {
@@ -117,6 +132,15 @@ func (r *row) describe(chunk *curves.Chunk, epochKey int32, splitKeys []int32) {
 	}
 }
 
+func (r *row) numberUnder(key int32) float64 {
+	for _, cell := range r.cells {
+		if cell.Key == key && cell.Kind == curves.Number {
+			return cell.Value
+		}
+	}
+	return math.NaN()
+}
+
 func topKeys(chunk *curves.Chunk, cells []curves.Cell) (keys []string) {
 	for _, cell := range cells {
 		if key := chunk.Keys[cell.Key]; key.Parent < 0 {
@@ -128,9 +152,13 @@ func topKeys(chunk *curves.Chunk, cells []curves.Cell) (keys []string) {
 
 func (s *stepper) train(r row) {
 	restarted := s.counter.offsets != nil
-	r.Step = s.counter.running(r.Step, r.epoch)
+	round, roundName := r.epoch, "epoch"
+	if math.IsNaN(round) && !math.IsNaN(r.episode) {
+		round, roundName = r.episode, "episode"
+	}
+	r.Step = s.counter.running(r.Step, round)
 	if !restarted && s.counter.offsets != nil {
-		s.reading = `"` + s.stepKey + `" starts again in each epoch, and is counted on`
+		s.reading = `"` + s.stepKey + `" starts again in each ` + roundName + ", and is counted on"
 	}
 	if r.Step < s.step { // another launch counts its validations afresh
 		s.validations = 0

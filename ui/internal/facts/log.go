@@ -63,7 +63,7 @@ func bestStepFacts(log *report.Log) []kit.Fact {
 		if len(others) == mostOthers || !panel.IsResult() {
 			break
 		}
-		if value, ok := log.AtBest(panel.Series); ok && panel.Name != log.Goal.Metric {
+		if value, ok := log.AtBest(panel.Name, panel.Series); ok && panel.Name != log.Goal.Metric {
 			others = append(others, panel.Name+" "+format.Short(value))
 		}
 	}

@@ -59,7 +59,7 @@ func (d *drawing) addPale(t, shown track) {
 		return max(math.Abs(t.Series.Stats().Min.Value), math.Abs(t.Series.Stats().Max.Value))
 	}
 	edges := t.edges(d.columns)
-	layer := charts.Layer{Ink: kit.Ink(theme.Faint), Glyph: '.', Backdrop: true, Unfitted: size(t) > farOff*size(shown) && size(shown) > 0}
+	layer := charts.Layer{Ink: kit.Ink(theme.Muted), Glyph: '.', Backdrop: true, Unfitted: size(t) > farOff*size(shown) && size(shown) > 0}
 	switch {
 	case d.smoothing > 0:
 		layer.Points = t.place(t.Series.Smooth(edges, d.smoothing))
@@ -68,7 +68,25 @@ func (d *drawing) addPale(t, shown track) {
 	default:
 		layer.Points = t.place(t.Series.Reduce(edges))
 	}
+	if d.plot.Height > 0 && len(layer.Points) > 1 { // in a terminal, which may have no colour
+		layer.Shape, layer.Points = charts.Dots, d.dotted(layer.Points)
+	}
 	d.plot.Layers = append(d.plot.Layers, layer)
+}
+
+// dotted returns the points at which a line crosses every few columns.
+func (d *drawing) dotted(line []charts.Point) (dots []charts.Point) {
+	const apart = 3
+	var heights series.Series
+	for _, p := range line {
+		heights.Set(p.X, p.Y)
+	}
+	for i := 0; i < len(d.columns); i += apart {
+		if y := heights.Interpolate(d.columns[i]); series.Finite(y) {
+			dots = append(dots, charts.Point{X: d.columns[i], Y: y})
+		}
+	}
+	return dots
 }
 
 // advance adds lines for as long as there is time, and returns the picture once all are in.

@@ -20,6 +20,9 @@ func otherStarts(m Member, name, axisName string) (tracks []track) {
 	return tracks
 }
 
+// OtherStarts returns how many other starts of a log are drawn behind it.
+func (c Chart) OtherStarts() int { return len(c.pale) }
+
 // recordedAxis returns the metric that every line's writer asked to have it drawn against, if they all can be; or "".
 func (c Chart) recordedAxis() (name string) {
 	for _, p := range c.parts {
@@ -39,7 +42,7 @@ func (c Chart) recordedAxis() (name string) {
 // framed returns the chart as it is drawn, and its range of X, given the range that all charts share and the part of it in view.
 // A curve that counts epochs among others that count batches gets its own range, until the user zooms.
 func (c Chart) framed(whole, view charts.Range) (Chart, charts.Range) {
-	fewTimes := 5.0 // less may only be a curve that is written seldom
+	fewTimes := 5.0                                     // less may only be a curve that is written seldom
 	if strings.HasPrefix(path.Base(c.Name), "epoch_") { // as Keras calls them
 		fewTimes = 1
 	}

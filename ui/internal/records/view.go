@@ -37,7 +37,7 @@ func New(env *kit.Env, run *model.Run) kit.View {
 		member.Panels = v.panels()
 		source := plots.Source{Lines: []plots.Line{{Members: []plots.Member{member}}}, StepName: v.log().StepName(), Empty: v.waiting()}
 		if len(member.OtherStarts) > 0 {
-			source.Note = "other starts are pale"
+			source.Note = "other starts are dotted"
 		}
 		return source
 	})

@@ -126,7 +126,7 @@ func curveRow(log *report.Log, panel *curves.Panel, ascii bool) []text.Line {
 	if panel.Low != nil {
 		name = strings.TrimSuffix(name, " (mean)") + "/mean"
 	}
-	if value, ok := log.AtBest(panel.Series); ok {
+	if value, ok := log.AtBest(panel.Name, panel.Series); ok {
 		atBest = format.Short(value)
 	}
 	if panel.HasShape() {
@@ -212,7 +212,7 @@ func bestStepJSON(log *report.Log) *bestStepOutput {
 	}
 	out := &bestStepOutput{jsonout.Number(log.Best.Step), jsonout.Number(log.Best.Value), map[string]jsonout.Number{}}
 	for _, metric := range log.Metrics {
-		if value, ok := log.AtBest(metric.Series); ok {
+		if value, ok := log.AtBest(metric.Name, metric.Series); ok {
 			out.Metrics[metric.Name] = jsonout.Number(value)
 		}
 	}

@@ -86,7 +86,7 @@ func (w *writer) metricTable(log *report.Log) []page.Block {
 	rows := [][]text.Line{text.Cells(theme.Muted, "metric", "last", "at best", "mean", "min", "max", "count")}
 	for _, panel := range firstOf(w, log.Curves, w.room.rows, "metric", inJSON) {
 		stats, atBest := panel.Series.Stats(), ""
-		if value, ok := log.AtBest(panel.Series); ok {
+		if value, ok := log.AtBest(panel.Name, panel.Series); ok {
 			atBest = format.Short(value)
 		}
 		numbers := text.Cells(theme.Plain, atBest, format.Short(panel.Series.Mean()), format.Short(stats.Min.Value), format.Short(stats.Max.Value), format.Count(stats.Count))
