@@ -45,8 +45,9 @@ type evidence struct {
 // clue is a term that a try brought.
 type clue struct {
 	term
-	text   string
-	weight float32
+	// text is how it is written, and sequel the word after a pair.
+	text, sequel string
+	weight       float32
 	// named is true if it names something, such as a function, and spoken if it is in a sentence or a title.
 	named, spoken, imported bool
 	// written is true if it is in the program.
@@ -271,7 +272,11 @@ func (x *examiner) clues() []clue {
 	slices.SortStableFunc(all, func(a, b clue) int { return cmp.Compare(b.weight, a.weight) })
 	kept := slices.Clone(all[:min(len(all), most)])
 	for i := range kept {
-		kept[i].text = unique.Make(kept[i].text).Value() // a copy, which keeps no record in memory
+		c := &kept[i]
+		c.text = unique.Make(c.text).Value() // a copy, which keeps no record in memory
+		if c.isPair() {
+			c.sequel = x.words.sequel(x.sightings[x.index[c.term]].mention)
+		}
 	}
 	return kept
 }

@@ -40,7 +40,7 @@ func groupsOf(tries []*evidence, leads []bool, inSeed map[term]bool) []group {
 		}
 		slices.Sort(g.members)
 		core, name := nameOf(g, tries)
-		g.core, g.name = core, name.spelling()
+		g.core, g.name = core, name.phrase()
 		g.terms = append(g.terms, name.essence())
 		groups = append(groups, g)
 	}

@@ -113,6 +113,14 @@ func TestACommonWordDoesNotSwallowASharperIdea(t *testing.T) {
 	expect(t, g.ledger(t, ""), "deadline ×6, ortools ×2; 0 ungrouped")
 }
 
+func TestANameIsAWholePhrase(t *testing.T) {
+	g := newGrower()
+	for i := range 3 {
+		g.insert("0", fmt.Sprintf("order = order[%d:]  # a greedy hill\u2011climb", i), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "greedy hill climb ×3; 0 ungrouped")
+}
+
 func TestConstantsAreGroupedByWhatTheyTune(t *testing.T) {
 	g := newGrower()
 	for _, change := range [][2]string{{"= 8", "= 9"}, {"= 8", "= 12  # roomy"}, {"3, gap=1", "4, gap=2"}} {

@@ -13,6 +13,7 @@ type usage struct {
 	tries int
 	// spoken are its spellings in sentences, and coded the others.
 	spoken, coded []string
+	sequels       []string
 }
 
 // nameOf returns the term of a group that most of its tries have. That is also its name, unless it is a word
@@ -53,6 +54,7 @@ func usagesIn(g group, tries []*evidence) (usages []*usage) {
 				usages = append(usages, u)
 			}
 			u.tries++
+			u.sequels = append(u.sequels, c.sequel)
 			if c.spoken {
 				u.spoken = append(u.spoken, c.text)
 			} else {
@@ -80,7 +82,23 @@ func (u *usage) spelling() (commonest string) {
 	return commonest
 }
 
+// phrase is the spelling, and the word that ends it if the tries agree on one, as "climbing" ends "greedy hill".
+func (u *usage) phrase() string {
+	counts := map[string]int{}
+	for _, sequel := range u.sequels {
+		stem := explain.Stem(strings.TrimSpace(sequel))
+		counts[stem]++
+		if sequel != "" && counts[stem] > 1 && 3*counts[stem] >= 2*u.tries {
+			return u.spelling() + sequel
+		}
+	}
+	return u.spelling()
+}
+
+var plainHyphens = strings.NewReplacer("\u2010", "-", "\u2011", "-")
+
 func tidy(text string) string {
+	text = plainHyphens.Replace(text)
 	if strings.Contains(text, "_") {
 		return strings.ToLower(strings.ReplaceAll(text, "_", " "))
 	}

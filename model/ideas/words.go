@@ -3,6 +3,7 @@ package ideas
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 	"unique"
 
 	"github.com/kljensen/snowball/english"
@@ -75,17 +76,23 @@ func (l lexicon) lookUp(spelling string) word {
 // mention is one occurrence of a term.
 type mention struct {
 	term
-	// text is the term as it is written there.
-	text string
+	// text is the term as it is written there, and rest is all that follows.
+	text, rest string
 	// plain is true if it has only plain words.
 	plain, acronym bool
 }
 
-// The signs that join two words into a phrase.
+// The signs that join two words into a phrase. Some models write a hyphen that does not break.
 const (
 	inNames  = "_"
-	inSpeech = "_- "
+	inSpeech = "_- \u2010\u2011"
 )
+
+// joins reports whether what stands between two words is nothing, or one of some signs.
+func joins(gap, joiners string) bool {
+	sign, size := utf8.DecodeRuneInString(gap)
+	return gap == "" || size == len(gap) && strings.ContainsRune(joiners, sign)
+}
 
 // mentions yields each word of a text that is no filler, and each two of them that are joined.
 func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
@@ -101,16 +108,25 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 				lastStart = -1
 				continue
 			}
-			if !yield(mention{term{first: w.stem}, text[start:end], w.plain, w.acronym}) {
+			if !yield(mention{term{first: w.stem}, text[start:end], text[end:], w.plain, w.acronym}) {
 				return
 			}
-			joined := lastStart >= 0 && (start == lastEnd || start == lastEnd+1 && strings.IndexByte(joiners, text[lastEnd]) >= 0)
-			if joined && last.stem != w.stem && !yield(mention{term{last.stem, w.stem}, text[lastStart:end], last.plain && w.plain, false}) {
+			joined := lastStart >= 0 && joins(text[lastEnd:start], joiners)
+			if joined && last.stem != w.stem && !yield(mention{term{last.stem, w.stem}, text[lastStart:end], text[end:], last.plain && w.plain, false}) {
 				return
 			}
 			last, lastStart, lastEnd = w, start, end
 		}
 	}
+}
+
+// sequel returns the word that goes on a mention's phrase, after a space, or "".
+func (l lexicon) sequel(m mention) string {
+	start, end := explain.NextWord(m.rest, 0)
+	if end-start < shortestWord || !joins(m.rest[:start], inSpeech) || l.lookUp(m.rest[start:end]).filler {
+		return ""
+	}
+	return " " + strings.ToLower(m.rest[start:end])
 }
 
 // spelledOut reads the digit of "2-opt" as a word, which is how a name in code has to spell it.

@@ -7,10 +7,18 @@ import (
 	"evoscope/ui/internal/words"
 )
 
+// ledger groups the tries once, however many attempts the report takes.
+func (e *evolution) ledger() ideas.Ledger {
+	if _, known := e.ledgers[e.start]; !known {
+		e.ledgers[e.start] = new(ideas.Finder).Plan(e.start)(e.ctx).Ledger(nil)
+	}
+	return e.ledgers[e.start]
+}
+
 // ideas lists the most tried, and any other that raised the best score.
 func (e *evolution) ideas() []page.Block {
 	const mostTried, most, wide = 8, 12, 1 << 16
-	ledger := new(ideas.Finder).Plan(e.start)(e.ctx).Ledger(nil)
+	ledger := e.ledger()
 	var top []ideas.Entry
 	for i, entry := range ledger.Entries {
 		if len(top) < most && (i < mostTried || entry.NewBests > 0) {
