@@ -14,17 +14,17 @@ import (
 	"evoscope/model/lineage"
 )
 
-// optimize_anything keeps the engine's folder, under this name, beside the records of its evaluations.
+// GEPA's launcher for any kind of text keeps the engine's folder, under this name, beside the records of its evaluations.
 const (
 	engineName  = "gepa_state"
 	summaryName = "summary.json"
 	evalsName   = "evals"
 )
 
-// outerNames are what optimize_anything writes beside the engine's folder.
+// outerNames are what the launcher writes beside the engine's folder.
 var outerNames = []string{summaryName, evalsName, "progress_log.jsonl"}
 
-// isOuterFolder reports whether a folder is the output of optimize_anything.
+// isOuterFolder reports whether a folder is the output of the launcher.
 func isOuterFolder(dir string) bool {
 	return exists(filepath.Join(dir, engineName)) && slices.ContainsFunc(outerNames, func(name string) bool { return exists(filepath.Join(dir, name)) })
 }
@@ -51,7 +51,7 @@ func decodeSummary(path string) (jsontree.Value, *model.Warning) {
 	return summary, nil
 }
 
-// addSummary takes the evaluator's cost and the budget from optimize_anything's summary, which may be null.
+// addSummary takes the evaluator's cost and the budget from the launcher's summary, which may be null.
 func addSummary(j *lineage.Journal, summary jsontree.Value) {
 	if dollars := numberOf(summary.Get("total_cost")); dollars > 0 && !math.IsInf(dollars, 0) {
 		j.Overhead = dollars
@@ -68,7 +68,7 @@ func addSummary(j *lineage.Journal, summary jsontree.Value) {
 
 var budgetUsed = lineage.Ending{Kind: lineage.Completed, Reason: "the budget of evaluations is used up"}
 
-// endsBudget reports whether an exception is the one by which optimize_anything stops the engine.
+// endsBudget reports whether an exception is the one by which the launcher stops the engine.
 func endsBudget(exception string) bool { return strings.Contains(exception, "Eval budget exhausted") }
 
 // endingOf judges an exception in the log's last iteration. By default GEPA raises it again. Where it

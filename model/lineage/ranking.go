@@ -87,8 +87,8 @@ func (s *Start) Ranking() Ranking {
 // RankingAssumed reports whether its score and direction rest on too little to be sure.
 func (s *Start) RankingAssumed() bool { return s.rankingAssumed }
 
-// minimizes reports whether a lower score is better for a program, which may not have its start yet.
-func (r *Run) minimizes(p *Program) bool {
+// minimises reports whether a lower score is better for a program, which may not have its start yet.
+func (r *Run) minimises(p *Program) bool {
 	if p.Start != nil && p.Start.ownRanking != nil {
 		return p.Start.ownRanking.Minimize
 	}

@@ -206,7 +206,7 @@ func (r *Run) Advantage(a, b *Program) float64 {
 	if a.Rounded || b.Rounded {
 		difference = round4(a.coarse - b.coarse)
 	}
-	if r.minimizes(a) && difference != 0 {
+	if r.minimises(a) && difference != 0 {
 		return -difference
 	}
 	return difference
@@ -225,7 +225,7 @@ func (r *Run) beats(p, best *Program) bool {
 		return p.ranked()
 	}
 	if gap := p.Score - best.Score; math.Abs(gap) > roundingReach+floatingDust*math.Abs(p.Score) {
-		return gap > 0 != r.minimizes(p)
+		return gap > 0 != r.minimises(p)
 	}
 	advantage := r.Advantage(p, best)
 	return advantage > 0 || advantage == 0 && best.Migrant && !p.Migrant || r.winsTie(p, best)
