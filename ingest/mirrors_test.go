@@ -35,7 +35,10 @@ func TestWandbJoinsTheLogThatItRepeats(t *testing.T) {
 		"beside it":            {map[string]string{"metrics.jsonl": lines}, 1},
 		"in its output_dir":    {map[string]string{"a/b/c/out/metrics.jsonl": lines}, 1},
 		"events that it syncs": {map[string]string{"tb/deep/er/one/events.out.tfevents.1": events}, 1},
-		"among other runs":     {map[string]string{"a.jsonl": lines, "b.jsonl": otherLines, wandbLog(2, "b"): otherTracked}, 2},
+		"events that it has copied": {map[string]string{
+			"tb/deep/er/one/events.out.tfevents.1": events, launchFolder(1, "a") + "files/events.out.tfevents.1": events,
+		}, 1},
+		"among other runs": {map[string]string{"a.jsonl": lines, "b.jsonl": otherLines, wandbLog(2, "b"): otherTracked}, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.files[wandbLog(1, "a")] = tracked

@@ -135,6 +135,27 @@ func tellingValues(history *rows) [][]float32 {
 	return slices.Collect(maps.Values(values))
 }
 
+// isCopiedEvents recognises W&B's copy of an event file that is read where the trainer wrote it.
+func isCopiedEvents(e *source.Entry) bool {
+	if e.IsDir || e.Named() || !strings.Contains(e.Name(), "tfevents") {
+		return false
+	}
+	files := filepath.Dir(e.Path)
+	for filepath.Base(files) != filesName && filepath.Dir(files) != files {
+		files = filepath.Dir(files)
+	}
+	launch := source.Parent(files)
+	if filepath.Base(files) != filesName || !launchName.MatchString(source.BaseName(launch)) {
+		return false
+	}
+	o := opening{log: logIn(launch)}
+	o.read()
+	return slices.ContainsFunc(o.likeness.Synced, func(folder string) bool {
+		_, err := os.Stat(filepath.Join(folder, e.Name()))
+		return err == nil && source.Contains(e.Root, folder) && !source.Contains(launch, folder)
+	})
+}
+
 // trainersStep takes the trainer's own count out of a row, since W&B's counts calls to log. It is false if the row has none.
 func (r *rows) trainersStep() (float64, bool) {
 	from := r.ended()

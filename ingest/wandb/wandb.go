@@ -49,7 +49,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 	// Named alone, a file of JSON is read as any other.
 	isSaved := !e.IsDir && !e.Alone() && slices.Contains([]string{summaryName, metadataName, historyName}, name)
 	switch {
-	case isCopiedLink(e) || isClutter(e):
+	case isCopiedLink(e) || isClutter(e) || isCopiedEvents(e):
 		return model.Key{}, source.Ignored{}
 	case !isLog && !isSaved:
 		return model.Key{}, nil
