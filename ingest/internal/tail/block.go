@@ -46,11 +46,11 @@ func (b *block) parse(buf []byte, from, to int64, aligned bool) {
 	}
 	done := 0
 	for from+int64(done) < to {
-		length := bytes.IndexByte(data[done:], '\n')
+		length, hole := lineEnd(data[done:])
 		if length < 0 {
 			break
 		}
-		b.line(data[done:done+length], from+int64(done))
+		b.lineWithHole(data[done:done+length], from+int64(done), hole)
 		b.read.lines++
 		done += length + 1
 	}
@@ -72,13 +72,17 @@ func (b *block) consume(offset int64, data []byte) {
 }
 
 func (b *block) line(line []byte, offset int64) {
-	end := offset + int64(len(line))
-	line = withoutMark(line) // files that were joined have one each
-	offset = end - int64(len(line))
-	hole := bytes.IndexByte(line, 0)
+	b.lineWithHole(line, offset, bytes.IndexByte(line, 0))
+}
+
+// lineWithHole is given where the line's first NUL is, or -1.
+func (b *block) lineWithHole(line []byte, offset int64, hole int) {
 	if hole >= 0 && len(b.read.holes) < maxHoles {
 		b.read.holes = append(b.read.holes, offset+int64(hole))
 	}
+	end := offset + int64(len(line))
+	line = withoutMark(line) // files that were joined have one each
+	offset = end - int64(len(line))
 	if err := b.chunk.Line(bytes.TrimSuffix(line, []byte("\r")), Place{offset, b.read.lines, hole >= 0}); err != nil {
 		b.report(err)
 	}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package tail
+
+func skipPlain([]byte) int { return 0 }
