@@ -50,7 +50,7 @@ func (l lineStore) Skim(samples []*rollouts.Sample, query *pattern.Pattern, use 
 		var text rollouts.Text
 		plain := false
 		if err == nil && isRows {
-			if !mayMatch(query, record) {
+			if query != l.sought && !mayMatch(query, record) {
 				return
 			}
 			text, plain = layout.skim(record, &buffer)

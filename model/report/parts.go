@@ -33,7 +33,7 @@ type curvesJudge struct{}
 
 func (curvesJudge) judge(r *Report, run *model.Run, selection model.Selection, _ Limits) {
 	r.Log = logOf(run, selection)
-	r.judgeLogCourse(r.Log.Of)
+	r.judgeShownStart(run.Log)
 }
 
 func (curvesJudge) addDetails(r *Report, run *model.Run, _ model.Selection) { r.Log.addDetails(run) }

@@ -91,36 +91,58 @@ func (u *usage) note(d *document) {
 	}
 }
 
-// candidates finds the phrases that grew, one length after another. Only a common phrase is extended.
+// level is the common phrases of one length, and how many of that length were tried.
+type level struct {
+	phrases map[string]*candidate
+	tried   int
+}
+
+// candidates finds the phrases that grew, one length after another. The early
+// corpus is searched for one length while the late one gives the next.
 func candidates(early, late corpus) (grown []*candidate) {
-	for words := 1; words <= mostWords; words++ {
-		known := late.extend(words, nil)
-		deviations := deviationsFor(len(known))
-		for text, c := range known {
-			c.Late = float64(c.late.documents) / float64(late.Read)
-			if c.Late < leastGrowth {
-				delete(known, text)
-			}
+	levels := make(chan level, mostWords)
+	go crash.Guarded(func() {
+		defer close(levels)
+		for words := 1; words <= mostWords; words++ {
+			levels <- late.common(words)
 		}
-		if len(known) == 0 {
-			break
-		}
-		early.extend(words, known)
-		for _, c := range known {
+	})()
+	words := 0
+	for l := range levels {
+		words++
+		early.extend(words, l.phrases)
+		for _, c := range l.phrases {
 			c.Early = float64(c.early.documents) / float64(early.Read)
-			if !c.stands(early, late, deviations) {
-				continue
-			}
-			grown = append(grown, c)
-			for _, part := range c.parts {
-				const nearly = 0.9
-				if part != nil && c.growth() >= nearly*part.growth() {
-					part.absorbed = true
-				}
+			if c.stands(early, late, deviationsFor(l.tried)) {
+				c.absorbParts()
+				grown = append(grown, c)
 			}
 		}
 	}
 	return slices.DeleteFunc(grown, func(c *candidate) bool { return c.absorbed })
+}
+
+// common returns the phrases of a length that are frequent enough to have grown. Only those are extended.
+func (c corpus) common(words int) level {
+	phrases := c.extend(words, nil)
+	tried := len(phrases)
+	for text, phrase := range phrases {
+		phrase.Late = float64(phrase.late.documents) / float64(c.Read)
+		if phrase.Late < leastGrowth {
+			delete(phrases, text)
+		}
+	}
+	return level{phrases, tried}
+}
+
+// absorbParts lets a phrase stand for its shorter parts, unless they grew clearly more.
+func (c *candidate) absorbParts() {
+	const nearly = 0.9
+	for _, part := range c.parts {
+		if part != nil && c.growth() >= nearly*part.growth() {
+			part.absorbed = true
+		}
+	}
 }
 
 // deviationsFor returns a growth, in standard errors, that none of so many phrases is likely to reach by chance.

@@ -29,7 +29,7 @@ func Rollouts(d Draft) {
 	facts.Add("prompts", words.Fates(first))
 	blocks := []page.Block{facts}
 	if !d.run.Rollouts.Alone && len(first.Steps) > 1 { // or else they are the run's own curves
-		blocks = append(blocks, w.gallery([]plots.Line{{Members: []plots.Member{{Panels: first.Curves()}}}}, "", "step")...)
+		blocks = append(blocks, w.sampleCurves(first))
 	}
 	for _, note := range all.Notes {
 		blocks = append(blocks, page.Note(strings.ToUpper(note[:1])+note[1:]+"."))
@@ -37,8 +37,17 @@ func Rollouts(d Draft) {
 	d.chapter.Add("Rollouts", blocks...)
 	d.chapter.Add("Phrases that spread", w.phrases(all)...)
 	if w.Prompts {
-		d.chapter.Add("A group's best and worst", w.contrast(first.Last(), d.textRoom)...)
+		d.chapter.Add("A group's best and worst", w.contrast(first, d.textRoom)...)
 	}
+}
+
+func (w *writer) sampleCurves(split *rollouts.Split) (gallery page.Gallery) {
+	panels := split.Curves()
+	lines := []plots.Line{{Members: []plots.Member{{Panels: panels}}}}
+	for _, panel := range firstOf(w, panels, w.room.charts, "curve", "the Rollouts screen has them all") {
+		gallery = append(gallery, curveChart(lines, panel.Name, "step", narrow))
+	}
+	return gallery
 }
 
 func (w *writer) phrases(all *report.Rollouts) []page.Block {
@@ -58,8 +67,14 @@ func (w *writer) phrases(all *report.Rollouts) []page.Block {
 	return []page.Block{page.Table{Align: "rrl", Rows: rows}, page.Note("Shares of the completions, " + words.Windows(all.Rising) + ".")}
 }
 
-// contrast returns the texts of the group whose rewards differ most at a step.
-func (w *writer) contrast(step *rollouts.Step, room int) (blocks []page.Block) {
+// contrast returns the texts of the group whose rewards differ most, at the latest step where any do.
+func (w *writer) contrast(split *rollouts.Split, room int) (blocks []page.Block) {
+	step := split.Last()
+	for _, earlier := range split.Steps {
+		if earlier.Compared > earlier.FlatGroups {
+			step = earlier
+		}
+	}
 	group := slices.MaxFunc(step.Groups, func(a, b *rollouts.Group) int { return cmp.Compare(a.High-a.Low, b.High-b.Low) })
 	texts := &evolution{writer: w, textRoom: room}
 	fold := func(summary, content string) {
