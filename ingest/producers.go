@@ -31,7 +31,7 @@ func producers(o Options) []source.Producer {
 		openevolve.New(),
 		wandb.New(),
 		mlflow.New(),
-		dumps.New(),
+		dumps.ForSearch(o.Sought),
 		tensorboard.New(),
 		tables.New(o.StepKey, o.Follow),
 		metrics.New(o.StepKey),

@@ -17,6 +17,7 @@ import (
 
 	"evoscope/ingest"
 	"evoscope/model"
+	"evoscope/model/pattern"
 	"evoscope/model/report"
 	"evoscope/ui/internal/text"
 	"evoscope/ui/internal/theme"
@@ -50,6 +51,7 @@ type app struct {
 	wait      bool
 	poll      time.Duration
 	rollouts  []string
+	sought    *pattern.Pattern // by the search command
 	noFollow  bool
 	ascii     bool
 	theme     string

@@ -32,7 +32,7 @@ func (a *app) open(ctx context.Context, paths []string, follow bool) (*ingest.Se
 	if err := a.awaitPaths(ctx, paths); err != nil {
 		return nil, err
 	}
-	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.selection.StepKey, Rollouts: a.rollouts, Stdin: a.stdin})
+	session, err := ingest.Open(paths, ingest.Options{Follow: follow, Poll: a.poll, StepKey: a.selection.StepKey, Rollouts: a.rollouts, Sought: a.sought, Stdin: a.stdin})
 	if err == nil {
 		a.cleanup = append(a.cleanup, session.Close)
 	}
