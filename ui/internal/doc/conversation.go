@@ -15,6 +15,8 @@ import (
 // longestUnfolded is the length in bytes beyond which reasoning and a system prompt start folded.
 const longestUnfolded = 600
 
+const thinkingKey = "thinking"
+
 // AddConversation appends turns, each under the name of its speaker.
 func (d *Document) AddConversation(turns conversation.Conversation) {
 	for _, turn := range turns {
@@ -50,7 +52,16 @@ func (d *Document) AddSpeaker(name, remark string) {
 // AddThinking appends a model's reasoning, if there is any.
 func (d *Document) AddThinking(thinking string) {
 	if thinking = strings.TrimSpace(thinking); thinking != "" {
-		d.Section(text.New(theme.Bold, "Thinking"), "thinking", len(thinking) > longestUnfolded, func() { d.AddText(theme.Muted, thinking) })
+		d.Section(text.New(theme.Bold, "Thinking"), thinkingKey, len(thinking) > longestUnfolded, func() { d.AddText(theme.Muted, thinking) })
+	}
+}
+
+// FoldThinking folds all reasoning so far, however short.
+func (d *Document) FoldThinking() {
+	for i := range d.Rows {
+		if d.Rows[i].Key == thinkingKey {
+			d.Rows[i].Folded = true
+		}
 	}
 }
 

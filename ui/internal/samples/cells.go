@@ -63,6 +63,9 @@ func lengthCell(r *rollouts.Rollout) text.Line { return text.New(theme.Muted, fo
 func (v *View) bars(count int, rewardAt func(int) float64) (line text.Line) {
 	const widest = 12
 	levels := []rune("▁▂▃▄▅▆▇█")
+	if v.env.Theme.ASCII {
+		levels = []rune("_.:-=+*#")
+	}
 	split, width := v.split(), min(count, widest)
 	low := min(split.Low, 0)
 	for i := range width {

@@ -101,7 +101,7 @@ func (h *habits) ask(from *kit.Screen) {
 		others := slices.DeleteFunc(slices.Clone(h.all), func(old *habit) bool { return h.table.same(old, sought) })
 		h.all = append([]*habit{sought}, others...)
 		h.table.choose(sought)
-		h.enter(from, false)
+		h.enter(from, h.split() != nil && len(h.split().Steps) == 1) // one step has no share to draw
 		return nil
 	}})
 }

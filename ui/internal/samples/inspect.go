@@ -153,6 +153,7 @@ func conversationOf(t rollouts.Text, small bool) *doc.Document {
 		}
 	}
 	d.AddConversation(reply)
+	d.FoldThinking()
 	if len(reply) == 0 {
 		d.Add(text.New(theme.Warn, "The completion is empty."))
 	}
