@@ -1,13 +1,10 @@
 package pattern
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 )
 
 // sieve spares a regular expression the text that cannot match. Package regexp reads
@@ -127,34 +124,8 @@ func (s sieve) stretches(text string, yield func(from, to int) bool) {
 }
 
 // indexFolded returns where an ASCII word first is, in either case, or the text's length.
-// It tries the word's two ends at many places at once.
 func indexFolded(text, word string) int {
-	const ones, caseBit, topBit, block = 0x0101010101010101, 0x20, 0x80, 32
-	data := unsafe.Slice(unsafe.StringData(text), len(text))
-	span := len(word) - 1
-	first, last := ones*uint64(word[0]|caseBit), ones*uint64(word[span]|caseBit)
-	ends := func(heads, tails []byte) uint64 {
-		differing := (binary.LittleEndian.Uint64(heads) | ones*caseBit) ^ first
-		differing |= (binary.LittleEndian.Uint64(tails) | ones*caseBit) ^ last
-		return (differing - ones) &^ differing & (ones * topBit)
-	}
-	at := 0
-	for ; at+span+block <= len(data); at += block {
-		heads, tails := (*[block]byte)(data[at:]), (*[block]byte)(data[at+span:])
-		// Each place gets a bit of its own: the byte is the place within its eight, and the bit which eight.
-		places := ends(heads[:], tails[:])>>7 | ends(heads[8:], tails[8:])>>6 | ends(heads[16:], tails[16:])>>5 | ends(heads[24:], tails[24:])>>4
-		found := len(text)
-		for ; places != 0; places &= places - 1 {
-			bit := bits.TrailingZeros64(places)
-			if place := at + bit/8 + bit%8*8; place < found && strings.EqualFold(text[place:place+len(word)], word) {
-				found = place
-			}
-		}
-		if found < len(text) {
-			return found
-		}
-	}
-	for ; at+len(word) <= len(text); at++ {
+	for at := nextLike(text, word, 0); at+len(word) <= len(text); at = nextLike(text, word, at+1) {
 		if strings.EqualFold(text[at:at+len(word)], word) {
 			return at
 		}

@@ -55,6 +55,7 @@ PATTERN matches as plain text and as a regular expression. It ignores case unles
 			if err := errors.Join(partsErr, queryErr); err != nil {
 				return usageError{err}
 			}
+			a.sought = query
 			run, err := a.loadWithText(cmd.Context(), args[0])
 			if err != nil {
 				return err
