@@ -9,7 +9,7 @@ import (
 type role uint8
 
 const (
-	plain role = iota
+	_ role = iota // an ordinary setting
 	// incidental settings are paths, times, ids and hardware, which set no runs apart.
 	incidental
 	seed

@@ -54,6 +54,9 @@ func whyUnlike(runs []*model.Run, selection model.Selection) string {
 			continue
 		}
 		start := startOf(run, selection)
+		if len(start.Programs) == 0 { // it could not be read, or has not begun, and so shows nothing
+			continue
+		}
 		starts = append(starts, start)
 		scores[ScoreOf(start).String()] = true
 		if best := start.Best(); best != nil && len(best.Detail().Examples) > 0 {

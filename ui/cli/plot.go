@@ -188,6 +188,9 @@ func (a *app) plotTask(task *report.Task, starts map[*model.Run]*lineage.Start, 
 	f.look.ASCII = plots.Lettered(theme.ForTerminal(a.stdout, a.theme, a.ascii), len(readings)) || len(readings) > 1 && !isTerminal(a.stdout)
 	picture := chart.Draw(f.width, f.height, plots.Extent(lines, axis), f.look)
 	title = title.Add(theme.Bold, strings.Join(f.metrics, ", ")).Add(theme.Muted, " by "+cmp.Or(axis, chart.Across, stepName))
+	if chart.OtherStarts() > 0 {
+		a.say("the dotted lines are the run's other starts; --start chooses one")
+	}
 	if picture.Hidden > 0 {
 		a.say("values of 0 or less are left out of a log scale")
 	}
