@@ -5,6 +5,9 @@ import "strings"
 // placeholderWords show that a value only stands in for a secret.
 var placeholderWords = wordSet("your my here key apikey token secret pass passwd password pwd example dummy placeholder changeme empty none user username")
 
+// longestPassword bounds the look at each separator, of which a text may have nothing else.
+const longestPassword = 256
+
 // appendPasswords adds the secrets that are too short, or have too many symbols, to be known by a long run.
 // Such a one must stand in an address, or right after its name.
 func appendPasswords(found []span, text string) []span {
@@ -15,7 +18,7 @@ func appendPasswords(found []span, text string) []span {
 				break
 			}
 			at += next
-			if password := passwordAt(text[:min(len(text), at+longestSecret)], at); !password.empty() {
+			if password := passwordAt(text[:min(len(text), at+longestPassword)], at); !password.empty() {
 				found = append(found, password)
 				at = password.end - 1
 			}
@@ -35,16 +38,19 @@ func passwordAt(text string, separator int) span {
 	if !mayEndSecretName(text[:end]) {
 		return span{}
 	}
-	level := secrecyAt(text, wordBefore(text, max(end-longestSecret, 0), end))
+	level := secrecyAt(text, wordBefore(text, max(end-longestPassword, 0), end))
+	if level < secretText {
+		return span{}
+	}
 	start := skipBlanks(text, separator+1)
 	if strings.HasPrefix(text[separator:], ":-") { // a default, in the shell
 		start++
 	}
 	value, quoted := valueAt(text, start)
 	if !quoted {
-		value = span{start, skipWhile(text, start, func(c byte) bool { return c > ' ' && !isQuoting(c) && strings.IndexByte(",;&)]}`", c) < 0 })}
+		value = span{start, skipWhile(text, start, func(c byte) bool { return isBareValueByte(c) && c != '`' })}
 	}
-	if level >= secretText && isPassword(value.of(text), level, quoted) {
+	if isPassword(value.of(text), level, quoted) {
 		return value
 	}
 	return span{}
