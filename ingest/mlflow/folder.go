@@ -34,6 +34,9 @@ type folder struct {
 	texts      map[string]*textFile // params and tags, by path
 	// rewritten is true if a metric's file has lost lines, so that all are to be read again.
 	rewritten bool
+	lookedAt  time.Time
+	// claimed is the number of the session's folders. It changes only between reads.
+	claimed *int
 }
 
 type textFile struct {
@@ -41,9 +44,10 @@ type textFile struct {
 	text  string
 }
 
-func newFolder(key model.Key, e *experiment) *folder {
+func newFolder(key model.Key, e *experiment, claimed *int) *folder {
+	*claimed++
 	return &folder{
-		run: newRun(key, source.BaseName(key.Path), byTime), path: key.Path, experiment: e,
+		run: newRun(key, source.BaseName(key.Path), byTime), path: key.Path, experiment: e, claimed: claimed,
 		meta:    metaFile{path: filepath.Join(key.Path, metaName)},
 		metrics: map[string]*metricFile{}, texts: map[string]*textFile{},
 	}
@@ -66,11 +70,11 @@ func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
 	if trouble := f.meta.trouble; metaChanged {
 		out.Apply(func(r *model.Run) { r.SetFileState(f.meta.path, trouble) })
 	}
-	// A store may have thousands of runs that ended long ago, whose points are still looked at.
-	const settling = time.Hour
-	if metaChanged || f.ended == 0 || !f.meta.stamp.OlderThan(settling) {
-		f.readFacts(out)
+	if !metaChanged && !f.changed && f.isResting() {
+		return false
 	}
+	f.lookedAt = time.Now()
+	f.readFacts(out)
 	f.readMetrics(ctx, out)
 	if f.rewritten {
 		f.readMetrics(ctx, out)
@@ -82,7 +86,13 @@ func (f *folder) Read(ctx context.Context, out tail.Sink) bool {
 	return f.publish(f.send)
 }
 
-func (f *folder) Retract(tail.Sink) {}
+// isResting spares the files of a run that ended long ago, in a store that has many. A script may still add to it, and is seen late.
+func (f *folder) isResting() bool {
+	const many, longAgo, rest = 100, 10 * time.Minute, 2 * time.Minute
+	return f.ended != 0 && *f.claimed > many && f.meta.stamp.OlderThan(longAgo) && time.Since(f.lookedAt) < rest
+}
+
+func (f *folder) Retract(tail.Sink) { *f.claimed-- }
 
 func (f *folder) readFacts(out tail.Sink) {
 	params := f.readTexts(out, paramsFolder, func(string) bool { return true })

@@ -33,6 +33,7 @@ func New() source.Producer { return &producer{experiments: map[string]*experimen
 
 type producer struct {
 	experiments map[string]*experiment // by folder
+	folders     int
 }
 
 func (*producer) Describe() *model.Producer { return training.Describe() }
@@ -51,7 +52,7 @@ func (p *producer) Claim(e *source.Entry) (model.Key, source.Source) {
 		if p.experiments[parent] == nil {
 			p.experiments[parent] = &experiment{meta: metaFile{path: filepath.Join(parent, metaName)}, inside: map[string]float64{}}
 		}
-		return key, newFolder(key, p.experiments[parent])
+		return key, newFolder(key, p.experiments[parent], &p.folders)
 	case e.Path != e.Root && holdsNoRuns(e):
 		return model.Key{}, source.Ignored{}
 	case e.Path == e.Root && isOnlyArtifacts(e.Path):
