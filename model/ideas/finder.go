@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"evoscope/model/lineage"
+	"evoscope/model/outline"
 	"evoscope/model/parallel"
 )
 
@@ -100,8 +101,8 @@ func (f *Finder) Plan(start *lineage.Start) func(context.Context) Grouping {
 			return Grouping{}
 		}
 		grouping := Grouping{Tries: tries}
-		inBest := termsOf(run, best)
-		for _, g := range groupsOf(found, leads, termsOf(run, seed)) {
+		inBest := vocabularyOf(run, best).anywhere
+		for _, g := range groupsOf(found, leads, vocabularyOf(run, seed)) {
 			grouping.Ideas = append(grouping.Ideas, ideaOf(g, tries, found, inBest))
 		}
 		for i, e := range found {
@@ -144,20 +145,30 @@ func (f *Finder) examine(ctx context.Context, run *lineage.Run, tries []lineage.
 	return found
 }
 
-// termsOf returns the terms in a program, or nil if its code is not known.
-func termsOf(run *lineage.Run, p *lineage.Program) map[term]bool {
+// vocabulary is the terms of one program. It is zero if the code is not known.
+type vocabulary struct{ anywhere, inCode map[term]bool }
+
+func vocabularyOf(run *lineage.Run, p *lineage.Program) vocabulary {
 	if p == nil {
-		return nil
+		return vocabulary{}
 	}
 	code := run.Code(p)
 	if code.From == lineage.NotRecorded {
-		return nil
+		return vocabulary{}
 	}
-	terms := map[term]bool{}
-	for m := range (lexicon{}).mentions(code.Text, inSpeech) {
-		terms[m.term] = true
+	v := vocabulary{anywhere: map[term]bool{}, inCode: map[term]bool{}}
+	words := lexicon{}
+	for m := range words.mentions(code.Text, inSpeech) {
+		v.anywhere[m.term] = true
 	}
-	return terms
+	for _, line := range outline.SyntaxOf(run.LanguageOf(p), code.Text).Lines(code.Text) {
+		for _, token := range outline.Tokens(line.Code) {
+			for m := range words.mentions(token, inNames) {
+				v.inCode[m.term] = v.inCode[m.term] || outline.IsName(token)
+			}
+		}
+	}
+	return v
 }
 
 func ideaOf(g group, tries []lineage.Try, found []*evidence, inBest map[term]bool) Idea {

@@ -30,8 +30,8 @@ type group struct {
 
 // groupsOf gives each try at most one group. The same evidence in the same order gives the same groups.
 // leads says which tries were new bests.
-func groupsOf(tries []*evidence, leads []bool, inSeed map[term]bool) []group {
-	chosen := choose(tries, standingsOf(tries, inSeed))
+func groupsOf(tries []*evidence, leads []bool, seed vocabulary) []group {
+	chosen := choose(tries, standingsOf(tries, seed))
 	var groups []group
 	// Joining changes names, which may then be alike in turn.
 	for _, g := range withoutNamesakes(tries, withoutNamesakes(tries, merged(tries, chosen))) {
@@ -40,7 +40,7 @@ func groupsOf(tries []*evidence, leads []bool, inSeed map[term]bool) []group {
 		}
 		slices.Sort(g.members)
 		core, name := nameOf(g, tries)
-		g.core, g.name = core, name.phrase()
+		g.core, g.name = core, name.phrase(seed)
 		g.terms = append(g.terms, name.essence())
 		groups = append(groups, g)
 	}
@@ -66,14 +66,14 @@ func (g group) isIdea(tries []*evidence, leads []bool) bool {
 }
 
 // standingsOf returns the terms that may be an idea.
-func standingsOf(tries []*evidence, inSeed map[term]bool) map[term]*standing {
+func standingsOf(tries []*evidence, seed vocabulary) map[term]*standing {
 	standings := map[term]*standing{}
 	examined := 0
 	for _, try := range tries {
 		examined += min(len(try.clues), 1)
 		for _, c := range try.clues {
-			if c.inherited && inSeed[c.term] {
-				continue // it is a word of the task
+			if seed.inCode[c.term] || c.inherited && seed.anywhere[c.term] {
+				continue // it belongs to the task, and to put it back is no idea
 			}
 			s := standings[c.term]
 			if s == nil {
@@ -90,16 +90,16 @@ func standingsOf(tries []*evidence, inSeed map[term]bool) map[term]*standing {
 			}
 		}
 	}
-	maps.DeleteFunc(standings, func(_ term, s *standing) bool { return !s.mayBeIdea(examined, inSeed) })
+	maps.DeleteFunc(standings, func(_ term, s *standing) bool { return !s.mayBeIdea(examined, seed) })
 	return standings
 }
 
-func (s *standing) mayBeIdea(examined int, inSeed map[term]bool) bool {
+func (s *standing) mayBeIdea(examined int, seed vocabulary) bool {
 	const fewToJudge = 6
 	// Words that most tries share are the model's manner. A library that most import anew is an idea all the same.
 	isManner := examined >= fewToJudge && 2*(s.tries-s.named) > examined
 	isOnlyAWord := !s.isPair() && 6*s.named < s.tries
-	isOrdinary := func(word stem) bool { return plain[word.Value()] || inSeed[term{first: word}] }
+	isOrdinary := func(word stem) bool { return plain[word.Value()] || seed.anywhere[term{first: word}] }
 	isOnlyAPhrase := s.isPair() && isOrdinary(s.first) && isOrdinary(s.second) && (2*s.named < s.tries || s.spoken == 0)
 	isAbbreviation := !s.isPair() && len(s.first.Value()) <= shortestWord && s.spoken == 0
 	return !isAbbreviation && !isManner && !isOnlyAWord && !isOnlyAPhrase

@@ -28,7 +28,7 @@ type Change struct {
 
 // Change loads the step that made a program. Any goroutine may call it.
 func (r *Run) Change(p *Program) Change {
-	c := Change{Texts: r.Texts(p), Run: r, Program: p, Parent: r.ParentOf(p), Language: r.recordedLanguage(p)}
+	c := Change{Texts: r.Texts(p), Run: r, Program: p, Parent: r.ParentOf(p), Language: r.LanguageOf(p)}
 	if c.Parent != nil {
 		c.ParentCode = r.Code(c.Parent)
 	}
@@ -44,8 +44,8 @@ func (r *Run) Change(p *Program) Change {
 	return c
 }
 
-// recordedLanguage asks the parent too, since a program that only a trace tells of has none.
-func (r *Run) recordedLanguage(p *Program) string {
+// LanguageOf returns a program's recorded language or else its parent's, or "". Any goroutine may call it.
+func (r *Run) LanguageOf(p *Program) string {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	language := p.Detail().Language
