@@ -21,20 +21,21 @@ const (
 // offerSurroundings adds the screens of what the job printed and of its machine, after the screens that every log has.
 func (v *View) offerSurroundings() {
 	if v.run.Console != nil {
-		v.offer(consoleScreen, func() kit.Pane { return newConsolePane(v) })
+		v.offer(consoleScreen, []string{"Config"}, func() kit.Pane { return newConsolePane(v) })
 	}
 	if !v.run.Machine.Empty() {
-		v.offer(systemScreen, v.newSystemPane)
+		v.offer(systemScreen, []string{"Config", consoleScreen}, v.newSystemPane)
 	}
 }
 
-func (v *View) offer(name string, pane func() kit.Pane) {
+// offer puts a screen after the last of some others, so that its place does not depend on what was read first.
+func (v *View) offer(name string, after []string, pane func() kit.Pane) {
 	screens := v.deck.Screens
 	if slices.ContainsFunc(screens, func(s *kit.Screen) bool { return s.Name == name }) {
 		return
 	}
 	at := len(screens)
-	for !slices.Contains([]string{"Config", consoleScreen, systemScreen}, screens[at-1].Name) {
+	for !slices.Contains(after, screens[at-1].Name) {
 		at--
 	}
 	shown := v.deck.Current()
@@ -46,7 +47,7 @@ func (v *View) newSystemPane() kit.Pane {
 	return plots.NewPane(v.env, func() plots.Source {
 		return plots.Source{
 			Lines:    []plots.Line{{Members: []plots.Member{{Panels: v.run.Machine.Panels()}}}},
-			StepName: "minute", Empty: "No system statistic has changed.",
+			StepName: "minute", Note: "of the machine, by minute", Empty: "No system statistic has changed.",
 		}
 	})
 }
