@@ -103,6 +103,13 @@ func TestNothingOfAJobIsLost(t *testing.T) {
 	}
 }
 
+func TestASideFileLeadsOnlyIfItCountsTheSameSteps(t *testing.T) {
+	for stepKey, want := range map[string]string{"global_step": "eval/reward", "episode": "loss"} {
+		files := map[string]string{"metrics.csv": "step,loss\n1,1\n2,2\n", "eval.csv": stepKey + ",reward\n1,7\n2,8\n", "config.json": "{}"}
+		equal(t, load(t, folderOf(t, files)).Runs[0].Log.Headline().Name, want)
+	}
+}
+
 func TestTheKindAndTimeOfAWriteCorrectNothing(t *testing.T) {
 	w := load(t, folderOf(t, map[string]string{"m.csv": "step,type,timestamp,r,loss\n1,game,5,1,\n1,net,6,,2\n"}))
 	equal(t, w.Runs[0].Log.Corrections().Len(), 0)

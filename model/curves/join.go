@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"evoscope/model/jsontree"
 	"evoscope/model/metricname"
@@ -29,6 +30,7 @@ type borrowing struct {
 type borrowedMetric struct {
 	*Metric
 	single bool // its file holds float32
+	aside  bool // it is from a side file that counts something else than the log's steps
 	listed int  // how many of its points have their steps among the log's
 }
 
@@ -182,10 +184,19 @@ func (l *Log) loansFrom(theirs *Log, split string, taken []borrowedMetric) (loan
 		case twin != nil && (m.nodes[0].isBookkeeping || !goesFurther(m.Series, twin.Series)):
 		case twin == nil && slices.ContainsFunc(l.metrics, m.hasValuesOf):
 		default:
-			loans = append(loans, borrowedMetric{Metric: &Metric{Name: name, Series: m.Series}, single: theirs.Repeats == ResumedByKey})
+			loans = append(loans, borrowedMetric{
+				Metric: &Metric{Name: name, Series: m.Series},
+				single: theirs.Repeats == ResumedByKey,
+				aside:  split != "" && !countAlike(l.StepKey, theirs.StepKey),
+			})
 		}
 	}
 	return loans
+}
+
+func countAlike(stepKey, other string) bool {
+	stepKey, other = strings.ToLower(stepKey), strings.ToLower(other)
+	return stepKey == other || strings.Contains(stepKey, "step") && strings.Contains(other, "step")
 }
 
 // goesFurther reports whether a curve ends in a value that its twin lacks.

@@ -33,7 +33,7 @@ type Panel struct {
 
 	leads  bool // its writer judges the run by it
 	yields bool // it is of an earlier stage, or from another file
-	aside  bool // its values are no result of the launch that stands
+	aside  bool // it cannot stand for the run: a purged launch left it, or it counts other steps
 }
 
 // Curve returns the curve of a name, or nil. A metric inside a statistic is found too.
@@ -80,7 +80,7 @@ func (l *Log) Panels() []*Panel {
 			l.collectPanels(l.root, map[string]bool{})
 		}
 		for _, b := range l.borrowed {
-			l.addPanel(Panel{Name: b.Name, Series: b.Series, yields: true})
+			l.addPanel(Panel{Name: b.Name, Series: b.Series, yields: true, aside: b.aside})
 		}
 		SortPanels(l.panels)
 		l.varieties = l.varieties[:0]

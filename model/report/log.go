@@ -145,6 +145,9 @@ func (l *Log) HasPeak() bool {
 	return l.Headline != nil && l.Headline.Series.Stats().Min.Value < l.Headline.Series.Stats().Max.Value
 }
 
+// PeakedEarlier reports whether the headline was best before the last step, so that the values there are news.
+func (l *Log) PeakedEarlier() bool { return l.HasPeak() && l.Best.Step != l.LastStep }
+
 // AtBest returns a curve's value at the step where the headline was best, and whether it has one.
 func (l *Log) AtBest(name string, s *series.Series) (float64, bool) {
 	isOfOtherStage := strings.HasPrefix(name, l.Of.Stage) != strings.HasPrefix(l.Goal.Metric, l.Of.Stage)

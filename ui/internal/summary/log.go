@@ -112,7 +112,7 @@ func curveTable(log *report.Log, panels []*curves.Panel, ascii bool) []text.Line
 	for _, panel := range panels {
 		rows = append(rows, curveRow(log, panel, ascii))
 	}
-	if log.HasPeak() && log.Best.Step != log.LastStep {
+	if log.PeakedEarlier() {
 		return text.Columns("lrrrrrr", rows)
 	}
 	for i := range rows {

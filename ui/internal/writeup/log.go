@@ -3,7 +3,9 @@ package writeup
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"evoscope/model"
 	"evoscope/model/format"
@@ -36,7 +38,7 @@ func (w *writer) fillLog(c *page.Chapter, run *model.Run, r report.Report) {
 			blocks = append(blocks, page.Note("The band runs from the lowest value to the highest."))
 		}
 		if len(log.Starts) > 1 {
-			blocks = append(blocks, page.Note("The pale lines are the other starts: launches that began again from the first step."))
+			blocks = append(blocks, page.Note("The fainter lines are the other starts: launches that began again from the first step."))
 		}
 		for _, remark := range []string{log.Reading, log.Resume()} {
 			if remark != "" {
@@ -95,5 +97,11 @@ func (w *writer) metricTable(log *report.Log) []page.Block {
 	if len(rows) == 1 {
 		return nil
 	}
-	return []page.Block{page.Table{Align: "lrrrrrr", Rows: rows}}
+	if !log.PeakedEarlier() {
+		const atBestColumn = 2
+		for i := range rows {
+			rows[i] = slices.Delete(rows[i], atBestColumn, atBestColumn+1)
+		}
+	}
+	return []page.Block{page.Table{Align: "l" + strings.Repeat("r", len(rows[0])-1), Rows: rows}}
 }
