@@ -24,7 +24,7 @@ var (
 	// plainFiles and plainFolders are names that every run has, and so say nothing of one.
 	plainFiles = strings.Fields("metrics metric result results progress log logs history scalars stats none " +
 		"train training train_log training_log trainer_log train_metrics training_metrics training_history train_history")
-	plainFolders = strings.Fields("log logs tb tb_log tb_logs tensorboard tensorboard_logs tfevents events summary summaries csv metrics result results vis_data none")
+	plainFolders = strings.Fields("files log logs tb tb_log tb_logs tensorboard tensorboard_logs tfevents events summary summaries csv metrics result results vis_data none")
 )
 
 // stemOf returns a file's name without the extensions of a log.
