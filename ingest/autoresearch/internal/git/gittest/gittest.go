@@ -130,7 +130,10 @@ func (r *Repository) Pack() {
 	pack := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(r.loose)))
 	var index idxfile.Writer
 	last, offsets := map[plumbing.ObjectType]object{}, map[plumbing.Hash]int{}
-	for i, o := range r.loose {
+	counts := map[plumbing.ObjectType]int{}
+	for _, o := range r.loose {
+		i := counts[o.kind]
+		counts[o.kind]++
 		offsets[o.hash] = len(pack)
 		index.Add(o.hash, uint64(len(pack)), 0)
 		kind, data, reference := o.kind, o.data, []byte(nil)
