@@ -40,7 +40,7 @@ func groupsOf(tries []*evidence, leads []bool, seed vocabulary) []group {
 		}
 		slices.Sort(g.members)
 		core, name := nameOf(g, tries)
-		g.core, g.name = core, name.phrase(seed)
+		g.core, g.name = core, name.phrase()
 		g.terms = append(g.terms, name.essence())
 		groups = append(groups, g)
 	}
@@ -189,12 +189,22 @@ func merged(tries []*evidence, chosen []*standing) []group {
 
 // withoutNamesakes joins two groups if one's name has all that the other's says, as "hexagonal lattice" has of "hexagonal pattern".
 func withoutNamesakes(tries []*evidence, groups []group) (joined []group) {
-	var names []term
+	byEssence, bySense := map[term]int{}, map[term]int{}
 	for _, g := range groups {
 		_, name := nameOf(g, tries)
-		at := slices.IndexFunc(names, func(other term) bool { return name.says(other.essence()) || other.says(name.essence()) })
-		if at < 0 {
-			names = append(names, name.term)
+		at, known := bySense[name.essence()]
+		for _, sense := range name.senses() {
+			if other, found := byEssence[sense]; found && (!known || other < at) {
+				at, known = other, true
+			}
+		}
+		if !known {
+			byEssence[name.essence()] = len(joined)
+			for _, sense := range name.senses() {
+				if _, taken := bySense[sense]; !taken {
+					bySense[sense] = len(joined)
+				}
+			}
 			joined = append(joined, g)
 			continue
 		}

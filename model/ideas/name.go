@@ -3,7 +3,6 @@ package ideas
 import (
 	"slices"
 	"strings"
-	"unique"
 
 	"evoscope/model/explain"
 )
@@ -84,13 +83,12 @@ func (u *usage) spelling() (commonest string) {
 }
 
 // phrase is the spelling, and the word that ends it if the tries agree on one, as "climbing" ends "greedy hill".
-func (u *usage) phrase(seed vocabulary) string {
+func (u *usage) phrase() string {
 	counts := map[string]int{}
 	for _, sequel := range u.sequels {
 		stem := explain.Stem(strings.TrimSpace(sequel))
 		counts[stem]++
-		isOfTheTask := seed.anywhere[term{first: unique.Make(stem)}]
-		if sequel != "" && !isOfTheTask && counts[stem] > 1 && 3*counts[stem] >= 2*u.tries {
+		if sequel != "" && counts[stem] > 1 && 3*counts[stem] >= 2*u.tries {
 			return u.spelling() + sequel
 		}
 	}

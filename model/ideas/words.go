@@ -35,9 +35,12 @@ func (t term) essence() term {
 	return t
 }
 
-// says reports whether a term has all of another's essence.
-func (t term) says(essence term) bool {
-	return t.essence() == essence || !essence.isPair() && (t.first == essence.first || t.second == essence.first)
+// senses returns the essences of the names that say no more than a term does.
+func (t term) senses() []term {
+	if !t.isPair() {
+		return []term{t}
+	}
+	return []term{t.essence(), {first: t.first}, {first: t.second}}
 }
 
 // word is what is known of one spelling.
@@ -108,12 +111,15 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 				lastStart = -1
 				continue
 			}
-			if !yield(mention{term{first: w.stem}, text[start:end], text[end:], w.plain, w.acronym}) {
+			if !yield(mention{term: term{first: w.stem}, text: text[start:end], rest: text[end:], plain: w.plain, acronym: w.acronym}) {
 				return
 			}
-			joined := lastStart >= 0 && joins(text[lastEnd:start], joiners)
-			if joined && last.stem != w.stem && !yield(mention{term{last.stem, w.stem}, text[lastStart:end], text[end:], last.plain && w.plain, false}) {
-				return
+			if lastStart >= 0 && last.stem != w.stem && joins(text[lastEnd:start], joiners) {
+				pair := mention{term: term{last.stem, w.stem}, text: text[lastStart:end], rest: text[end:], plain: last.plain && w.plain}
+				pair.acronym = w.acronym && text[lastEnd] == '-' // as "S3-FIFO" is
+				if !yield(pair) {
+					return
+				}
 			}
 			last, lastStart, lastEnd = w, start, end
 		}

@@ -91,11 +91,20 @@ func BenchmarkHugePrograms(b *testing.B) {
 	}, "lineage PATH", "report PATH -o -", "ideas PATH")
 }
 
-// BenchmarkManyPrograms reads 10,000 records of 16 KB: for a word that is not there, and for their ideas.
+// BenchmarkManyPrograms reads 50,000 programs that each add a function, in made words: for a word that is not there, and for their ideas.
 func BenchmarkManyPrograms(b *testing.B) {
 	random := rand.New(rand.NewPCG(3, 3))
-	code := strings.Join(madeLines(random, 150), "")
-	benchmarkCommands(b, 10_000, func(int) map[string]string {
-		return map[string]string{"parent_code": code, "child_code": code + madeLine(random, 1), "llm_response": "Add a step to the search."}
+	code := strings.Join(madeLines(random, 80), "")
+	rank := rand.NewZipf(random, 1.1, 10, 20_000)
+	phrase := func(words int, separator string) string {
+		list := make([]string, words)
+		for i := range list {
+			list[i] = "zu" + strconv.FormatUint(rank.Uint64(), 36) + "k"
+		}
+		return strings.Join(list, separator)
+	}
+	benchmarkCommands(b, 50_000, func(int) map[string]string {
+		added := fmt.Sprintf("def %s(x):\n    # %s\n    return %s(x)\n", phrase(2, "_"), phrase(8, " "), phrase(1, ""))
+		return map[string]string{"parent_code": code, "child_code": code + added, "llm_response": phrase(80, " ")}
 	}, "search PATH anneal", "ideas PATH")
 }

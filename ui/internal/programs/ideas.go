@@ -36,7 +36,6 @@ type ideasPane struct {
 }
 
 type ledgerKey struct {
-	stamp
 	grouping *ideas.Grouping
 	filter   string
 	width    int
@@ -73,7 +72,7 @@ func (p *ideasPane) regroup() {
 }
 
 func (p *ideasPane) key(width int) ledgerKey {
-	return ledgerKey{p.stamp(), p.grouping, p.filter.text, width}
+	return ledgerKey{p.grouping, p.filter.text, width}
 }
 
 // ledger counts the tries that pass the filter, and keeps the cursor on its idea.
