@@ -83,6 +83,7 @@ func TestEachTaskIsByItself(t *testing.T) {
 		{"ppo_Hopper-v4_seed0; sac_Hopper-v4_seed0; ppo_Ant-v4_seed0; sac_Ant-v4_seed0", model.Sweep{}, "Hopper-v4: ppo *; Hopper-v4: sac *; Ant-v4: ppo *; Ant-v4: sac *"},
 		{"mnist/cnn; mnist/mlp; cifar10/cnn; cifar10/mlp", model.Sweep{}, "mnist: cnn *; mnist: mlp *; cifar10: cnn *; cifar10: mlp *"},
 		{"bc_ant; constant_ant; bc_walker2d; constant_walker2d", model.Sweep{}, "ant: bc *; ant: constant *; walker2d: bc *; walker2d: constant *"},
+		{"cartpole-swingup/a; cartpole-swingup-sparse/a; dog-run/a", model.Sweep{}, "cartpole-swingup: a *; cartpole-swingup-sparse: a *; dog-run: a *"},
 		{"Model-v1; Model-v2", model.Sweep{}, "Model-v1 *; Model-v2 *"},
 	} {
 		if got := grouped(logsAt(c.runs), c.sweep); got != c.want {

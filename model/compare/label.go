@@ -173,7 +173,7 @@ var looseEnds = regexp.MustCompile(`[_ ,-]*/[/_ ,-]*|([_ ,-])[_ ,-]+`)
 
 // tidyName takes a task and a file's extension out of a name, and the separators that were left around what is gone.
 func tidyName(name, task string) string {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".csv"), ".jsonl")
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "/"), ".csv"), ".jsonl")
 	if task != "" {
 		name = withoutWord(name, task)
 	}

@@ -26,15 +26,22 @@ var taskPatterns = []*regexp.Regexp{
 	regexp.MustCompile(`([A-Z][A-Za-z0-9]*[a-z][A-Za-z0-9]*-v\d)(?:$|[^\d.]|\.\D)`),
 	regexp.MustCompile(`([a-z0-9]+(?:-[a-z0-9]+)+-v0|[a-z0-9]+(?:-(?:medium|expert|random|replay))+-v\d)(?:$|[^\d.]|\.\D)`),
 	regexp.MustCompile(`(?i)(?:^|[^a-z])((?:half_?|inverted_?(?:double_?)?|bipedal_?|fashion[_-]?|tiny[_-]?)?(?:` + strings.Join(benchmarks, "|") +
-		`)(?:2d|-?100?|[_-](?:walk|run|stand|hop|swingup|balance|easy|hard))?)(?:$|[^a-z\d])`),
+		`)(?:2d|-?100?|` + controlTask + `)?)(?:$|[^a-z\d])`),
+	regexp.MustCompile(`(?:^|[^a-z])((?:` + strings.Join(bodies, "|") + `)` + controlTask + `)(?:$|[^a-z\d])`),
 }
 
 // benchmarks are the classics of Gymnasium, the DeepMind Control Suite, Atari and image classification, which people name in any way.
 var benchmarks = strings.Fields("ant cheetah hopper humanoid reacher swimmer walker pendulum cartpole acrobot mountaincar lunarlander " +
 	"pong breakout seaquest mnist cifar svhn imagenet")
 
+// bodies name a benchmark only together with a controlTask.
+var bodies = strings.Fields("dog quadruped finger fish cup")
+
+// controlTask is what the DeepMind Control Suite asks of a body.
+const controlTask = `(?:[_-](?:walk|run|trot|stand|hop|swim|spin|turn|catch|swingup|balance|easy|hard|sparse))+`
+
 // taskHints are in every name that a pattern matches. Looking for them first is much quicker.
-var taskHints = append([]string{"=", "-v"}, benchmarks...)
+var taskHints = slices.Concat([]string{"=", "-v"}, benchmarks, bodies)
 
 func taskInName(name string) string {
 	lower := strings.ToLower(name)
