@@ -44,7 +44,7 @@ func TestNothingOfAJobIsLost(t *testing.T) {
 			files{"m.jsonl": `{"metadata": {"name": "a"}}` + "\n" + steps(1, 2, 1) + `{"metadata": {"name": "b"}}` + "\n" + steps(1, 1, 5)},
 			"loss 1:1 2:2 | loss 1:5",
 		},
-		"launches in event files": {files{"tfevents.1": scalars("loss", 0, 2, 1), "tfevents.2": scalars("loss", 0, 1, 5)}, "loss 0:0 1:1 2:2 | loss 0:0 1:5"},
+		"launches in event files": {files{"tfevents.1.host.rs": scalars("loss", 0, 2, 1), "tfevents.2": scalars("loss", 0, 1, 5)}, "loss 0:0 1:1 2:2 | loss 0:0 1:5"},
 		"a purge":                 {files{"tfevents.1": scalars("loss", 1, 4, 1) + scalars("acc", 2, 4, 1), "tfevents.2": purge + scalars("loss", 3, 3, 5)}, "acc 2:2, loss 1:1 2:2 3:15"},
 		"a tag that counts afresh in each epoch": {
 			files{"tfevents": scalars("loss", 0, 1, 1) + event("acc", 0, 7) + scalars("loss", 0, 1, 5) + event("acc", 1, 8)},

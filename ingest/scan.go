@@ -46,8 +46,9 @@ func isForeign(name string, isDir bool) bool {
 	if isDir {
 		return name[0] == '.' || slices.Contains(foreignFolders, name)
 	}
+	isEvents := strings.Contains(name, "tfevents") // they end in a host's name, which may look like any extension
 	// rsync and editors write hidden copies, and rename them.
-	return name[0] == '.' || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".tmp") || slices.Contains(foreignFiles, filepath.Ext(name))
+	return name[0] == '.' || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".tmp") || !isEvents && slices.Contains(foreignFiles, filepath.Ext(name))
 }
 
 func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
