@@ -11,15 +11,16 @@ import (
 	"evoscope/ui/internal/words"
 )
 
-func maskNotes(report export.Report) (notes []string) {
+// maskedParts belong on an export's last line, which is all that the screen shows.
+func maskedParts(report export.Report) (parts []string) {
 	if masked := report.Masked; masked.Keys > 0 {
-		notes = append(notes, fmt.Sprintf("masked %s, in %s; --unmasked writes the exact bytes",
+		parts = append(parts, fmt.Sprintf("%s in %s (--unmasked keeps the exact bytes)",
 			format.Plural(masked.Keys, "key"), format.Plural(masked.Places, "place")))
 	}
 	if report.MaskedSettings > 0 {
-		notes = append(notes, "masked "+format.Plural(report.MaskedSettings, "value")+" under the name of a secret")
+		parts = append(parts, format.Plural(report.MaskedSettings, "value")+" under a secret's name")
 	}
-	return notes
+	return parts
 }
 
 // rewardNotes say which rewards a trainer cannot take as they are.

@@ -59,7 +59,7 @@ func (a *app) reportExport(r exportRequest, kind export.Kind, report export.Repo
 	} else if n > 1 {
 		a.say(format.Count(n) + " steps have no response on record")
 	}
-	for _, note := range slices.Concat(report.Notes, maskNotes(report), r.rewardNotes(report), r.pairNotes(report)) {
+	for _, note := range slices.Concat(report.Notes, r.rewardNotes(report), r.pairNotes(report)) {
 		a.say(note)
 	}
 	line := "wrote " + exportCount(report.Rows, kind.Noun)
@@ -79,6 +79,9 @@ func (a *app) reportExport(r exportRequest, kind export.Kind, report export.Repo
 	}
 	if lost != (exportLosses{}) {
 		line += "; skipped " + lost.describe("damaged record")
+	}
+	if parts := maskedParts(report); len(parts) > 0 {
+		line += "; masked " + strings.Join(parts, " and ")
 	}
 	a.say(line)
 }

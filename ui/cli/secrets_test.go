@@ -75,7 +75,7 @@ func TestNoKeyInCodeOrProseLeaves(t *testing.T) {
 		}
 	}
 	for args, want := range map[string]string{
-		"export chat RUN":                "masked 1 key, in 6 places",
+		"export chat RUN":                "masked 1 key in 6 places",
 		"export programs RUN":            "token = tokens[0]",
 		"report RUN --format markdown":   "Keys are masked here",
 		"export programs RUN --unmasked": pastedKey,
