@@ -41,7 +41,7 @@ func (g Gauge) String() string {
 	case Memory:
 		return "memory %"
 	}
-	return g.Name
+	return "other/" + g.Name // so that hundreds of them fold into one section
 }
 
 // Sample is a gauge's value at a time in epoch seconds.

@@ -17,7 +17,7 @@ func TestGPUsComeFirstAndConstantsAreLeftOut(t *testing.T) {
 	for _, panel := range stats.Panels() {
 		names = append(names, panel.Name)
 	}
-	if want := []string{"GPU 2 use %", "GPU 10 use %", "GPU 2 memory %", "CPU use %", "network.sent"}; !slices.Equal(names, want) {
+	if want := []string{"GPU 2 use %", "GPU 10 use %", "GPU 2 memory %", "CPU use %", "other/network.sent"}; !slices.Equal(names, want) {
 		t.Errorf("got %q, want %q", names, want)
 	}
 	if gpu := stats.BusiestGPU(); gpu != (GPU{90, 40}) {
