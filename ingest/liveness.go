@@ -66,8 +66,12 @@ func (s *Session) lookForWriters(ctx context.Context) time.Duration {
 			s.roster.written[run] = written // this was no write of the run's
 		}
 	}
+	s.pipesRead.Store(!slices.ContainsFunc(s.roots, func(root *node) bool { return root.ended != nil && !root.drained }))
 	return again
 }
+
+// AwaitsPipe reports whether a pipe may yet bring a run. Any goroutine may ask, once the first read is done.
+func (s *Session) AwaitsPipe() bool { return !s.pipesRead.Load() }
 
 // filesOfRuns lists the files that a run's process may hold open.
 func (s *Session) filesOfRuns() map[model.Key][]string {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"evoscope/ingest/internal/source"
@@ -65,10 +66,11 @@ type Session struct {
 	roster      roster
 	hungUp      map[*node]bool // the pipes of whose closing the model has been told
 
-	send    func(model.Batch)
-	failure error // of a stream's temporary file
-	cancel  context.CancelFunc
-	running sync.WaitGroup
+	send      func(model.Batch)
+	pipesRead atomic.Bool // every pipe is closed, and all that it gave is sent
+	failure   error       // of a stream's temporary file
+	cancel    context.CancelFunc
+	running   sync.WaitGroup
 }
 
 // Open checks the paths, and fails if one is missing or is a file of no known kind.

@@ -103,7 +103,7 @@ func (a *app) watch(ctx context.Context, paths []string, r watchRequest) error {
 	if err != nil {
 		return err
 	}
-	w := &watcher{app: a, request: r, paths: paths, labels: map[model.Key]string{}}
+	w := &watcher{app: a, request: r, paths: paths, session: session, labels: map[model.Key]string{}}
 	w.workspace.Ranking = a.selection.Ranking
 	w.vigil = report.Vigil{
 		Limits: a.limits, Selection: a.selection, Began: began,
@@ -123,11 +123,13 @@ type watcher struct {
 	request watchRequest
 	paths   []string
 	hooks   *hooks
+	session *ingest.Session
 
 	workspace model.Workspace
 	vigil     report.Vigil
 	labels    map[model.Key]string
 	begun     bool
+	hadRun    bool
 }
 
 // follow judges the runs when they are first read, and then at every tick.
@@ -152,6 +154,11 @@ func (w *watcher) follow(ctx context.Context, batches <-chan model.Batch, ticks 
 				continue
 			}
 		}
+		w.hadRun = w.hadRun || len(w.workspace.Runs) > 0
+		mayGetRun := w.wait || w.request.keepGoing || w.session.AwaitsPipe() || len(batches) > 0
+		if !w.hadRun && !mayGetRun {
+			return fmt.Errorf("no run found in %s: evoscope reads %s; --wait waits for one", strings.Join(w.paths, ", "), ingest.Readable())
+		}
 		news, err := w.judge(time.Now())
 		if err != nil {
 			return err
@@ -167,9 +174,6 @@ func (w *watcher) begin() error {
 	w.begun = true
 	w.workspace.Settle()
 	w.warn(loaded{Workspace: &w.workspace}.allWarnings())
-	if len(w.workspace.Runs) == 0 && !w.wait && !w.request.keepGoing {
-		return fmt.Errorf("no run found in %s: evoscope reads %s; --wait waits for one", strings.Join(w.paths, ", "), ingest.Readable())
-	}
 	return w.checkScore(w.workspace.Runs)
 }
 
@@ -265,8 +269,8 @@ func (w *watcher) verdict(news report.News) error {
 	switch {
 	case !news.Failed:
 		return nil
-	case len(w.labels) == 0 && len(w.workspace.Runs) == 0:
-		return fmt.Errorf("no run is in %s, and the watch is over", strings.Join(w.paths, ", "))
+	case !w.hadRun:
+		return fmt.Errorf("no run came to %s within --give-up", strings.Join(w.paths, ", "))
 	}
 	return errQuiet
 }

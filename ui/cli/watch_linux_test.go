@@ -56,4 +56,7 @@ func TestWatchEndsWithItsPipe(t *testing.T) {
 	if got.status != exitDone || !strings.Contains(got.stderr, "the pipe was closed") {
 		t.Errorf("%+v", got)
 	}
+	if got := command("", "watch", "-"); got.status != exitFailed || !strings.Contains(got.stderr, "no run found") {
+		t.Errorf("with an empty pipe: %+v", got)
+	}
 }
