@@ -158,8 +158,11 @@ func (r ranker) rankTask(given compare.Task) Task {
 	if r.Axis == "" || r.Axis == StepAxis {
 		task.Unit = stepName(given.Runs)
 	}
-	for _, c := range courses {
+	for run, c := range courses {
 		task.IsTime = c.axis.Time
+		if r.Axis == TokensAxis && run.Lineage != nil && math.IsNaN(spent(run, TokensAxis, r.selection)) {
+			task.Unit = "estimated tokens"
+		}
 	}
 	task.Groups = make([]Standing, len(given.Groups))
 	for i, group := range given.Groups {

@@ -227,6 +227,7 @@ func TestEvolutionRunsTakeSettingsFromAFileAndTheirPrompt(t *testing.T) {
 	if out := s.says("summary --json --x calls", `"temperature": 1`, `"x": "calls"`); strings.Contains(out, "sk-0123") {
 		t.Error("the key in the config file is shown")
 	}
+	s.says("summary --x tokens", "ranked by value at estimated tokens")
 	if strings.Contains(s.says("report", "system-prompt"), "Be bold") {
 		t.Error("a prompt is in the report without --prompts")
 	}
