@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unique"
 
 	"evoscope/model/explain"
 	"evoscope/model/lineage"
@@ -258,25 +257,49 @@ func (s *sighting) weight() (weight float64) {
 	return weight
 }
 
-func (x *examiner) clues() []clue {
-	const most = 32
-	var all []clue
+// leastShare is the part of a try's greatest weight that a clue needs to be its idea.
+const leastShare = 0.4
+
+// clues returns the terms that may be the try's idea, and the slighter ones that may help to name or join it, the weightiest first.
+func (x *examiner) clues() (clues []clue) {
+	const mostIdeas, most = 16, 24
+	type weighed struct {
+		*sighting
+		weight float64
+		order  int
+	}
+	all := make([]weighed, 0, len(x.sightings))
 	for i := range x.sightings {
-		s := &x.sightings[i]
-		if weight := s.weight(); weight > 0 {
-			named := s.isNamed() || s.isSpoken() && (s.acronym || s.isCoded())
-			written := s.isCoded() || s.counts[inComment] > 0
-			all = append(all, clue{term: s.term, text: s.text, weight: float32(weight), named: named, spoken: s.isSpoken(), imported: s.counts[inImport] > 0, written: written && !s.inherited, inherited: s.inherited})
+		if weight := x.sightings[i].weight(); weight > 0 {
+			all = append(all, weighed{&x.sightings[i], weight, i})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b clue) int { return cmp.Compare(b.weight, a.weight) })
-	kept := slices.Clone(all[:min(len(all), most)])
-	for i := range kept {
-		c := &kept[i]
-		c.text = unique.Make(c.text).Value() // a copy, which keeps no record in memory
-		if c.isPair() {
-			c.sequel = x.words.sequel(x.sightings[x.index[c.term]].mention)
+	slices.SortFunc(all, func(a, b weighed) int { return cmp.Or(cmp.Compare(b.weight, a.weight), a.order-b.order) })
+	var words []stem
+	for i, w := range all {
+		mayBeIdea := i < mostIdeas && w.weight >= leastShare*all[0].weight
+		if mayBeIdea && !w.isPair() {
+			words = append(words, w.first)
+		}
+		if len(clues) < most && (mayBeIdea || i < mostIdeas/2 || slices.Contains(words, w.first) || slices.Contains(words, w.second)) {
+			clues = append(clues, x.clueOf(w.sighting, w.weight))
 		}
 	}
-	return kept
+	return slices.Clone(clues)
+}
+
+// clueOf copies the texts, so that they keep no record in memory.
+func (x *examiner) clueOf(s *sighting, weight float64) clue {
+	c := clue{
+		term: s.term, text: strings.Clone(s.text), weight: float32(weight),
+		named:     s.isNamed() || s.isSpoken() && (s.acronym || s.isCoded()),
+		spoken:    s.isSpoken(),
+		imported:  s.counts[inImport] > 0,
+		written:   !s.inherited && (s.isCoded() || s.counts[inComment] > 0),
+		inherited: s.inherited,
+	}
+	if s.isPair() {
+		c.sequel = x.words.sequel(s.mention)
+	}
+	return c
 }

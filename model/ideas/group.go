@@ -112,13 +112,17 @@ func choose(tries []*evidence, standings map[term]*standing) (chosen []*standing
 	for _, s := range standings {
 		s.support = s.tries
 	}
+	ballots := make([][]option, len(tries))
+	for i, try := range tries {
+		ballots[i] = optionsOf(try, standings)
+	}
 	for range votes {
 		for _, s := range chosen {
 			s.members = nil
 		}
 		chosen = nil
-		for i, try := range tries {
-			s := choiceOf(try, standings)
+		for i, options := range ballots {
+			s := choiceAmong(options)
 			if s == nil {
 				continue
 			}
@@ -135,29 +139,44 @@ func choose(tries []*evidence, standings map[term]*standing) (chosen []*standing
 	return chosen
 }
 
-// choiceOf returns the clue of a try that is weightiest, with a bonus for company, or nil if all are slight.
-func choiceOf(try *evidence, standings map[term]*standing) (choice *standing) {
-	const leastWeight, leastShare, neverSpoken, alone = 2.9, 0.4, 0.6, 0.5
-	highest := 0.0
+// option is a term that a try may choose, with its weight there.
+type option struct {
+	*standing
+	weight float32
+}
+
+// optionsOf leaves out a try's slight clues. A term that is plainly the point of another try needs less proof in this one.
+func optionsOf(try *evidence, standings map[term]*standing) (options []option) {
+	const leastWeight = 2.9
 	for _, c := range try.clues {
-		s := standings[c.term]
-		if s == nil || s.support == 0 || c.weight < leastShare*try.clues[0].weight {
-			continue
+		if c.weight < leastShare*try.clues[0].weight {
+			break
 		}
-		// A term that is plainly the point of another try needs less proof in this one.
-		if c.weight*s.peak < leastWeight*leastWeight {
+		if s := standings[c.term]; s != nil && c.weight*s.peak >= leastWeight*leastWeight {
+			options = append(options, option{s, c.weight})
+		}
+	}
+	return options
+}
+
+// choiceAmong returns the weightiest option, with a bonus for company, or nil.
+func choiceAmong(options []option) (choice *standing) {
+	const neverSpoken, alone = 0.6, 0.5
+	highest := 0.0
+	for _, o := range options {
+		if o.support == 0 {
 			continue
 		}
 		// Company counts for little beyond the first, or the commonest word would swallow every sharper one.
-		appeal := float64(c.weight) * (1 + math.Log(float64(s.support))/5)
-		if s.support == 1 {
+		appeal := float64(o.weight) * (1 + math.Log(float64(o.support))/5)
+		if o.support == 1 {
 			appeal *= alone
 		}
-		if s.spoken == 0 {
+		if o.spoken == 0 {
 			appeal *= neverSpoken
 		}
 		if appeal > highest {
-			choice, highest = s, appeal
+			choice, highest = o.standing, appeal
 		}
 	}
 	return choice

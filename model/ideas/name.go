@@ -42,11 +42,19 @@ func nameOf(g group, tries []*evidence) (core term, name *usage) {
 	return core, name
 }
 
-// usagesIn returns the terms of a group's tries, in the order in which they first appear.
+// usagesIn returns the terms of a group's tries that share a word with its own, in the order in which they first appear.
 func usagesIn(g group, tries []*evidence) (usages []*usage) {
+	own := map[stem]bool{}
+	for _, t := range g.terms {
+		own[t.first] = true
+		own[t.second] = t.isPair()
+	}
 	byTerm := map[term]*usage{}
 	for _, i := range g.members {
 		for _, c := range tries[i].clues {
+			if !own[c.first] && !own[c.second] {
+				continue
+			}
 			u := byTerm[c.term]
 			if u == nil {
 				u = &usage{term: c.term}
