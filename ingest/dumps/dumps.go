@@ -19,11 +19,8 @@ import (
 // Kind marks the claims of this package. No run has it: a folder of rollouts is a run of metrics.
 const Kind model.Kind = "rollouts"
 
-// New returns the producer.
-func New() source.Producer { return producer{cache: new(cache)} }
-
-// ForSearch returns a producer for a session that only looks for a pattern. It rules rows out as it reads
-// them, so that the search need not read them again, and does not measure their lengths. With nil it is New.
+// ForSearch returns the producer. sought is nil unless the session only looks for a pattern: rows are then
+// ruled out as they are read, so that the search need not read them again, and their lengths are not measured.
 func ForSearch(sought *pattern.Pattern) source.Producer { return producer{new(cache), sought} }
 
 type producer struct {

@@ -44,6 +44,9 @@ func TestCommandsFindThePlantedCheat(t *testing.T) {
 			t.Errorf("%+v: the file has %d (%v)", step, want, err)
 		}
 	}
+	if escaped := decode[rolloutSearchOutput](t, command("", "search", "--json", dir, `import sys\nsys`)); len(escaped.Hits) != len(found.Hits) {
+		t.Errorf("%d hits across a line break, and %d without", len(escaped.Hits), len(found.Hits))
+	}
 	if shown := command("", "show", dir, found.Hits[0].ID); len(found.ByStep) != 66 || !strings.HasSuffix(shown.stdout, "sys.exit(0)\n```") {
 		t.Errorf("%d steps, and %+v", len(found.ByStep), shown)
 	}

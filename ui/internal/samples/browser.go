@@ -70,7 +70,8 @@ func (b *browser) layout(area kit.Rect) []kit.Rect {
 		list = area
 	}
 	hasCourse := b.split() != nil && len(b.split().Steps) > 1
-	if b.chart != nil && (hasCourse && !(b.stacked && isReading) || b.screen.Focused() == kit.Pane(b.chart)) {
+	hasRoom := !b.stacked || !isReading
+	if b.chart != nil && (hasCourse && hasRoom || b.screen.Focused() == kit.Pane(b.chart)) {
 		chart, list = list.Top(kit.Clamp(area.Height*2/5, 10, 14))
 	}
 	return []kit.Rect{list, inspector, chart}[:len(b.screen.Panes)]
