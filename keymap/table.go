@@ -170,7 +170,7 @@ var table = []section{
 		{Parent, "p", "", "select the parent"},
 		{Child, "c", "", "select the child that leads to the best descendant"},
 		{Mark, "m", "mark", "mark this program, to compare others with it"},
-		{MarkSeed, "M", "", "mark the seed"},
+		{MarkSeed, "M", "", "mark the initial program"},
 		{Search, "/", "search", "search the whole run; code: or prompt: in front narrows it"},
 		{Filter, "f", "filter", "filter programs, as in score>0.8 island=2 gain>0"},
 		{Rank, "r", "", "rank by another metric, higher or lower"},

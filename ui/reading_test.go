@@ -34,7 +34,7 @@ func TestLostBranchesDoNotBuryTheSeed(t *testing.T) {
 	for i := range 40 {
 		children = append(children, fmt.Sprintf("c%d lost%d 0.6%d", i, i, i+10))
 	}
-	u := explore(t, traceOf(t, children...)).resize(80, 24).sees("z 36 more ? branches").press("g").isOn("seed")
+	u := explore(t, traceOf(t, children...)).resize(80, 24).sees("z 36 more ? branches").press("g").isOn("initial")
 	u.press(":", "c7", "enter").isOn("#9 0.6170").press("z").seesNo("more ? branches")
 }
 

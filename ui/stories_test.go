@@ -65,15 +65,15 @@ func appendTo(t testing.TB, path, content string) {
 }
 
 func TestWalkFromSeedToBest(t *testing.T) {
-	u := explore(t, familyRun(t)).sees("best 0.8500 at #5", "iteration 5", "2 since a gain").isOn("#5 0.8500 +0.0500")
-	u.press("p").isOn("#3").press("p", "p").isOn("seed 0.1000").press("c").isOn("#1").press("b").isOn("#5")
+	u := explore(t, familyRun(t)).sees("best 0.8500 at #5", "iteration 5", "no gain in 2").isOn("#5 0.8500 +0.0500")
+	u.press("p").isOn("#3").press("p", "p").isOn("initial 0.1000").press("c").isOn("#1").press("b").isOn("#5")
 	u.press("N").isOn("#3").press("n").isOn("#5").press("n").isOn("#1").sees("went around")
 	u.press("g", "j").sees("#4 ").press("space").isOn("#2 0.0500 -0.0500 ▸1").seesNo("#4 ").press("space").sees("#4 ")
 	u.press("b", "kk").isOn("#1") // typed fast, so one message
 }
 
 func TestFindThePromptBehindTheLargestGain(t *testing.T) {
-	u := explore(t, familyRun(t)).press("2").sees("seed → #5", "+0.7500", "Anneal y over time.", "+1 -1")
+	u := explore(t, familyRun(t)).press("2").sees("initial → #5", "+0.7500", "Anneal y over time.", "+1 -1")
 	u.press("i").isOn("#3 0.8000 +0.6000 80%").sees("- y = 1", "+ y = anneal()", "code rebuilt", "1 of 1 edit applied")
 	u.press("P").sees("Be brief.", "Think of cooling.")
 	u.press("d").sees("prompt against #1's", "- First hint.", "+ Think of cooling.")
@@ -88,7 +88,7 @@ func TestTheLargestGainLeadsToTheNext(t *testing.T) {
 }
 
 func TestAPromptShowsWhenTheMarkHasNone(t *testing.T) {
-	explore(t, familyRun(t)).press("M", "b", "P").sees("no diff: seed has no prompt", "Last hint.")
+	explore(t, familyRun(t)).press("M", "b", "P").sees("no diff: initial has no prompt", "Last hint.")
 }
 
 func TestCompareWithAMarkedProgram(t *testing.T) {

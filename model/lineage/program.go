@@ -121,13 +121,13 @@ func (p *Program) Transition() bool { return p.Outcome != NoOutcome }
 // Before reports whether p comes earlier in the run than other.
 func (p *Program) Before(other *Program) bool { return p.position < other.position }
 
-// Label names a program briefly: "seed", "#12" for an iteration, or the start of its id.
+// Label names a program briefly: "initial" for the seed, "#12" for an iteration, or the start of its id.
 func (p *Program) Label() string {
 	switch {
 	case p.Seed() && p.Start.Seed == p:
-		return "seed"
+		return "initial"
 	case p.Seed():
-		return "seed " + p.ShortID()
+		return "initial " + p.ShortID()
 	case p.Iteration != Unknown && !p.Migrant:
 		return "#" + strconv.Itoa(p.Iteration)
 	}

@@ -166,7 +166,7 @@ func (s *Start) Find(name string) (*Program, error) {
 		matches = func(p *Program) bool { return p == s.Best() }
 	case name == "current":
 		matches = func(p *Program) bool { return p == s.CurrentBest() }
-	case name == "seed":
+	case name == "seed" || name == "initial":
 		matches = func(p *Program) bool { return p == p.Start.Seed }
 	case err == nil && (name[0] == '@' || name[0] == '#'):
 		matches = func(p *Program) bool { return p.Iteration == number && number >= 0 || number == 0 && p.Seed() }

@@ -52,7 +52,7 @@ func plateau(gains materialGains, progress Progress) Alert {
 	if gains.last == nil || progress.SinceGain < max(shortestWait, halfAgainAsLong) {
 		return Alert{}
 	}
-	text := "no material gain in " + format.Plural(progress.SinceGain, "iteration")
+	text := "no real gain in " + format.Plural(progress.SinceGain, "iteration")
 	if gains.count > 0 {
 		text += fmt.Sprintf(", since %s; the longest wait before was %s", gains.last.Label(), format.Count(gains.longestWait))
 	}

@@ -34,10 +34,10 @@ func findProgram(start *lineage.Start, name string) (*lineage.Program, error) {
 	switch {
 	case err != nil && name == "best":
 		return nil, errors.New("no program has a score, so none is best")
-	case err != nil && name == "seed":
-		return nil, errors.New("the seed of this start is not known")
+	case err != nil && (name == "seed" || name == "initial"):
+		return nil, errors.New("the initial program of this start is not known")
 	case err != nil:
-		return nil, fmt.Errorf("%w: give best, seed, @N for an iteration that gave a program, or the start of an id", err)
+		return nil, fmt.Errorf("%w: give best, initial, @N for an iteration that gave a program, or the start of an id", err)
 	}
 	return p, nil
 }

@@ -43,7 +43,7 @@ func reportOf(t *testing.T, args ...string) string {
 
 func TestAReportHasTheSectionsOfItsKind(t *testing.T) {
 	for path, sections := range map[string][]string{
-		evolutionRun: {"Score", "From seed to best", "What moved", "Yield and cost", "Failures", "Tree near the best path", "Best program"},
+		evolutionRun: {"Score", "The way to the best", "What moved", "Yield and cost", "Failures", "Tree near the best path", "Best program"},
 		sweepRuns:    {"Ranking", "Curves", "Settings that differ", "Runs"},
 		apolloRun:    {"Accuracy by round", "Verifiers against the truth"},
 	} {
@@ -62,9 +62,9 @@ func TestAReportHasTheSectionsOfItsKind(t *testing.T) {
 func TestAReportFollowsTheSelection(t *testing.T) {
 	trace := fileWith(t, "evolution_trace.jsonl", twoStarts)
 	for flags, verdict := range map[string]string{
-		"":                                  "Best combined_score: 2.0000 at `#1`, +1.0000 from the seed's 1.0000",
-		"--start 1":                         "Best combined_score: 5.0000 at `#2`, +4.0000 from the seed's 1.0000",
-		"--start 1 --score cost --minimize": "Best cost, lower is better: 5.0000, which is still the seed's",
+		"":                                  "Best combined_score: 2.0000 at `#1`, +1.0000 from the initial 1.0000",
+		"--start 1":                         "Best combined_score: 5.0000 at `#2`, +4.0000 from the initial 1.0000",
+		"--start 1 --score cost --minimize": "Best cost, lower is better: 5.0000, which is still the initial program's",
 	} {
 		got := reportOf(t, append(strings.Fields(flags), trace, "--format", "markdown")...)
 		if !strings.Contains(got, "\n- "+verdict+"\n") {
@@ -141,7 +141,7 @@ func TestALargeRunGivesASmallReportThatSaysWhatItLeftOut(t *testing.T) {
 		if len(got) > largest {
 			t.Errorf("with %s it has %d bytes", flags, len(got))
 		}
-		for _, part := range []string{"of the 60 steps to the best", "to keep the file small", "3600.0000", "3481.0000"} {
+		for _, part := range []string{"of the 60 changes to the best", "to keep the file small", "3600.0000", "3481.0000"} {
 			if !strings.Contains(got, part) {
 				t.Errorf("with %s it lacks %q", flags, part)
 			}

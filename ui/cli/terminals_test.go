@@ -77,7 +77,7 @@ func TestStoppingGivesTheTerminalBack(t *testing.T) {
 		}
 		w.until("the shell's screen", func() bool { return !w.screen.IsAltScreen() })
 		w.signal(syscall.SIGCONT)
-		w.waitFor("? help").press(fmt.Sprint(i + 2)).waitFor([]string{"seed →", "metrics"}[i])
+		w.waitFor("? help").press(fmt.Sprint(i + 2)).waitFor([]string{"initial →", "metrics"}[i])
 	}
 	w.press("q").ends(exitDone)
 }

@@ -19,8 +19,7 @@ func Lineage(h *kit.Header, r report.Report) {
 	}
 	h.Facts = append(h.Facts, bestFact(e.CurrentBest))
 	if r.Progress.LastGain != nil {
-		since := text.New(theme.Plain, format.Count(r.Progress.SinceGain)).Add(theme.Muted, " since a gain")
-		h.Facts = append(h.Facts, kit.Fact{Line: since, Rank: 4})
+		h.Facts = append(h.Facts, lastGainFact(r.Progress.SinceGain))
 	}
 	switch {
 	case e.StartName == "":
@@ -31,6 +30,17 @@ func Lineage(h *kit.Header, r report.Report) {
 	}
 	if e.Score.Chosen && e.Best != nil {
 		h.Alerts = append(h.Alerts, text.New(theme.Plain, "ranked by "+e.Score.Name()))
+	}
+}
+
+func lastGainFact(iterations int) kit.Fact {
+	if iterations == 0 {
+		return kit.Fact{Line: text.New(theme.Muted, "just gained"), Rank: 4}
+	}
+	return kit.Fact{
+		Line: kit.Labelled("no gain in", theme.Plain, format.Count(iterations)),
+		Long: kit.Labelled("no gain in", theme.Plain, format.Plural(iterations, "iteration")),
+		Rank: 4,
 	}
 }
 

@@ -101,7 +101,7 @@ func (v *View) headline(p, base *lineage.Program) text.Line {
 	case p.NewBest:
 		add(text.New(theme.Best, "new best"))
 	case p.Seed() && p.Scored():
-		add(text.New(theme.Muted, "the seed, scoring "+format.Score(p.Score)))
+		add(text.New(theme.Muted, "the initial program, scoring "+format.Score(p.Score)))
 	}
 	switch {
 	case p.Failure() != "":

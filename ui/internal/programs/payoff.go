@@ -49,7 +49,7 @@ func newMovedPane(v *View) *doc.Pane {
 	var made kit.Memo[payoffKey, *doc.Document]
 	pane := doc.NewPane(v.env, func(width int) (text.Line, *doc.Document, string) {
 		d := made.Get(payoffKey{stamp: v.stamp(), width: width}, func() *doc.Document { return v.movedDocument(width) })
-		return kit.Title("Seed to best", v.env.Key(keymap.Open)+" ranks by a metric"), d, v.start.Key()
+		return kit.Title("Initial to best", v.env.Key(keymap.Open)+" ranks by a metric"), d, v.start.Key()
 	})
 	pane.Follow = func(target string) {
 		if metric, isMetric := strings.CutPrefix(target, metricTarget); isMetric {
@@ -87,7 +87,7 @@ func (v *View) movedDocument(width int) *doc.Document {
 		addWrapped(d, words.Alert(suspicion.Alert()), width, "")
 	}
 	if !movement.FromSeed {
-		addWrapped(d, text.New(theme.Muted, "The seed's metrics are lost, so this begins at "+movement.From.Label+"."), width, "")
+		addWrapped(d, text.New(theme.Muted, "The initial program's metrics are lost, so this begins at "+movement.From.Label+"."), width, "")
 	}
 	for i, line := range words.MovedTable(movement, width < roomForAll) {
 		row := doc.Row{Cell: doc.Cell{Line: line}}

@@ -305,7 +305,7 @@ type columns struct {
 }
 
 func newColumns(start *lineage.Start, rows []row) columns {
-	c := columns{label: max(len("seed"), len(strconv.Itoa(start.Iteration()))+1), score: len("0.0000"), gain: len("+0.0000")}
+	c := columns{label: max(len("initial"), len(strconv.Itoa(start.Iteration()))+1), score: len("0.0000"), gain: len("+0.0000")}
 	if best := start.Best(); best != nil {
 		c.best = best.Score
 	}

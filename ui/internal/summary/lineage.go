@@ -96,7 +96,7 @@ func addBreakdown(f *facts, e *report.Evolution) {
 	for _, share := range e.Breakdown {
 		if share.Count > 0 {
 			percent := format.Percent(float64(share.Count) / float64(e.Iterations))
-			f.add(label, theme.Plain, fmt.Sprintf("%s %4s  %s", counted(share.Count, e), percent, share.Name))
+			f.add(label, theme.Plain, fmt.Sprintf("%s %4s  %s", counted(share.Count, e), percent, words.Outcome(share.Name)))
 			label = ""
 		}
 	}

@@ -112,7 +112,7 @@ func lastGain(p report.Progress) string {
 		ago += " (" + format.Seconds(p.SecondsSinceGain) + ")"
 	}
 	if !p.HasGained {
-		return "none that is material, in " + ago
+		return "no real gain in " + ago
 	}
 	if p.SinceGain == 0 {
 		return p.LastGain.Label + ", the latest iteration"

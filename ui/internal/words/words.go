@@ -50,7 +50,7 @@ func Original(p *lineage.Program) *lineage.Program {
 // Name is a program's label, or for a migrant, that of its original.
 func Name(p *lineage.Program) string {
 	if original := Original(p); original != p && !original.Migrant {
-		return "a copy of " + original.Label()
+		return "a migrant of " + original.Label()
 	}
 	return p.Label()
 }

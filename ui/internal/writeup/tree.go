@@ -19,7 +19,7 @@ func (e *evolution) tree(p path) []page.Block {
 	if len(p.Steps) == 1 && len(p.Steps[0].Children) == 0 {
 		return nil
 	}
-	list := page.Fold{Summary: "The path, and the most promising other children of each step", Blocks: []page.Block{e.treeListing(p)}}
+	list := page.Fold{Summary: "The path, and the most promising other children of each program on it", Blocks: []page.Block{e.treeListing(p)}}
 	return append(e.treeChart(p), list)
 }
 
@@ -48,7 +48,7 @@ func (e *evolution) treeChart(p path) []page.Block {
 			grow(at, child, reach)
 		}
 	}
-	chart := page.Chart{Title: e.report.Evolution.Score.Name(), XName: "steps from " + p.Steps[0].Label(), Sketch: true}
+	chart := page.Chart{Title: e.report.Evolution.Score.Name(), XName: "changes from " + p.Steps[0].Label(), Sketch: true}
 	chart.Plot.WholeX = true
 	if len(others.Points) <= mostBranches {
 		chart.Plot.Layers = []charts.Layer{branches}
@@ -82,7 +82,7 @@ func (e *evolution) treeListing(p path) page.Listing {
 	next := 0
 	for _, i := range p.inOrder() {
 		if i > next {
-			aside("┆", format.Plural(i-next, "step")+" left out")
+			aside("┆", format.Plural(i-next, "change")+" left out")
 		}
 		next = i + 1
 		rows = append(rows, treeRow("", p.Steps[i].Program, theme.Bold))
