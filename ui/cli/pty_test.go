@@ -265,7 +265,7 @@ func TestKeysWorkWhileStandardInputIsALog(t *testing.T) {
 	fmt.Fprintln(to, `{"step": 41, "data": {"loss": 0.5}}`)
 	w.waitFor("step 41")
 	fmt.Fprintln(to, `{"step": 42, "data": {"loss": 0.25}}`)
-	w.waitFor("step 42").press("2").waitFor("line 2").press("q").ends(exitDone)
+	w.waitFor("step 42").press("2").waitFor("Steps").press("q").ends(exitDone)
 }
 
 func TestEditorAndExport(t *testing.T) {
