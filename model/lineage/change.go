@@ -107,7 +107,7 @@ func (c *Change) Verdict() string {
 	case len(c.Edits) == 0:
 		return "full rewrite"
 	case c.Applied == nil:
-		return fmt.Sprintf("%d %s, effect unknown", len(c.Edits), noun)
+		return fmt.Sprintf("%d %s, not checked against the code", len(c.Edits), noun)
 	}
 	return fmt.Sprintf("%d of %d %s applied", c.AppliedCount(), len(c.Edits), noun)
 }

@@ -78,7 +78,7 @@ func TestCodeAndVerdicts(t *testing.T) {
 		{"c", "1\nnew\n2", Replayed, "1 of 1 edit applied"},
 		{"copy", "1\nnew\n2", Replayed, ""},
 		{"d", "fresh", Replayed, "full rewrite"},
-		{"fork", "other\n2", Recorded, "1 edit, effect unknown"},
+		{"fork", "other\n2", Recorded, "1 edit, not checked against the code"},
 		{"mute", "", NotRecorded, ""},
 	} {
 		change := r.Change(r.Program(c.id))

@@ -25,8 +25,8 @@ func (a *app) lineageCommand() *cobra.Command {
 	var options storyOptions
 	cmd := &cobra.Command{
 		Use:   "lineage PATH [PROGRAM]",
-		Short: "Print each step from the seed to a program, with its gain",
-		Long: `Print each step from the seed to a program, with its gain, and the timeline of new bests.
+		Short: "Print each change from the initial program to another, with its gain",
+		Long: `Print each change from the initial program to another, with its gain, and the timeline of new bests.
 
 PROGRAM is best (the default), seed, @N for an iteration, or an id or its first letters.
 For AlphaApollo it is an attempt (p3-t0-b1-r2) or a problem (p3); the default is all.`,
@@ -89,13 +89,13 @@ func (a *app) printStory(ctx context.Context, run *model.Run, name string, optio
 
 func (a *app) printSteps(target *lineage.Program, story explain.Story) {
 	start, root := target.Start, story.Told[0]
-	title := fmt.Sprintf("%s to %s: %s %s in %s", root.Label(), target.Label(), start.ScoreMetric(), format.Gain(story.Total), format.Plural(len(story.Told)-1, "step"))
+	title := fmt.Sprintf("%s to %s: %s %s in %s", root.Label(), target.Label(), start.ScoreMetric(), format.Gain(story.Total), format.Plural(len(story.Told)-1, "change"))
 	a.print(text.New(theme.Bold, title).Then(", ", optionalLine(model.StartName(start))))
 	if suspicion := report.SuspicionOf(start); suspicion.Evidence != "" && target == start.CurrentBest() {
 		a.print(words.Alert(suspicion.Alert()))
 	}
 	if !root.Seed() && len(start.Leaders) > 0 {
-		a.print(text.New(theme.Warn, "The ancestry before these steps is lost, so they leave out the rest of the way from "+format.Score(start.Leaders[0].Score)+"."))
+		a.print(text.New(theme.Warn, "The ancestry before these changes is lost, so they leave out the rest of the way from "+format.Score(start.Leaders[0].Score)+"."))
 	}
 	for _, line := range text.Columns("lllrrrr", stepRows(story)) {
 		a.print(line.Clip(a.width(1 << 16)))
@@ -111,7 +111,7 @@ func (a *app) printSteps(target *lineage.Program, story explain.Story) {
 // stepRows has a column of models only if one is known.
 func stepRows(story explain.Story) [][]text.Line {
 	const modelColumn = 7
-	rows := [][]text.Line{text.Cells(theme.Muted, "", "step", "id", "score", "gain", "share", "lines", "model", "reason")}
+	rows := [][]text.Line{text.Cells(theme.Muted, "", "program", "id", "score", "gain", "share", "lines", "model", "reason")}
 	for _, step := range story.Told {
 		row := append([]text.Line{{words.Mark(step.Program)}}, text.Cells(theme.Plain, step.Label(), step.ShortID(), format.Score(step.Score))...)
 		if step.Migrant || step.Parent == nil {

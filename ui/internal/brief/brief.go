@@ -100,7 +100,7 @@ func (b *Brief) AddTries(start *lineage.Start, ledger ideas.Ledger) {
 	b.add("Ideas tried without success", failed)
 	b.add("Ideas that beat a parent, but never the best", helped)
 	if best := start.CurrentBest(); best != nil {
-		b.add("The steps that gave the best program most", largestSteps(best))
+		b.add("The changes that gave the best program most", largestSteps(best))
 	}
 	if ungrouped := words.Ungrouped(ledger); ungrouped != "" {
 		b.add("Not covered", []string{"Ideas are inferred from names and words: " + ungrouped})

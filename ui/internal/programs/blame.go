@@ -125,7 +125,7 @@ func annotate(d *doc.Document, authors []author) {
 		row.Gutter = append(gutter.Add(theme.Plain, " "), row.Gutter...)
 	}
 	if marks[orEarlierMark] {
-		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, orEarlierMark+": that step or an earlier one"))
+		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, orEarlierMark+": that change or an earlier one"))
 	}
 	if marks[borrowedMark] {
 		d.Notes = d.Notes.Then(" · ", text.New(theme.Muted, borrowedMark+": written there, and borrowed from a prompt (inferred)"))

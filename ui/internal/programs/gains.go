@@ -54,7 +54,7 @@ func (v *View) goToLargestGain() {
 	all := v.ranked.Get(v.stamp(), v.rankGains)
 	gains, among := all.gains, all.among
 	if len(gains) == 0 {
-		v.env.Tell("no step on the way to the best has a gain")
+		v.env.Tell("no change on the way to the best has a gain")
 		return
 	}
 	at := 0

@@ -83,7 +83,7 @@ func (k keys) jump(action keymap.Action) bool {
 		if seed := k.selected.Start.Seed; seed != nil {
 			k.setMark(seed)
 		} else {
-			k.env.Tell("the seed of this start is not known")
+			k.env.Tell("the initial program of this start is not known")
 		}
 	default:
 		return false
@@ -210,7 +210,7 @@ func (v *View) setFilter(text string, matches lineage.Filter) {
 }
 
 func (v *View) askProgram() {
-	v.env.Ask(kit.Question{Label: "go to", Example: "an iteration, the start of an id, best or seed", Accept: func(answer string) error {
+	v.env.Ask(kit.Question{Label: "go to", Example: "an iteration, the start of an id, best or initial", Accept: func(answer string) error {
 		name := strings.TrimSpace(answer)
 		if _, err := strconv.Atoi(name); err == nil && len(name) < 8 {
 			name = "@" + name

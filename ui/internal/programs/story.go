@@ -74,9 +74,9 @@ func (s *storyPane) Draw(width, height int, _ bool) kit.Frame {
 	if len(s.steps) == 0 {
 		return kit.Frame{Title: kit.Title("Story"), Body: kit.Empty(s.waiting(), width, height)}
 	}
-	frame := kit.Frame{Title: kit.Title(s.steps[0].Label()+" → "+s.target.Label(), format.Plural(len(s.steps)-1, "step")), Note: words.Gain(total)}
+	frame := kit.Frame{Title: kit.Title(s.steps[0].Label()+" → "+s.target.Label(), format.Plural(len(s.steps)-1, "change")), Note: words.Gain(total)}
 	if first := s.steps[0]; !first.Seed() && s.start.Best() != nil {
-		frame.Title = kit.Title("… → "+s.target.Label(), "the last "+format.Plural(len(s.steps)-1, "step")+" only")
+		frame.Title = kit.Title("… → "+s.target.Label(), "the last "+format.Plural(len(s.steps)-1, "change")+" only")
 	}
 	switch {
 	case width >= roomForOneRow || height < 4:

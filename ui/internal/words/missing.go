@@ -33,9 +33,9 @@ func (s Standing) Missing(part string, err error) string {
 	case err != nil:
 		return err.Error()
 	case s.migrant && part != "code":
-		return "This is a copy made by migration: no model was asked and nothing was evaluated."
+		return "This is a migrant: no model was asked and nothing was evaluated."
 	case s.seed && part != "code" && part != "artifacts":
-		return "This is the seed: no model was asked."
+		return "This is the initial program: no model was asked."
 	}
 	s.gap.Part = part
 	return strings.TrimSpace(s.reason() + "\n" + s.producer.Advice(s.gap))

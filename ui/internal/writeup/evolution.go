@@ -57,7 +57,7 @@ func (e *evolution) fill(c *page.Chapter) {
 		tree = e.tree(path)
 	}
 	c.Add("Score", e.scores()...)
-	c.Add("From seed to best", story...)
+	c.Add("The way to the best", story...)
 	c.Add("Ideas tried", e.ideas()...)
 	c.Add("What moved", e.moved()...)
 	c.Add("Yield and cost", e.yield()...)
@@ -79,14 +79,14 @@ func (e *evolution) result() text.Line {
 	case from == nil:
 		return line.Add(theme.Plain, " at "+best.Label)
 	case from.ID == best.ID && facts.Payoff.Movement.FromSeed:
-		return line.Add(theme.Plain, ", which is still the seed's")
+		return line.Add(theme.Plain, ", which is still the initial program's")
 	case from.ID == best.ID:
 		return line.Add(theme.Plain, " at "+best.Label+", the first score on record")
 	}
 	gain := e.run.Lineage.Advantage(e.run.Lineage.Program(best.ID), e.run.Lineage.Program(from.ID))
 	line = line.Add(theme.Plain, " at "+best.Label+", "+format.Gain(gain))
 	if facts.Payoff.Movement.FromSeed {
-		return line.Add(theme.Plain, " from the seed's "+format.Score(from.Score))
+		return line.Add(theme.Plain, " from the initial "+format.Score(from.Score))
 	}
 	return line.Add(theme.Plain, " from "+format.Score(from.Score)+", the first score on record")
 }
@@ -199,7 +199,7 @@ func (e *evolution) yield() []page.Block {
 	for _, share := range facts.Breakdown {
 		if share.Count > 0 {
 			percent := format.Percent(float64(share.Count) / float64(facts.Iterations))
-			rows = append(rows, text.Cells(theme.Plain, share.Name, format.Count(share.Count), percent))
+			rows = append(rows, text.Cells(theme.Plain, words.Outcome(share.Name), format.Count(share.Count), percent))
 		}
 	}
 	if len(rows) > 1 {

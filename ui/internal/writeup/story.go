@@ -44,7 +44,7 @@ func (e *evolution) pathTo(best *lineage.Program) path {
 		return inner > e.room.steps-2
 	})
 	if hidden := len(steps) - len(p.shown); hidden > 0 {
-		e.leaveOut(format.Count(hidden) + " of the " + format.Plural(len(steps)-1, "step") + " to the best, those that added least; 'evoscope lineage' lists them all.")
+		e.leaveOut(format.Count(hidden) + " of the " + format.Plural(len(steps)-1, "change") + " to the best, those that added least; 'evoscope lineage' lists them all.")
 	}
 	return p
 }
@@ -79,7 +79,7 @@ func (e *evolution) story(p path) []page.Block {
 	next := 0
 	for _, i := range p.inOrder() {
 		if i > next {
-			timeline = append(timeline, page.Step{Text: text.New(theme.Muted, format.Plural(i-next, "step")+" left out")})
+			timeline = append(timeline, page.Step{Text: text.New(theme.Muted, format.Plural(i-next, "change")+" left out")})
 		}
 		timeline = append(timeline, *entries[i])
 		next = i + 1
@@ -102,20 +102,20 @@ func (e *evolution) readGists(changes []*lineage.Change) {
 
 func aboutPath(p path) page.Note {
 	root, steps := p.Steps[0], len(p.Steps)-1
-	about := format.Gain(p.Total) + " in " + format.Plural(steps, "step") + ". "
+	about := format.Gain(p.Total) + " in " + format.Plural(steps, "change") + ". "
 	switch {
 	case steps == 0 && root.Seed():
-		return "The best program is the seed itself."
+		return "The best program is the initial one."
 	case steps == 0:
 		return "The best program's ancestry is lost."
 	case math.IsNaN(p.Total):
-		about = format.Plural(steps, "step") + ". "
+		about = format.Plural(steps, "change") + ". "
 	}
 	if !root.Seed() {
-		about += "The ancestry before these steps is lost. "
+		about += "The ancestry before these changes is lost. "
 	}
 	if p.SharesHelp {
-		about += "A percentage is a step's share of that gain. "
+		about += "A percentage is a change's share of that gain. "
 	}
 	return page.Note(about + "Reasons: " + words.ReasonLegend + ".")
 }
