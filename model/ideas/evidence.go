@@ -150,7 +150,8 @@ func codeOnlyIn(lines, other []outline.Line) (only []outline.Line) {
 func (x *examiner) readCode(line outline.Line) {
 	const longestOption = 24 // a longer string is a message, not the name of a method
 	tokens := outline.Tokens(line.Code)
-	imports := line.Imports() && !strings.HasPrefix(line.Code, "#")
+	// Headers and type hints come along with any change, and are no choice of a library.
+	imports := line.Imports() && !strings.HasPrefix(line.Code, "#") && !strings.HasPrefix(line.Code, "from typing ")
 	for i, token := range tokens {
 		isCall := i+1 < len(tokens) && tokens[i+1] == "("
 		switch {
