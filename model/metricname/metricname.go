@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // What a metric's name says about it is told by whole words, since "val" occurs in "value".
@@ -79,7 +80,20 @@ type metricName struct {
 	all, groups, subject words
 }
 
+// parsedNames remembers names, since every run of a sweep has the same ones.
+var parsedNames sync.Map
+
 func parseName(name string) metricName {
+	parsed, known := parsedNames.Load(name)
+	if !known {
+		name = strings.Clone(name) // it may be part of a whole block of a file
+		parsed = takeApart(name)
+		parsedNames.Store(name, parsed)
+	}
+	return parsed.(metricName)
+}
+
+func takeApart(name string) metricName {
 	if name == "r" { // an episode's return, in Stable-Baselines3's monitor
 		name = "return"
 	}

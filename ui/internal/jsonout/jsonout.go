@@ -58,18 +58,27 @@ func Encode[T any](value T, indent string) (string, error) {
 	return safe.String(), nil
 }
 
-// Fields are structs that are written together as one object. No two may have a field of the same name.
+// Fields are structs that are written together as one object. The first has a field, and no two have a field of the same name.
 type Fields []any
 
 // MarshalJSON implements json.Marshaler.
 func (f Fields) MarshalJSON() ([]byte, error) {
-	members := make([]string, len(f))
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
 	for i, fields := range f {
-		object, err := Encode(fields, "")
-		if err != nil {
+		begins := buf.Len()
+		if err := encoder.Encode(fields); err != nil {
 			return nil, err
 		}
-		members[i] = object[len("{") : len(object)-len("}\n")]
+		buf.Truncate(buf.Len() - len("}\n"))
+		switch {
+		case i == 0:
+		case buf.Len() == begins+len("{"): // all its fields were left out
+			buf.Truncate(begins)
+		default:
+			buf.Bytes()[begins] = ',' // in place of its opening brace
+		}
 	}
-	return []byte("{" + strings.Join(members, ",") + "}"), nil
+	return append(buf.Bytes(), '}'), nil
 }
