@@ -26,10 +26,9 @@ type scene struct{ name, keys, shows string }
 var scenes = []scene{
 	{"", "", "at #91"}, // a best that stands for some seconds
 	{"explore", "bR", "applied"},
-	{"story", "\x1b2D", "Story"},
+	{"story", "\x1b2D", "tuning"},
 	{"prompt", "iP", "System"},
-	{"payoff", "\x1b6", "island"},
-	{"events", "5F", "iterations failed: rate limited"},
+	{"events", "\x1b5F", "iterations failed: rate limited"},
 }
 
 func main() {
