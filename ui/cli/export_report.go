@@ -24,9 +24,9 @@ func exportCount(n int, noun string) string {
 func exportLeftOut(reason export.Reason, n int) string {
 	switch reason {
 	case export.Migrant:
-		return exportCount(n, "migrant copy")
+		return exportCount(n, "migrant")
 	case export.Seed:
-		return exportCount(n, "seed")
+		return exportCount(n, "initial program")
 	case export.Orphan:
 		return format.Count(n) + " with no known parent"
 	case export.FirstRound:

@@ -94,7 +94,7 @@ func TestExportChoosesRunsAndPrograms(t *testing.T) {
 	runExport("programs", exportEvolution, "--program", "best").expect(t, 0, "wrote 1 program;")
 	runExport("trajectories", exportAttempts, "--program", "p0-t0-b0-r2").expect(t, 0, "wrote 1 trajectory (2 steps, 2 distinct)")
 	runExport("programs", exportAttempts, "--path-to", "p0-t0-b0-r2").expect(t, 0, "wrote 3 programs;")
-	runExport("transitions", exportEvolution, "--where", "migrant").expect(t, 0, "wrote 0 transitions;", "migrant copies")
+	runExport("transitions", exportEvolution, "--where", "migrant").expect(t, 0, "wrote 0 transitions;", "migrants")
 	for _, pair := range [][2][]string{
 		{{exportEvolution, "--path-to", "best"}, {exportEvolution, "--best-path"}},
 		{{exportEvolution, "--where", "best"}, {exportEvolution, "--new-best"}},

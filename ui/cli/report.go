@@ -54,7 +54,7 @@ settings that differ. Secrets are masked, and the page says what it left out.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&to.output, "output", "o", "", "write to `FILE`, not to standard output")
 	flags.StringVar((*string)(&options.Format), "format", "", "the `FORMAT`: html or markdown (default: by the extension of -o, else html)")
-	flags.BoolVar(&options.Prompts, "prompts", false, "add the prompt and the response of each step to the best")
+	flags.BoolVar(&options.Prompts, "prompts", false, "add the prompt and the response of each change on the way to the best")
 	flags.BoolVar(&to.force, "force", false, "replace FILE if it exists")
 	complete(cmd, "format", exportNames(reportFormats)...)
 	return cmd
