@@ -100,10 +100,10 @@ func (e *evolution) program(best *lineage.Program) []page.Block {
 func (e *evolution) coloured(lines []string, language syntax.Language) []text.Line {
 	const mostColoured = 1500 // at a fraction of a millisecond each
 	shown := plainLines(lines)
-	if language.Plain() || e.Format != HTML {
+	if language.Plain() || e.Format != HTML || len(lines) > mostColoured {
 		return shown
 	}
-	for i, line := range language.Colour(e.ctx, lines[:min(len(lines), mostColoured)]) {
+	for i, line := range language.Colour(e.ctx, lines) {
 		if line != nil {
 			shown[i] = line
 		}
