@@ -31,7 +31,7 @@ func planSample(surveyor *Surveyor, start *lineage.Start) func(context.Context) 
 
 // A start of the usual size has at most so many programs, and so many bytes of prompts and responses.
 const (
-	usualPrograms = 10_000
+	usualPrograms = 5000
 	usualBytes    = 256 << 20
 )
 
