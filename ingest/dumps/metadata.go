@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
 	"evoscope/ingest/internal/tail"
 	"evoscope/model"
@@ -48,15 +47,9 @@ func (m *metadata) read(out tail.Sink) {
 }
 
 func settingsAt(path string) (jsontree.Value, *model.Warning) {
-	data, err := tail.ReadWhole(path, nil)
-	if err != nil {
-		return jsontree.Value{}, tail.Unreadable(path, err)
-	}
-	var s pyjson.Scanner
-	s.Reset(data)
-	settings := s.Kept()
-	if err := s.End(); err != nil {
-		return jsontree.Value{}, tail.WholeFileWarning(path, data, s.Pos(), err)
+	settings, problem := tail.ReadJSON(path)
+	if problem != nil {
+		return settings, problem
 	}
 	settings.Items = slices.DeleteFunc(settings.Items, func(v jsontree.Value) bool {
 		return strings.HasPrefix(v.Key, "avg_") || slices.Contains(notSettings, v.Key)

@@ -6,10 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"evoscope/ingest/internal/pyjson"
 	"evoscope/ingest/internal/source"
-	"evoscope/ingest/internal/tail"
-	"evoscope/model"
 	"evoscope/model/jsontree"
 	"evoscope/model/lineage"
 )
@@ -35,20 +32,6 @@ func homeOf(engine string) string {
 		return above
 	}
 	return engine
-}
-
-func decodeSummary(path string) (jsontree.Value, *model.Warning) {
-	data, err := tail.ReadWhole(path, nil)
-	if err != nil {
-		return jsontree.Value{}, tail.Unreadable(path, err)
-	}
-	var s pyjson.Scanner
-	s.Reset(data)
-	summary := s.Kept()
-	if err := s.End(); err != nil {
-		return jsontree.Value{}, tail.WholeFileWarning(path, data, s.Pos(), err)
-	}
-	return summary, nil
 }
 
 // addSummary takes the evaluator's cost and the budget from the launcher's summary, which may be null.

@@ -45,7 +45,7 @@ func newRun(dir string) *run {
 	r.trace = wholeFile{path: filepath.Join(dir, traceName), decode: decodeList}
 	r.page = wholeFile{path: filepath.Join(dir, pageName), decode: decodePage}
 	if home := homeOf(dir); home != dir {
-		r.summary = wholeFile{path: filepath.Join(home, summaryName), decode: decodeSummary}
+		r.summary = wholeFile{path: filepath.Join(home, summaryName), decode: tail.ReadJSON}
 	}
 	r.log.file = tail.NewFile(filepath.Join(dir, logName))
 	r.journal.Path = dir

@@ -64,7 +64,9 @@ func (r *Run) refresh(p *Program) bool {
 	if p.Stub() {
 		return true
 	}
-	if p.misreplayed && !r.forked || was.misreplayed && !p.misreplayed || r.anchorClock(p) {
+	castsDoubtOnReplay := p.misreplayed && !r.forked
+	liftsThatDoubt := was.misreplayed && !p.misreplayed
+	if castsDoubtOnReplay || liftsThatDoubt || r.anchorClock(p) {
 		return false
 	}
 	parent := r.recordedParent(p)

@@ -3,7 +3,7 @@ package lineage
 // Stamp changes whenever a program's text may have, or its parent's code: it keys caches.
 type Stamp struct {
 	program, parent      *Program
-	fact, witness        *Fact
+	fact, codeChild      *Fact
 	origin, parentOrigin Origin
 	code, parentCode     Digest
 }
@@ -13,7 +13,7 @@ func (p *Program) Stamp() Stamp {
 	if p == nil {
 		return Stamp{}
 	}
-	s := Stamp{program: p, parent: p.Parent, fact: p.facts, witness: p.codeChild, origin: p.Origin, code: p.code}
+	s := Stamp{program: p, parent: p.Parent, fact: p.facts, codeChild: p.codeChild, origin: p.Origin, code: p.code}
 	if p.Parent != nil {
 		s.parentOrigin, s.parentCode = p.Parent.Origin, p.Parent.code
 	}

@@ -1,6 +1,7 @@
 package pylog
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -9,29 +10,41 @@ import (
 
 var reprWords = map[string]string{"True": "true", "False": "false", "None": "null", "nan": "NaN", "inf": "Infinity"}
 
+const lettersOfReprWords = "TrueFalsNonif"
+
+// Python's brackets as JSON has them, in which a tuple is a list.
+var (
+	opening = [256]byte{'{': '{', '[': '[', '(': '['}
+	closing = [256]byte{'}': '}', ']': ']', ')': ']'}
+)
+
 // reprToJSON translates the Python list, dict or constant at the start of a text,
 // and returns its length there, or 0.
 func reprToJSON(text string) (encoded []byte, length int) {
 	depth := 0
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
-		case c == '{' || c == '[' || c == '(':
-			encoded, depth, i = append(encoded, "{[["[strings.IndexByte("{[(", c)]), depth+1, i+1
-		case depth > 0 && (c == '}' || c == ']' || c == ')'):
-			encoded, depth, i = append(encoded, "}]]"[strings.IndexByte("}])", c)]), depth-1, i+1
+		case opening[c] != 0:
+			encoded = append(encoded, opening[c])
+			depth++
+			i++
+		case depth > 0 && closing[c] != 0:
+			encoded = append(encoded, closing[c])
+			depth--
+			i++
 		case depth > 0 && (c == '\'' || c == '"'):
 			var content string
 			content, i = reprString(text, i)
 			encoded = jsontree.AppendString(encoded, content)
 		default:
-			word := text[i : i+len(text[i:])-len(strings.TrimLeft(text[i:], "TrueFalsNonif"))]
-			if constant, ok := reprWords[word]; ok {
-				encoded, i = append(encoded, constant...), i+len(word)
-			} else if depth > 0 {
-				encoded, i = append(encoded, text[i:i+max(len(word), 1)]...), i+max(len(word), 1)
-			} else {
+			afterWord := strings.TrimLeft(text[i:], lettersOfReprWords)
+			word := text[i:max(len(text)-len(afterWord), i+1)]
+			constant, isConstant := reprWords[word]
+			if !isConstant && depth == 0 {
 				return nil, 0
 			}
+			encoded = append(encoded, cmp.Or(constant, word)...)
+			i += len(word)
 		}
 		if depth == 0 {
 			return encoded, i

@@ -9,10 +9,26 @@ import (
 
 	"evoscope/ingest/internal/pyjson"
 	"evoscope/model"
+	"evoscope/model/jsontree"
 )
 
 // ReadWhole reads a file that is one record, as UTF-8, into a buffer that it may grow.
 func ReadWhole(path string, buf []byte) ([]byte, error) { return readWhole(diskFile(path), buf) }
+
+// ReadJSON reads a file that is one JSON value, or says why it cannot.
+func ReadJSON(path string) (jsontree.Value, *model.Warning) {
+	data, err := ReadWhole(path, nil)
+	if err != nil {
+		return jsontree.Value{}, Unreadable(path, err)
+	}
+	var s pyjson.Scanner
+	s.Reset(data)
+	value := s.Kept()
+	if err := s.End(); err != nil {
+		return jsontree.Value{}, WholeFileWarning(path, data, s.Pos(), err)
+	}
+	return value, nil
+}
 
 // ReadWhole reads the file as one record. Any goroutine may call it.
 func (f *File) ReadWhole(buf []byte) ([]byte, error) { return readWhole(f.raw, buf) }

@@ -59,7 +59,7 @@ type colours struct {
 }
 
 func newColours() colours {
-	return colours{loader: kit.Loader[stretch, []text.Line]{Keep: 64, Leisurely: true}, ready: map[stretch][]text.Line{}}
+	return colours{loader: kit.Loader[stretch, []text.Line]{Keep: 64, LowPriority: true}, ready: map[stretch][]text.Line{}}
 }
 
 // request asks for the colours of a line in view, and reports whether some have just arrived.

@@ -319,7 +319,12 @@ func (v *Viewer) Click(_, y int) {
 
 // Wheel scrolls.
 func (v *Viewer) Wheel(_, _ int, down bool) {
-	if len(v.visible) > 0 {
-		v.scroll(map[bool]int{true: 3, false: -3}[down])
+	const rows = 3
+	switch {
+	case len(v.visible) == 0:
+	case down:
+		v.scroll(rows)
+	default:
+		v.scroll(-rows)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -88,13 +87,7 @@ func (p *Pane) start(typed string) error {
 		p.Dismiss()
 		return nil
 	}
-	in, wanted := pattern.InAll, typed
-	if list, rest, ok := strings.Cut(typed, ":"); ok && rest != "" {
-		if parts, err := pattern.ParseParts(list); err == nil {
-			in, wanted = parts, rest
-		}
-	}
-	query, err := pattern.Compile(wanted, false)
+	query, in, err := pattern.ParseTyped(typed, pattern.InAll)
 	if err != nil {
 		return err
 	}

@@ -99,8 +99,8 @@ func (t *Tasks) await(p *task) {
 type Loader[K comparable, V any] struct {
 	// Keep is how many values to remember.
 	Keep int
-	// Leisurely work runs one at a time, and no frame waits for it.
-	Leisurely bool
+	// LowPriority work runs one at a time, and no frame waits for it.
+	LowPriority bool
 
 	entries map[K]*entry[V]
 }
@@ -116,7 +116,7 @@ func (l *Loader[K, V]) Get(t *Tasks, key K, load func(context.Context) V) (value
 	e := l.entries[key]
 	if e == nil || e.abandoned {
 		e = l.start(t, key, load)
-		if !l.Leisurely {
+		if !l.LowPriority {
 			t.await(&e.task)
 		}
 	}
@@ -141,7 +141,7 @@ func (l *Loader[K, V]) start(t *Tasks, key K, load func(context.Context) V) *ent
 	e := &entry[V]{task: task{done: make(chan struct{})}}
 	l.entries[key], t.pending = e, append(t.pending, &e.task)
 	e.cancel = t.Go(func(ctx context.Context) {
-		if l.Leisurely {
+		if l.LowPriority {
 			select {
 			case t.spare <- struct{}{}:
 				defer func() { <-t.spare }()

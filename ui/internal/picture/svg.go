@@ -48,7 +48,10 @@ func draw(screen *vt.Emulator) string {
 				}
 				paths[colour] += path
 			case glyph != ' ':
-				weight := map[bool]string{true: ` font-weight="bold"`}[cell.Style.Attrs&bold != 0]
+				weight := ""
+				if cell.Style.Attrs&bold != 0 {
+					weight = ` font-weight="bold"`
+				}
 				fmt.Fprintf(&texts, `<text x="%d" y="%d" fill="%s"%s>%s</text>`, left, top+13, colour, weight, html.EscapeString(cell.Content))
 			}
 		}

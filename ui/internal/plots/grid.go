@@ -72,7 +72,10 @@ func (p *Pane) Draw(width, height int, focused bool) kit.Frame {
 		frame.Title = kit.Title("Curves", p.count(), p.Note)
 	}
 	if pages := (len(p.names) + perPage - 1) / perPage; pages > 1 {
-		unit := map[bool]string{true: "chart", false: "page"}[p.enlarged]
+		unit := "page"
+		if p.enlarged {
+			unit = "chart"
+		}
 		frame.Foot = text.New(theme.Muted, fmt.Sprintf("%s %s/%s", unit, format.Count(g.first/perPage+1), format.Count(pages)))
 	}
 	return frame

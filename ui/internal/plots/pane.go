@@ -337,8 +337,11 @@ func (p *Pane) Wheel(x, y int, down bool) {
 	switch {
 	case p.enlarged && ok:
 		p.look.Wheel(down, p.whole, at.X)
-	case !p.enlarged:
-		p.Do(map[bool]keymap.Action{true: keymap.Down, false: keymap.Up}[down])
+	case p.enlarged:
+	case down:
+		p.Do(keymap.Down)
+	default:
+		p.Do(keymap.Up)
 	}
 }
 

@@ -122,6 +122,10 @@ func (v *View) metrics(p, base *lineage.Program, narrow bool) *doc.Document {
 	if base != nil {
 		rows[0] = append(rows[0], text.Cells(theme.Muted, "change", base.Label())...)
 	}
+	longestName := 28
+	if narrow {
+		longestName = 18
+	}
 	var others []func()
 	for _, leaf := range metrics.Value().Leaves("/") {
 		value := leaf.Float()
@@ -129,7 +133,7 @@ func (v *View) metrics(p, base *lineage.Program, narrow bool) *doc.Document {
 			others = append(others, func() { addField(d, leaf.Key, doc.Scalar(leaf)) })
 			continue
 		}
-		row := []text.Line{text.New(theme.Plain, leaf.Key).Clip(map[bool]int{true: 18, false: 28}[narrow]), text.New(theme.Bold, format.Score(value))}
+		row := []text.Line{text.New(theme.Plain, leaf.Key).Clip(longestName), text.New(theme.Bold, format.Score(value))}
 		if base != nil {
 			was := base.Metrics.Number(leaf.Key)
 			row = append(row, text.New(theme.Plain, format.Gain(lineage.Difference(value, was, p.Rounded || base.Rounded))), text.New(theme.Muted, format.Score(was)))

@@ -70,7 +70,8 @@ func (v *View) stamp() stamp { return stamp{v.lineage.Version(), v.start} }
 
 // New returns the view of a run that has a lineage.
 func New(env *kit.Env, run *model.Run) kit.View {
-	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start, gists: kit.Loader[lineage.Stamp, explain.Gist]{Keep: 2048, Leisurely: true}}
+	v := &View{env: env, run: run, lineage: run.Lineage, choice: env.Selection.Start}
+	v.gists = kit.Loader[lineage.Stamp, explain.Gist]{Keep: 2048, LowPriority: true}
 	v.inspector = doc.NewInspector(env, inspectorTabs, v.page)
 	v.inspector.Follow = func(id string) { v.choose(v.lineage.Program(id)) }
 	v.proposalInspector = doc.NewInspector(env, proposalTabs, v.proposalPage)

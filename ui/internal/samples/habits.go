@@ -3,7 +3,6 @@ package samples
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"evoscope/keymap"
 	"evoscope/model/format"
@@ -40,7 +39,7 @@ type habits struct {
 
 func newHabits(v *View) *habits {
 	h := &habits{browser: browser{View: v, rival: (*rollouts.Rollout).Rival}}
-	h.loader = kit.Loader[*rollouts.Split, *rollouts.Rising]{Keep: 2, Leisurely: true}
+	h.loader = kit.Loader[*rollouts.Split, *rollouts.Rising]{Keep: 2, LowPriority: true}
 	h.table = &table[*habit]{
 		rows:    h.rows,
 		same:    func(a, b *habit) bool { return a.Text == b.Text && a.typed == b.typed },
@@ -87,13 +86,7 @@ func (h *habits) ask(from *kit.Screen) {
 		if typed == "" {
 			return nil
 		}
-		in, wanted := pattern.InResponse, typed
-		if list, rest, ok := strings.Cut(typed, ":"); ok && rest != "" {
-			if parts, err := pattern.ParseParts(list); err == nil {
-				in, wanted = parts, rest
-			}
-		}
-		query, err := pattern.Compile(wanted, false)
+		query, in, err := pattern.ParseTyped(typed, pattern.InResponse)
 		if err != nil {
 			return err
 		}
