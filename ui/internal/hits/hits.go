@@ -96,7 +96,8 @@ func (p *Pane) start(typed string) error {
 	}
 	subjects := p.owner.Subjects()
 	j := &job{query: query, total: len(subjects)}
-	j.cancel = p.env.Tasks.Go(func(ctx context.Context) { j.run(ctx, subjects, in, p.env.Tasks.Wake) })
+	tasks := p.env.Tasks // the work must not read the pane, which is replaced below
+	j.cancel = tasks.Go(func(ctx context.Context) { j.run(ctx, subjects, in, tasks.Wake) })
 	*p = Pane{env: p.env, owner: p.owner, job: j, typed: typed}
 	if p.owner.Filter != nil {
 		p.filter = p.owner.Filter()

@@ -43,10 +43,11 @@ func (l *List) Move(action keymap.Action) (index int, ok bool) {
 
 // At returns the index on a row of the screen.
 func (l *List) At(y int) (index int, ok bool) {
-	if y < 0 || y >= l.height || l.top+y >= l.count {
+	index = max(l.top, 0) + y // until the next frame, Place may have left the top above the list
+	if y < 0 || y >= l.height || index >= l.count {
 		return 0, false
 	}
-	l.cursor = l.top + y
+	l.cursor = index
 	return l.cursor, true
 }
 
