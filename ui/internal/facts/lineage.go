@@ -35,7 +35,7 @@ func Lineage(h *kit.Header, r report.Report) {
 
 func lastGainFact(iterations int) kit.Fact {
 	if iterations == 0 {
-		return kit.Fact{Line: text.New(theme.Muted, "just gained"), Rank: 4}
+		return kit.Fact{Line: text.New(theme.Muted, "the last try gained"), Rank: 4}
 	}
 	return kit.Fact{
 		Line: kit.Labelled("no gain in", theme.Plain, format.Count(iterations)),
