@@ -41,7 +41,21 @@ func isUnusedImport(line outline.Line, lines []outline.Line) bool {
 	})
 }
 
-func (x *examiner) readCode(line outline.Line) {
+// readCode reads an edit's new lines. A definition reaches over those of its body.
+func (x *examiner) readCode(lines []outline.Line) {
+	for i, line := range lines {
+		reach := 1
+		if line.Defines {
+			reach += len(bodyOf(line, lines[i+1:]))
+		}
+		if !isUnusedImport(line, lines) {
+			x.readLine(line, reach)
+		}
+	}
+}
+
+func (x *examiner) readLine(line outline.Line, reach int) {
+	x.begin(1)
 	const longestOption = 24 // a longer string is a message, not the name of a method
 	tokens := outline.Tokens(line.Code)
 	// Headers and the standard modules come along with any change, and are no choice of a library.
@@ -50,14 +64,16 @@ func (x *examiner) readCode(line outline.Line) {
 		isCall := i+1 < len(tokens) && tokens[i+1] == "("
 		switch {
 		case outline.IsString(token) && len(token) <= longestOption && i > 1 && slices.Contains(settingSigns, tokens[i-1]):
-			x.note(optionName(tokens[i-2], token), inSpeech, inString)
+			x.note(optionName(token, tokens[i-2], line.Scope), inSpeech, inString)
 		case outline.IsString(token):
 			x.note(token, inSpeech, inVariable)
 		case !outline.IsName(token):
 		case imports && (i+1 == len(tokens) || tokens[i+1] != "import"):
 			x.note(token, inNames, inImport)
 		case line.Defines && token == strings.TrimSuffix(line.Scope, "()"):
+			x.begin(reach)
 			x.note(token, inNames, inDefinition)
+			x.begin(1)
 		case isCall:
 			dot := strings.LastIndexByte(token, '.') + 1
 			x.note(token[:dot], inNames, inVariable)
@@ -73,15 +89,17 @@ var standardModules = strings.Fields(`abc argparse array ast bisect collections 
 	tempfile textwrap time traceback types typing uuid warnings`)
 
 // settingSigns stand between a setting and the option that it is given.
-var settingSigns = []string{"=", ":"}
+var settingSigns = []string{"=", ":", "=="}
 
-// optionName says "triangular weighting" for weighting="triangular".
-func optionName(setting, option string) string {
-	const quotes = `"'`
-	setting = strings.Trim(setting, quotes)
-	noun := setting[strings.LastIndexAny(setting, "._")+1:]
-	if !known().methods[singular(noun)] {
-		return option
+// optionName says "triangular weighting" for weighting="triangular", and "triangular kernel" for any such option in make_kernel().
+func optionName(option, setting, scope string) string {
+	const marks = `"'()`
+	for _, name := range []string{setting, scope} {
+		name = strings.Trim(name, marks)
+		noun := singular(name[strings.LastIndexAny(name, "._")+1:])
+		if known().methods[noun] || known().devices[noun] {
+			return strings.Trim(option, marks) + " " + noun
+		}
 	}
-	return strings.Trim(option, quotes) + " " + noun
+	return option
 }

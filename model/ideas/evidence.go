@@ -24,6 +24,8 @@ type clue struct {
 	weight       float32
 	// named is true if it names something, such as a function, and spoken if it is in a sentence or a title.
 	named, spoken, imported, titled bool
+	// called is true if it is the whole name of a function that the try calls.
+	called bool
 	// written is true if it is in the program, and coded if that is outside its comments.
 	written, coded bool
 	// central is true if the try is largely about it.
@@ -84,6 +86,7 @@ func (x *examiner) clueOf(s *sighting, weight float64) clue {
 		term: s.term, text: strings.Clone(s.text), weight: float32(weight),
 		named:       s.technique || s.isNamed() || s.isSpoken() && (s.acronym || s.isCoded()),
 		spoken:      s.isSpoken(),
+		called:      s.isCalled,
 		titled:      s.counts[inTitle] > 0,
 		imported:    s.counts[inImport] > 0,
 		written:     !s.inherited && s.isWritten(),

@@ -16,6 +16,8 @@ type examiner struct {
 	sightings []sighting
 	index     map[term]int
 	edit      edit
+	// passage is the one being read.
+	passage passage
 	// evolvesCode is true if the initial program is known, and defines something.
 	evolvesCode bool
 }
@@ -26,7 +28,20 @@ type edit struct {
 	lines int
 	// isPrompt is true if the program is text for a model, and isTold if the response is short enough to speak of nothing else.
 	isPrompt, isTold bool
+	// hasSubject is true if its headline names a method that the parent lacks.
+	hasSubject bool
 }
+
+// isSmall is true of an edit that its first comment speaks for, wherever that stands.
+func (e *edit) isSmall() bool {
+	const mostLines = 20
+	return e.lines <= mostLines
+}
+
+// passage is a line of code or a comment, and the number of new lines that it speaks for.
+type passage struct{ number, reach int }
+
+func (x *examiner) begin(reach int) { x.passage = passage{x.passage.number + 1, reach} }
 
 func newExaminer(evolvesCode bool) *examiner {
 	return &examiner{words: lexicon{}, index: map[term]int{}, evolvesCode: evolvesCode}
@@ -56,26 +71,22 @@ func (x *examiner) examine(change *lineage.Change) evidence {
 			return evidence{} // comments alone try nothing
 		}
 		come = come[:min(len(come), mostLines)]
-		for _, line := range come {
-			if !isUnusedImport(line, come) {
-				x.readCode(line)
-			}
-		}
 		x.edit = edit{lines: len(come), isPrompt: syntax.Prose}
-		comments := commentsOnlyIn(updated, old, come)
 		if syntax.Prose {
-			x.edit.lines = len(comments)
+			x.readPrompt(updated, old)
+		} else {
+			x.readCode(come)
+			x.readComments(commentsOnlyIn(updated, old, come))
 		}
-		x.readComments(comments)
 	}
+	x.edit.isTold = x.readResponse(explain.Prose(change))
 	x.note(change.Title, inSpeech, inTitle)
-	prose := explain.Prose(change)
-	x.edit.isTold = x.readSpeech(prose, inResponse, responseLead) && len(prose) > 0
 	for m := range x.words.mentions(cmp.Or(change.ParentCode.Text, before), inSpeech) {
 		if at, seen := x.index[m.term]; seen {
 			x.sightings[at].inherited = true
 		}
 	}
+	x.edit.hasSubject = slices.ContainsFunc(x.sightings, func(s sighting) bool { return s.isSubject() })
 	return evidence{clues: x.clues()}
 }
 
@@ -115,5 +126,10 @@ func (x *examiner) note(text, joiners string, where place) {
 			s.mention = m
 		}
 		s.counts[where]++
+		s.isCalled = s.isCalled || where == inCall && m.text == text
+		if s.lastPassage != x.passage.number {
+			s.lastPassage = x.passage.number
+			s.reach += x.passage.reach
+		}
 	}
 }

@@ -258,12 +258,15 @@ func withoutNamesakes(tries []*evidence, groups []group) (joined []group) {
 	return joined
 }
 
-// termsInShare returns the terms that at least a share of some tries have.
+// termsInShare returns the terms that are central to at least a share of some tries.
 func termsInShare(tries []*evidence, members []int, share float64) (shared []term) {
 	counts := map[term]int{}
 	needed := int(math.Ceil(share * float64(len(members))))
 	for _, i := range members {
 		for _, c := range tries[i].clues {
+			if !c.central {
+				continue
+			}
 			counts[c.term]++
 			if counts[c.term] == needed {
 				shared = append(shared, c.term)

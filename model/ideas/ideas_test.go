@@ -139,6 +139,11 @@ func TestWhatIsNoIdeaStaysUngrouped(t *testing.T) {
 		"an unused import":               {"import ortools", "Try ortools."},
 		"a review of the parent":         {"order = order[1:]", "The current program is a beam search. Drop a job."},
 		"a small part of a large edit":   {strings.Repeat("order += [0]\n    ", 40) + "order.sort(key=by_regret)", ""},
+		"what a step is for":             {"order = order[1:]  # trim for load balancing", ""},
+		"a remark in brackets":           {"order = order[1:]  # trim the head (load balancing)", ""},
+		"a comment's subject and verb":   {"order = order[1:]  # rewards decay", ""},
+		"a comment on a few of many":     {"# load balancing\n    order.pop()\n    # the rest\n" + strings.Repeat("    order += [0]\n", 40), ""},
+		"a building block of a rewrite":  {"import heapq\n" + strings.Repeat("    heapq.heappush(order, 0)\n", 40), ""},
 		"an acronym in small letters":    {"arc = order[0]", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -194,7 +199,7 @@ func TestANewCommentOnOldCodeIsNoIdea(t *testing.T) {
 	g := newGrower()
 	for i := range 4 {
 		added := strings.Repeat(fmt.Sprintf("order += [%d]\n    ", i), 30)
-		g.add("0", "# A beam search.\n"+strings.Replace(seedCode, "return", added+"return", 1), "", 0.5)
+		g.add("0", strings.Replace(seedCode, "return", added+"# A beam search.\n    return", 1), "", 0.5)
 	}
 	expect(t, g.ledger(t, ""), "; 4 ungrouped")
 }
@@ -205,6 +210,58 @@ func TestARewriteJoinsTheTechniqueThatItAnnounces(t *testing.T) {
 		g.insert("0", fmt.Sprintf("order = tabu(heapq.merge(heappush(order, %d), heappush(order)))", i), "Escape the rut with a tabu search.", 0.5)
 	}
 	expect(t, g.ledger(t, ""), "tabu search ×2; 0 ungrouped")
+}
+
+func TestARewriteIsWhatItsHeadlineSaysFirst(t *testing.T) {
+	g := newGrower()
+	for i := range 2 {
+		body := strings.Repeat(fmt.Sprintf("order = bloom_filter(order, %d)  # ask the Bloom filter\n    ", i), 30)
+		g.add("0", "# A beam search with a Bloom filter.\n"+strings.Replace(seedCode, "return", body+"return", 1), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "beam search ×2; 0 ungrouped")
+}
+
+func TestACommentSpeaksForTheLoopUnderIt(t *testing.T) {
+	g := newGrower()
+	for i := range 3 {
+		steps := strings.Repeat("        # another step\n        order += [0]\n", 30)
+		g.insert("0", fmt.Sprintf("order += [%d]\n    # Tabu search\n    for _ in jobs:\n%s", i, steps), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "tabu search ×3; 0 ungrouped")
+}
+
+func TestABuildingBlockIsTheIdeaOfASmallEdit(t *testing.T) {
+	g := newGrower()
+	for i := range 2 {
+		g.insert("0", fmt.Sprintf("heappush(order, %d)", i), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "priority queue ×2; 0 ungrouped")
+}
+
+func TestALoneFunctionIsNamedAsACall(t *testing.T) {
+	g := newGrower()
+	for i := range 4 {
+		g.insert("0", fmt.Sprintf("order = np.argpartition(order, %d)", i), "Use argpartition.", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "argpartition() ×4; 0 ungrouped")
+}
+
+func TestAnOptionIsNamedWithWhatItChooses(t *testing.T) {
+	g := newGrower()
+	for i := range 4 {
+		g.add("0", fmt.Sprintf("%s\ndef make_kernel(kind):\n    if kind == \"cubic\":\n        return %d\n", seedCode, i), "A cubic kernel.", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "cubic kernel ×4; 0 ungrouped")
+}
+
+func TestAFactThatAPromptRepeatsIsNoIdea(t *testing.T) {
+	const prompt = "Answer the question from what you know of the world."
+	g := newGrowerOf(prompt)
+	for i := range 4 {
+		fact := fmt.Sprintf("The Spanish Armada sailed with %d ships, and the Spanish Armada was lost.", i)
+		g.add("0", prompt+"\n### An incorrect answer\n"+fact, "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "negative examples ×4; 0 ungrouped")
 }
 
 func TestSynonymsAreOneIdeaUnderTheCommonerName(t *testing.T) {

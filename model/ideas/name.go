@@ -12,7 +12,8 @@ import (
 // usage is how the tries of a group have one term.
 type usage struct {
 	term
-	tries int
+	// calls counts those of the tries that call a function of that name.
+	tries, calls int
 	// Its spellings are nouns for a method, others in sentences, or coded.
 	nouns, spoken, coded []string
 	sequels              []string
@@ -41,7 +42,11 @@ func nameOf(g group, tries []*evidence) (core term, name *usage) {
 	if name.isPair() || name.isTechnique {
 		return name.term, name
 	}
-	return name.term, name.inFull(usages)
+	inFull := name.inFull(usages)
+	if !inFull.isPair() && !slices.Contains(g.terms, name.term) { // no try chose the word alone
+		inFull = cmp.Or(commonest(usages, 0, func(u *usage) bool { return slices.Contains(g.terms, u.term) }), inFull)
+	}
+	return name.term, inFull
 }
 
 // inFull returns the pair in which a word is often used, or else the word. An acronym says enough alone, and takes a second word only by habit.
@@ -101,6 +106,9 @@ func usagesIn(g group, tries []*evidence) (usages []*usage) {
 				usages = append(usages, u)
 			}
 			u.tries++
+			if c.called {
+				u.calls++
+			}
 			u.isDeclared = u.isDeclared || c.imported || c.titled && c.isPair()
 			u.isTechnique = c.technique
 			if c.technique && !c.abbreviated {
@@ -152,6 +160,9 @@ func mostOf(texts []string) (usual string) {
 func (u *usage) phrase() string {
 	if len(u.techniques) > 0 {
 		return mostOf(u.techniques)
+	}
+	if !u.isPair() && len(u.nouns) == 0 && 2*u.calls > u.tries {
+		return u.spelling() + "()"
 	}
 	counts := map[string]int{}
 	for _, sequel := range u.sequels {

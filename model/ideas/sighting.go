@@ -17,21 +17,27 @@ const (
 	inVariable
 	inComment
 	inResponse
-	// inLead is the first comment or the opening of the response, where a model says its main point.
+	// inLead is a headline or the opening of the response, where a model says its main point.
 	inLead
+	// inSubject is the part of a headline that says what the program is.
+	inSubject
 	places
 )
 
 // worth says how strongly a first mention in each place suggests that a term is the try's idea.
-var worth = [places]float64{inTitle: 5, inImport: 4, inDefinition: 3.5, inCall: 3, inString: 1.5, inVariable: 0.8, inComment: 1.2, inResponse: 1.2, inLead: 1.5}
+var worth = [places]float64{inTitle: 5, inImport: 4, inDefinition: 3.5, inCall: 3, inString: 1.5, inVariable: 0.8, inComment: 1.2, inResponse: 1.2, inLead: 1.5, inSubject: 2}
 
 // sighting counts a try's mentions of one term.
 type sighting struct {
 	mention
 	counts [places]int
+	// reach counts the new lines that have the term, or that a comment or definition with it speaks for.
+	reach, lastPassage int
 	// inherited is true if the parent has the term too.
 	inherited bool
-	edit      *edit
+	// isCalled is true if it is the whole name of a function that the try calls.
+	isCalled bool
+	edit     *edit
 }
 
 // isBetterSpelledBy prefers a full name to an acronym, and a noun in a sentence to a name in code, as a researcher would.
@@ -59,26 +65,35 @@ func (s *sighting) isWritten() bool { return s.isCoded() || s.counts[inComment] 
 
 // isDone is false for what a try only mentions, in its response or in a comment by the way.
 func (s *sighting) isDone() bool {
-	return s.isCoded() || s.counts[inTitle] > 0 || s.counts[inComment] > 0 && (s.edit.isPrompt || s.counts[inLead] > 0)
+	return s.isCoded() || s.counts[inTitle] > 0 || s.counts[inComment] > 0 && s.isCentral()
 }
 
-// isCentral is false for a small part of a large edit, and for what a long response only speaks of.
+// isSubject is true of a new method that a headline names first.
+func (s *sighting) isSubject() bool {
+	return s.counts[inSubject] > 0 && !s.inherited && !s.isPart && (s.technique || s.isPair() && s.isProven())
+}
+
+// isCentral is false for a small part of a large edit, for what only serves its subject, and for what a long response only speaks of.
 func (s *sighting) isCentral() bool {
-	const linesPerMention = 12
-	isAnnounced := s.counts[inLead] > 0
+	// The shares of the new lines. Code that names a well-known technique is surer evidence than any comment or other name.
+	const large, fair = 1.0 / 4, 1.0 / 12
+	share := float64(s.reach) / float64(max(s.edit.lines, 1))
+	isAnnounced := s.counts[inLead] > 0 && !s.edit.isPrompt
 	switch {
-	case s.edit.isPrompt:
-		return s.counts[inTitle] > 0 || s.counts[inComment]*linesPerMention >= s.edit.lines
-	case s.counts[inTitle]+s.counts[inDefinition]+s.counts[inImport] > 0:
+	case s.counts[inTitle] > 0, s.counts[inSubject] > 0 && !s.isPart:
 		return true
+	case s.edit.hasSubject:
+		return false
+	case s.isPart:
+		return s.isWritten() && s.edit.isSmall() && (isAnnounced || share >= large) || s.isCoded() && s.counts[inSubject] > 0
 	case !s.isWritten():
 		return isAnnounced && (s.edit.isTold || s.edit.lines == 0)
+	case isAnnounced, s.counts[inImport] > 0 && (s.technique || s.isSpoken()):
+		return true
+	case s.technique && s.isCoded():
+		return share >= fair
 	}
-	mentions := 0
-	for _, count := range s.counts[inCall:inResponse] {
-		mentions += count
-	}
-	return isAnnounced || mentions*linesPerMention >= s.edit.lines
+	return share >= large
 }
 
 // isProven tells the name of a method from that of a helper or a variable, and from two words that happen to meet.
@@ -89,8 +104,8 @@ func (s *sighting) isProven() bool {
 	switch {
 	case s.technique:
 		return true
-	case s.edit.isPrompt: // its ideas are its topics, and one word is too little for one
-		return s.isPair() && !s.plain && (isDefined || s.counts[inComment] > 1)
+	case s.edit.isPrompt: // its ideas head its lines, and one word is too little for one
+		return s.isPair() && !s.plain && isDefined
 	case s.counts[inTitle]+s.counts[inImport]+s.counts[inString] > 0:
 		return true
 	case s.method:
@@ -106,7 +121,7 @@ func (s *sighting) isProven() bool {
 // weight grows slowly with repeats, and most where code and words agree.
 func (s *sighting) weight() (weight float64) {
 	const agreement, technique, acronym, methodPair, pair, plainPair = 1.5, 2.5, 1.5, 1.6, 1.1, 0.8
-	const announcement, mostRepeats = 2, 4
+	const announcement, aside, mostRepeats = 2, 0.5, 4
 	if s.inherited {
 		return worth[inTitle] * float64(min(s.counts[inTitle], 1))
 	}
@@ -117,6 +132,9 @@ func (s *sighting) weight() (weight float64) {
 	}
 	if s.isSpoken() && s.isCoded() {
 		weight *= agreement
+	}
+	if !s.isCentral() {
+		weight *= aside
 	}
 	if s.technique && s.isWritten() && s.counts[inLead]+s.counts[inTitle] > 0 { // of the many that a rewrite uses, it is about this one
 		weight *= announcement

@@ -1,106 +1,66 @@
 package ideas
 
 import (
-	"slices"
 	"strings"
 
 	"evoscope/model/explain"
 	"evoscope/model/lex"
-	"evoscope/model/outline"
 )
 
-// comment is one that the parent lacks.
-type comment struct {
-	text string
-	// isOnNewCode is false if it stands over the parent's code, and so may only put that in other words.
-	isOnNewCode bool
-}
-
-func commentsOnlyIn(lines, parent, newCode []outline.Line) (comments []comment) {
-	had, isNew := map[string]bool{"": true}, map[string]bool{}
-	for _, line := range parent {
-		if line.Comment != "" {
-			had[line.Comment] = true
-		}
-	}
-	for _, line := range newCode {
-		isNew[line.Code] = true
-	}
-	// A comment may stand over the head of a loop that is as it was.
-	var next, nextButOne string
-	for _, line := range slices.Backward(lines) {
-		if line.Code != "" {
-			next, nextButOne = line.Code, next
-		}
-		if !had[line.Comment] && !strings.Contains(line.Comment, "EVOLVE-BLOCK") {
-			comments = append(comments, comment{line.Comment, isNew[next] || isNew[nextButOne]})
-		}
-	}
-	slices.Reverse(comments)
-	return comments
-}
-
-func (x *examiner) readComments(comments []comment) {
-	const smallEdit = 20 // lines, which the first comments speak of wherever they stand
-	lead := commentLead
-	for _, c := range comments {
-		where := inResponse
-		if c.isOnNewCode || x.edit.isPrompt || lead > 0 && x.edit.lines <= smallEdit {
-			where = inComment
-		}
-		x.readSpeech([]string{c.text}, where, lead)
-		lead -= len(c.text)
-		if x.edit.isPrompt {
-			x.note(headingOf(c.text), inSpeech, inDefinition)
-		}
-	}
-}
-
-// headingOf returns the few words that a line of a prompt is, or that head it before a colon, or "".
-func headingOf(line string) string {
-	const mostWords = 5
-	heading, _, isCut := strings.Cut(line, ":")
-	if !isCut && !strings.HasPrefix(line, "#") || len(strings.Fields(heading)) > mostWords {
-		return ""
-	}
-	return heading
-}
-
-// The bytes of comments and of a response that count as their lead.
-const commentLead, responseLead = 120, 400
-
-// readSpeech reports whether all of the passages were in the lead.
-func (x *examiner) readSpeech(passages []string, where place, lead int) bool {
-	for _, passage := range passages {
-		passage = withoutShunned(passage)
-		x.note(passage, inSpeech, where)
+// readResponse reports whether the response is so short that all of it is its lead.
+func (x *examiner) readResponse(sentences []string) bool {
+	lead := 400 // bytes
+	x.begin(0)
+	for _, sentence := range sentences {
+		sentence = withoutShunned(sentence)
+		x.note(sentence, inSpeech, inResponse)
 		if lead > 0 {
-			x.note(passage, inSpeech, inLead)
+			x.note(sentence, inSpeech, inLead)
 		}
-		lead -= len(passage)
+		lead -= len(sentence)
 	}
-	return lead > 0
+	return lead > 0 && len(sentences) > 0
 }
 
 var (
-	// shunning words are followed by what a try gets away from, up to a sign or one of the turning words.
+	// shunning words are followed by what a try gets away from.
 	shunning = lex.Set(`avoid avoids avoiding avoided prevent prevents preventing eliminate eliminates eliminating remove removes
 		removed removing replace replaces replaced replacing reduce reduces reducing without instead than unlike vs no not`)
+	// aiming words are followed by what a step is for, or like.
+	aiming = lex.Set("for like as helps")
+	// turning words end what either kind has begun, as a sign does.
 	turning = lex.Set("with by to and but so via using use while")
+	// equipping words are followed by what a program is made with, or for.
+	equipping = lex.Set("with using via for")
 )
 
 // withoutShunned takes "the sort" out of "keep a heap to avoid the sort".
-func withoutShunned(sentence string) string {
+func withoutShunned(sentence string) string { return withoutClauses(sentence, shunning) }
+
+// withoutAsides leaves "load in bf16" of "load in bf16 (half the bytes) for the tensor cores".
+func withoutAsides(sentence string) string {
+	for {
+		before, rest, opens := strings.Cut(sentence, " (")
+		if !opens {
+			return withoutClauses(sentence, aiming)
+		}
+		_, after, _ := strings.Cut(rest, ")")
+		sentence = before + ";" + after
+	}
+}
+
+// withoutClauses takes out each of some words, and what follows it up to a sign or one of the turning words.
+func withoutClauses(sentence string, openers map[string]bool) string {
 	var kept strings.Builder
-	from, isShunned := 0, false
+	from, isInClause := 0, false
 	for start, end := explain.NextWord(sentence, 0); start < end; start, end = explain.NextWord(sentence, end) {
 		word := strings.ToLower(sentence[start:end])
-		if isShunned && !turning[word] && !strings.ContainsAny(sentence[from:start], ".,;:()") {
+		if isInClause && !turning[word] && !strings.ContainsAny(sentence[from:start], ".,;:()") {
 			from = end
 			continue
 		}
-		isShunned = shunning[word] && strings.HasPrefix(sentence[end:], " ")
-		if isShunned {
+		isInClause = openers[word] && strings.HasPrefix(sentence[end:], " ")
+		if isInClause {
 			kept.WriteString(sentence[from:start] + ";")
 			from = end
 		}
@@ -109,4 +69,14 @@ func withoutShunned(sentence string) string {
 		return sentence
 	}
 	return kept.String() + sentence[from:]
+}
+
+// subjectOf tells what a program is from what it is made with: it returns "GDSF " of "GDSF with a heap".
+func subjectOf(headline string) string {
+	for start, end := explain.NextWord(headline, 0); start < end; start, end = explain.NextWord(headline, end) {
+		if equipping[headline[start:end]] {
+			return headline[:start]
+		}
+	}
+	return headline
 }

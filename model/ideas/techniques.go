@@ -16,6 +16,7 @@ type spelling struct {
 	text string
 	// technique is its first name, and name the one that this spelling stands for.
 	technique, name string
+	isPart          bool
 }
 
 // isExact is true where any other form would mean something else, as "arc" does.
@@ -32,16 +33,17 @@ func listedSpellings() (list []spelling) {
 		if line == "" || line[0] == '#' {
 			continue
 		}
+		line, isPart := strings.CutPrefix(line, "+ ")
 		names, others, _ := strings.Cut(line, ": ")
 		technique, _, _ := strings.Cut(names, " | ")
 		for name := range strings.SplitSeq(names, " | ") {
 			if !strings.ContainsAny(name, "*'é") { // without its sign, "A* search" would be any search
-				list = append(list, spelling{strings.ToLower(name), technique, name})
+				list = append(list, spelling{strings.ToLower(name), technique, name, isPart})
 			}
 		}
 		for text := range strings.SplitSeq(others, ", ") {
 			if text != "" {
-				list = append(list, spelling{text, technique, technique})
+				list = append(list, spelling{text, technique, technique, isPart})
 			}
 		}
 	}
@@ -113,7 +115,7 @@ func (l lexicon) techniqueAt(first word, text string, start, end int, joiners st
 
 // mention returns what a text has said by using a spelling.
 func (s spelling) mention() mention {
-	m := mention{term: term{first: unique.Make(s.technique)}, text: s.name, technique: true}
+	m := mention{term: term{first: unique.Make(s.technique)}, text: s.name, technique: true, isPart: s.isPart}
 	m.isOneWord = !strings.ContainsAny(s.text, " -")
 	if s.isAbbreviation() {
 		m.text = s.text

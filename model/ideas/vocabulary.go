@@ -37,7 +37,7 @@ const fillerWords = `
 	almost alone along already also alternative always among analysis analyze another appear apply approach appropriate aren arg argument
 	around arr array ask assume attempt aux available avg avoid aware away bad based basic become begin behind beside best better beyond bigger
 	bit breakthrough buf bug build calc calculate call can cannot capture careful case cause change cheap check choose chosen classic clean
-	cleaner clear closer cnt code come common compact complete comprehensive compute concise conservative consider consistent construct contain
+	cleaner clear closer cnt code combine come common compact complete comprehensive compute concise conservative consider consistent construct contain
 	coq correct corresponding could count create critical crucial cur curr current custom data define depend derive describe design determine
 	dict didn different directly disable doesn dominate done dramatic dtype due earlier easy edit effective efficient either elegant elem
 	element eliminate else emphasize enable encourage enhance enough ensure entire err especially essential etc evaluate even every evolve
@@ -65,8 +65,8 @@ const plainWords = `
 	abc abs accept access action adaptive agent aggressive alpha analytical answer api append appendleft apply approximate arange area argmax
 	argmin argparse argsort arrange asarray astype asyncio attribute average axis back backward balance base beta bias block body bonus bool
 	boost bottom bound boundary box buffer bytes candidate capacity cast ceil cell center central centre cfg choice clamp clear clip clock
-	close coefficient coeffs cold collections column combine compare compatibility component concatenate condition config configuration
-	consideration constant constraint construction context control convergence convert convolve coordinate copy core cos cost counter cout
+	close coefficient coeffs cold collections column compare compatibility component concatenate condition config configuration
+	consideration constant constraint construction context control convergence convert convolve coordinate copy core cos cost counter cout crossover
 	cumsum curve dataclass datetime decrease deepcopy default defaultdict degree delta dense density depth deque description detect detection
 	deterministic dictionary diff difference dimension direction dist distance distribution diverse document domain dot double dynamic early
 	edge emplace empty end enforce enforcement entry enum enumerate eps epsilon equal equation erase error estimate estimation eval event exact
@@ -92,7 +92,7 @@ const plainWords = `
 // methodWords are nouns for a way of doing something. A phrase that ends in one, such as "friction compensation",
 // names a method, where "cart friction" names only a thing.
 const methodWords = `
-	abstraction acceleration admission aggregation aging alignment allocation amortization anonymization approximation arrangement augmentation
+	acceleration admission aggregation aging alignment allocation amortization anonymization approximation arrangement augmentation
 	averaging backfilling balancing batching binning blending bonus boost bootstrapping bucketing buffering bypass caching calibration capping
 	cascade checkpointing chunking clamping classifier clipping clustering coarsening compaction compensation compression consensus
 	consolidation construction controller cooling correction coupling curriculum damping debiasing decay decomposition deduplication

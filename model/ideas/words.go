@@ -47,7 +47,7 @@ func (t term) senses() []term {
 // word is what is known of one spelling.
 type word struct {
 	stem
-	filler, plain, method, device, acronym bool
+	filler, plain, method, device, acronym, plural bool
 	// form is as techniques are looked up.
 	form string
 	// opens holds the techniques whose spelling begins with it.
@@ -74,6 +74,7 @@ func (l lexicon) lookUp(spelling string) word {
 	w.plain = known().plain[strings.TrimRight(base, "0123456789")] || letters < shortestWord
 	w.method = known().methods[singular(lower)]
 	w.device = known().devices[singular(lower)]
+	w.plural = strings.HasSuffix(spelling, "s") && !strings.ContainsAny(lower[max(len(lower)-2, 0):len(lower)-1], "acisu") // as "bias" and "stress" are not
 	w.opens = known().techniques.next[w.form]
 	w.acronym = inCapitals && !w.plain && letters <= longestAcronym
 	isSymbol := len(spelling) == 1 || letters < shortestWord && !inCapitals || len(spelling) > longestWord
@@ -95,6 +96,8 @@ type mention struct {
 	plain, acronym bool
 	// technique is true for a well-known one, whose name is then the text, and isOneWord if one word stood for it.
 	technique, isOneWord bool
+	// isPart is true for a technique that mostly serves another.
+	isPart bool
 	// method and device are true if it ends in one of the methodWords or deviceWords.
 	method, device bool
 }
@@ -144,6 +147,9 @@ func (l lexicon) mentions(text, joiners string) iter.Seq[mention] {
 				}
 			}
 			last, lastStart, lastEnd = w, start, end
+			if w.plural { // "hits promote" is a sentence, and no name
+				lastStart = -1
+			}
 		}
 	}
 }
