@@ -62,8 +62,9 @@ func (x *examiner) readLine(line outline.Line, reach int) {
 	imports := line.Imports() && !strings.HasPrefix(line.Code, "#") && len(tokens) > 1 && !slices.Contains(standardModules, tokens[1])
 	for i, token := range tokens {
 		isCall := i+1 < len(tokens) && tokens[i+1] == "("
+		isOption := outline.IsString(token) && len(token) <= longestOption && i > 1 && slices.Contains(settingSigns, tokens[i-1])
 		switch {
-		case outline.IsString(token) && len(token) <= longestOption && i > 1 && slices.Contains(settingSigns, tokens[i-1]):
+		case isOption && !strings.Contains(x.parent, token):
 			x.note(optionName(token, tokens[i-2], line.Scope), inSpeech, inString)
 		case outline.IsString(token):
 			x.note(token, inSpeech, inVariable)

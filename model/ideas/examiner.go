@@ -16,6 +16,8 @@ type examiner struct {
 	sightings []sighting
 	index     map[term]int
 	edit      edit
+	// parent is as much of its text as is known.
+	parent string
 	// passage is the one being read.
 	passage passage
 	// evolvesCode is true if the initial program is known, and defines something.
@@ -57,6 +59,7 @@ func (x *examiner) examine(change *lineage.Change) evidence {
 	x.sightings = x.sightings[:0]
 	clear(x.index)
 	x.edit = edit{}
+	x.parent = cmp.Or(change.ParentCode.Text, before)
 	if before != "" {
 		syntax := outline.SyntaxOf(change.Language, after)
 		old, updated := syntax.Lines(before), syntax.Lines(after)
@@ -81,13 +84,28 @@ func (x *examiner) examine(change *lineage.Change) evidence {
 	}
 	x.edit.isTold = x.readResponse(explain.Prose(change))
 	x.note(change.Title, inSpeech, inTitle)
-	for m := range x.words.mentions(cmp.Or(change.ParentCode.Text, before), inSpeech) {
+	x.markInherited()
+	x.edit.hasSubject = slices.ContainsFunc(x.sightings, func(s sighting) bool { return s.isSubject() })
+	return evidence{clues: x.clues()}
+}
+
+// markInherited finds the terms that the parent has too, and the phrases that only put its words together anew.
+func (x *examiner) markInherited() {
+	for m := range x.words.mentions(x.parent, inSpeech) {
 		if at, seen := x.index[m.term]; seen {
 			x.sightings[at].inherited = true
 		}
 	}
-	x.edit.hasSubject = slices.ContainsFunc(x.sightings, func(s sighting) bool { return s.isSubject() })
-	return evidence{clues: x.clues()}
+	isInherited := func(word stem) bool {
+		at, seen := x.index[term{first: word}]
+		return seen && x.sightings[at].inherited
+	}
+	for i := range x.sightings {
+		s := &x.sightings[i]
+		if s.isPair() && !s.isCoded() && isInherited(s.first) && (isPlain(s.second) || isInherited(s.second)) {
+			s.inherited = true
+		}
+	}
 }
 
 // isResponse reports whether what should be code defines nothing, or has the mark of an edit.

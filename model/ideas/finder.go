@@ -155,6 +155,12 @@ type vocabulary struct {
 	isCode bool
 }
 
+// isOrdinary reports whether a term is two words that are each plain or the program's own.
+func (v vocabulary) isOrdinary(t term) bool {
+	isKnown := func(word stem) bool { return isPlain(word) || v.anywhere[term{first: word}] }
+	return t.isPair() && isKnown(t.first) && isKnown(t.second)
+}
+
 func vocabularyOf(run *lineage.Run, p *lineage.Program) vocabulary {
 	if p == nil {
 		return vocabulary{}

@@ -40,7 +40,7 @@ func groupsOf(tries []*evidence, leads []bool, seed vocabulary) []group {
 	for _, g := range withoutNamesakes(tries, withoutNamesakes(tries, merged(tries, chosen))) {
 		slices.Sort(g.members)
 		core, name := nameOf(g, tries)
-		if !g.isIdea(name, tries, leads) {
+		if !g.isIdea(name, tries, leads, seed) {
 			continue
 		}
 		g.core, g.name = core, name.phrase()
@@ -52,12 +52,12 @@ func groupsOf(tries []*evidence, leads []bool, seed vocabulary) []group {
 
 // isIdea asks the more tries of a group, the less its name says. One is enough if it plainly did
 // something well known, or plainly names and says what it did and gave a new best.
-func (g group) isIdea(name *usage, tries []*evidence, leads []bool) bool {
+func (g group) isIdea(name *usage, tries []*evidence, leads []bool, seed vocabulary) bool {
 	const plainWeight, plainTechniqueWeight, mainShare, enoughForAnyName = 8, 40, 0.8, 4
 	if len(g.members) >= enoughForAnyName {
 		return true
 	}
-	if !name.speaksForItself() {
+	if !name.speaksForItself() || !name.isDeclared && seed.isOrdinary(name.term) {
 		return false
 	}
 	first := g.members[0]
@@ -121,8 +121,7 @@ func (s *standing) mayBeIdea(examined int, seed vocabulary) bool {
 	// Words that most tries share are the model's manner. A library that most import anew is an idea all the same.
 	isManner := examined >= fewToJudge && 2*(s.tries-s.named) > examined
 	isOnlyAWord := !s.isPair() && 6*s.named < s.tries
-	isOrdinary := func(word stem) bool { return isPlain(word) || seed.anywhere[term{first: word}] }
-	isOnlyAPhrase := s.isPair() && isOrdinary(s.first) && isOrdinary(s.second) && (2*s.named < s.tries || s.spoken == 0)
+	isOnlyAPhrase := seed.isOrdinary(s.term) && (2*s.named < s.tries || s.spoken == 0)
 	isAbbreviation := !s.isPair() && len(s.first.Value()) <= shortestWord && s.spoken == 0
 	return 3*s.proven >= s.tries && !isAbbreviation && !isManner && !isOnlyAWord && !isOnlyAPhrase
 }

@@ -144,6 +144,7 @@ func TestWhatIsNoIdeaStaysUngrouped(t *testing.T) {
 		"a comment's subject and verb":   {"order = order[1:]  # rewards decay", ""},
 		"a comment on a few of many":     {"# load balancing\n    order.pop()\n    # the rest\n" + strings.Repeat("    order += [0]\n", 40), ""},
 		"a building block of a rewrite":  {"import heapq\n" + strings.Repeat("    heapq.heappush(order, 0)\n", 40), ""},
+		"one word of a comment":          {"order = order[1:]  # more damping", "More damping."},
 		"an acronym in small letters":    {"arc = order[0]", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -252,6 +253,18 @@ func TestAnOptionIsNamedWithWhatItChooses(t *testing.T) {
 		g.add("0", fmt.Sprintf("%s\ndef make_kernel(kind):\n    if kind == \"cubic\":\n        return %d\n", seedCode, i), "A cubic kernel.", 0.5)
 	}
 	expect(t, g.ledger(t, ""), "cubic kernel ×4; 0 ungrouped")
+}
+
+func TestNewWordsForWhatTheParentHasAreNoIdea(t *testing.T) {
+	const kernel = "\ndef make_kernel(%s):\n    if %[1]s == \"gaussian\":\n        return 1\n"
+	g := newGrower()
+	renamed := g.add("0", seedCode+fmt.Sprintf(kernel, "k"), "", 0.5)
+	relabelled := g.insert("0", "order = shells(order)", "", 0.5)
+	for i := range 4 {
+		g.add(renamed, seedCode+fmt.Sprintf(kernel, fmt.Sprint("kind", i)), "", 0.5)
+		g.insert(relabelled, fmt.Sprintf("order = order[%d:]  # shell packing", i), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "; 10 ungrouped")
 }
 
 func TestAFactThatAPromptRepeatsIsNoIdea(t *testing.T) {

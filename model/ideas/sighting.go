@@ -84,13 +84,15 @@ func (s *sighting) isCentral() bool {
 		return true
 	case s.edit.hasSubject:
 		return false
+	case !s.technique && !s.isPair() && !s.isCoded(): // one word in a sentence may be about anything
+		return false
 	case s.isPart:
 		return s.isWritten() && s.edit.isSmall() && (isAnnounced || share >= large) || s.isCoded() && s.counts[inSubject] > 0
 	case !s.isWritten():
 		return isAnnounced && (s.edit.isTold || s.edit.lines == 0)
 	case isAnnounced, s.counts[inImport] > 0 && (s.technique || s.isSpoken()):
 		return true
-	case s.technique && s.isCoded():
+	case s.technique && s.isCoded() && !s.edit.isPrompt:
 		return share >= fair
 	}
 	return share >= large

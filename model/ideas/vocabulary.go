@@ -39,10 +39,10 @@ const fillerWords = `
 	bit breakthrough buf bug build calc calculate call can cannot capture careful case cause change cheap check choose chosen classic clean
 	cleaner clear closer cnt code combine come common compact complete comprehensive compute concise conservative consider consistent construct contain
 	coq correct corresponding could count create critical crucial cur curr current custom data define depend derive describe design determine
-	dict didn different directly disable doesn dominate done dramatic dtype due earlier easy edit effective efficient either elegant elem
+	dict didn different directly disable doesn dominate done dramatic dtype due earlier easy edit effective efficient eight either elegant elem
 	element eliminate else emphasize enable encourage enhance enough ensure entire err especially essential etc evaluate even every evolve
 	example excellent excessive execute exist expect expected explain explicit exploit external extra extremely fall far faster fastest favor
-	favour fewer find finer finish first fix flexible focus follow found fully function generate get give given go goal good great handle
+	favour fewer find finer finish first five fix flexible focus follow found four fully function generate get give given go goal good great handle
 	happen help helper higher highest highly however hurt idea identify idx ignore impl implement imply important improve include incorrect
 	increase index indicate inefficient info inform init initial input inside insight inspired instead intelligent introduce invalid involve
 	isn issue item just keep kept key kind know known kwargs larger largest last later lead lean least leave len less let leverage lightweight
@@ -53,7 +53,7 @@ const fillerWords = `
 	primary principle prior prioritize problem proceed produce program progress promising proper propose proven provide ptr pure put python
 	quite rather really reason recognize redundant refer refine regress relevant reliable rely remain remember remove repeated replace
 	represent requested require res restore result ret retain return revert richer room run said satisfy say scheme second see seem self
-	sensible separate serve several shall sharper shorter show significant similar simple simpler simplify since size slight slower smaller
+	sensible separate serve seven several shall sharper shorter show significant similar simple simpler simplify since six size slight slower smaller
 	smallest solution solve sophisticated specific standard std steeper stick still str strategic strategy streamlined stronger stuck
 	suboptimal suffer suggest sum superior supply support sure surgical systematic take technique tell temp tend theoretical therefore thing
 	think thorough though throughout thus tighter tmp todo together total toward train treat true truly try type typical uint unchanged unknown
@@ -71,7 +71,7 @@ const plainWords = `
 	deterministic dictionary diff difference dimension direction dist distance distribution diverse document domain dot double dynamic early
 	edge emplace empty end enforce enforcement entry enum enumerate eps epsilon equal equation erase error estimate estimation eval event exact
 	exceed exception exp expand explanation explore extend extract factor fail failure fallback fast feasible feature field file fill filter
-	final fine finite fit fitness five flag flat flatten float floor form format forward four frac fraction free freq frequency frequent full
+	final fine finite fit fitness flag flat flatten float floor form format forward frac fraction free freq frequency frequent full
 	fun functools gamma gap general geometric getattr global grid group grow growth guess guideline half hard hasattr hashlib head heavy height
 	heuristic high history hit horizontal hot hybrid hypot incoming inf initialization inner insert instruction int interior internal interval
 	isfinite isinstance isnan iter iterate iteration iterator itertools jac join joint json kernel label lambda large layer layout left length
@@ -83,7 +83,7 @@ const plainWords = `
 	public push pydantic quality question quick radius rand randint random range rate ratio ravel raw read real recency recent record reduce
 	reduction ref refinement region register relative repeat report request reset reshape resident resize resolution response right robust
 	round row rule runtime safe sample save scale scipy score search seed select selection sequence series set setdefault setup shape shift
-	short side sigma sign signal simulate sin single six sizeof skip slice slow small smart smooth soft solver sort source space spacing
+	short side sigma sign signal simulate sin single sizeof skip slice slow small smart smooth soft solver sort source space spacing
 	special split sqrt square squeeze stable stack stage stale start state static statistic status step stop store strict stride string strong
 	structure stub style sub subject success surround sys system table tail target task term test text theta three threshold tie tight time
 	timestamp tiny tol tolerance top touch traceback track transform trial trim triple trust tune tuple two typing uniform unique unit
