@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"evoscope/model/outline"
 )
 
-// comment is a line of one that the parent lacks.
+// comment is a sentence of one that the parent lacks.
 type comment struct {
 	text string
 	// reach counts the new lines that it speaks for. It is 0 over the parent's code, which it may only put in other words.
@@ -81,17 +82,21 @@ func blockAt(lines []outline.Line, at int) []outline.Line {
 
 // sentencesOf joins a block's wrapped lines, and leaves out its rules and marks. What the parent has said becomes "".
 func sentencesOf(block []outline.Line, had map[string]bool) (sentences []string) {
+	var newLines [][]string // of each sentence
 	for _, line := range block {
 		text := line.Comment
 		if !strings.ContainsFunc(text, unicode.IsLetter) || strings.Contains(text, "EVOLVE-BLOCK") {
 			continue
 		}
-		if len(sentences) == 0 || !unicode.IsLower(rune(text[0])) {
-			sentences = append(sentences, "")
+		if first, _ := utf8.DecodeRuneInString(text); len(newLines) == 0 || !unicode.IsLower(first) {
+			newLines = append(newLines, nil)
 		}
-		if last := &sentences[len(sentences)-1]; !had[text] {
-			*last = strings.TrimSpace(*last + " " + text)
+		if last := len(newLines) - 1; !had[text] {
+			newLines[last] = append(newLines[last], text)
 		}
+	}
+	for _, lines := range newLines {
+		sentences = append(sentences, strings.Join(lines, " "))
 	}
 	return sentences
 }
@@ -140,6 +145,7 @@ func (x *examiner) readComments(comments []comment) {
 			x.note(point, inSpeech, inLead)
 			x.note(subjectOf(text), inSpeech, inSubject)
 		case i == 0 && x.edit.isSmall():
+			point = withoutBrackets(text) // what so small an edit is for is its idea
 			x.note(point, inSpeech, inLead)
 		case c.reach == 0:
 			point = ""

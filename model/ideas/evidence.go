@@ -12,6 +12,8 @@ type evidence struct {
 	clues []clue
 	// tuned names what it tuned, if it changed only constants.
 	tuned string
+	// unchanged is true if its code is its parent's.
+	unchanged bool
 	// textless is true if there was nothing to read, and unreadable if that is worth another attempt.
 	textless, unreadable bool
 }

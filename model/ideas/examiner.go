@@ -54,7 +54,7 @@ func (x *examiner) examine(change *lineage.Change) evidence {
 	change = change.Masked()
 	before, after := explain.Sides(change)
 	if before == after && change.Comparable() {
-		return evidence{}
+		return evidence{unchanged: true}
 	}
 	x.sightings = x.sightings[:0]
 	clear(x.index)

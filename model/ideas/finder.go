@@ -49,6 +49,8 @@ type Grouping struct {
 	Ideas []Idea
 	// textless are the tries of which no code and no response is on record, or could be read.
 	textless []lineage.Try
+	// unchanged are those whose code is their parent's.
+	unchanged []lineage.Try
 }
 
 // Names returns the name of each grouped try's idea.
@@ -109,8 +111,11 @@ func (f *Finder) Plan(start *lineage.Start) func(context.Context) Grouping {
 			grouping.Ideas = append(grouping.Ideas, ideaOf(g, tries, found, inBest))
 		}
 		for i, e := range found {
-			if e.textless {
+			switch {
+			case e.textless:
 				grouping.textless = append(grouping.textless, tries[i])
+			case e.unchanged:
+				grouping.unchanged = append(grouping.unchanged, tries[i])
 			}
 		}
 		return grouping

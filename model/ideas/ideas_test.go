@@ -139,7 +139,7 @@ func TestWhatIsNoIdeaStaysUngrouped(t *testing.T) {
 		"an unused import":               {"import ortools", "Try ortools."},
 		"a review of the parent":         {"order = order[1:]", "The current program is a beam search. Drop a job."},
 		"a small part of a large edit":   {strings.Repeat("order += [0]\n    ", 40) + "order.sort(key=by_regret)", ""},
-		"what a step is for":             {"order = order[1:]  # trim for load balancing", ""},
+		"what a step is for":             {"order.pop()  # first\n    order = order[1:]  # trim for load balancing", ""},
 		"a remark in brackets":           {"order = order[1:]  # trim the head (load balancing)", ""},
 		"a comment's subject and verb":   {"order = order[1:]  # rewards decay", ""},
 		"a comment on a few of many":     {"# load balancing\n    order.pop()\n    # the rest\n" + strings.Repeat("    order += [0]\n", 40), ""},
@@ -231,6 +231,14 @@ func TestACommentSpeaksForTheLoopUnderIt(t *testing.T) {
 	expect(t, g.ledger(t, ""), "tabu search ×3; 0 ungrouped")
 }
 
+func TestWhatASmallEditIsForIsItsIdea(t *testing.T) {
+	g := newGrower()
+	for i := range 3 {
+		g.insert("0", fmt.Sprintf("order = order[%d:]  # trim for load balancing", i), "", 0.5)
+	}
+	expect(t, g.ledger(t, ""), "load balancing ×3; 0 ungrouped")
+}
+
 func TestABuildingBlockIsTheIdeaOfASmallEdit(t *testing.T) {
 	g := newGrower()
 	for i := range 2 {
@@ -265,6 +273,15 @@ func TestNewWordsForWhatTheParentHasAreNoIdea(t *testing.T) {
 		g.insert(relabelled, fmt.Sprintf("order = order[%d:]  # shell packing", i), "", 0.5)
 	}
 	expect(t, g.ledger(t, ""), "; 10 ungrouped")
+}
+
+func TestTriesThatChangeNothingAreCounted(t *testing.T) {
+	g := newGrower()
+	g.add("0", seedCode, "Use a beam search.", 1)
+	g.insert("0", "order.reverse()", "", 1)
+	if ledger := g.ledger(t, ""); ledger.Ungrouped != 2 || ledger.Unchanged != 1 {
+		t.Errorf("%+v", ledger)
+	}
 }
 
 func TestAFactThatAPromptRepeatsIsNoIdea(t *testing.T) {

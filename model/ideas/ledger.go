@@ -13,8 +13,8 @@ import (
 type Ledger struct {
 	// Entries are the most tried first.
 	Entries []Entry
-	// Tries counts all that the filter let through, of which some are Ungrouped, and some of those Textless.
-	Tries, Ungrouped, Textless int
+	// Tries counts all that the filter let through, of which some are Ungrouped, and some of those Unchanged or Textless.
+	Tries, Ungrouped, Unchanged, Textless int
 }
 
 // Entry is what came of one idea. Its Tries are those that the filter let through.
@@ -45,7 +45,7 @@ func (g Grouping) Ledger(filter lineage.Filter) Ledger {
 		}
 		return slices.DeleteFunc(slices.Clone(tries), func(try lineage.Try) bool { return !filter(try.Program) })
 	}
-	ledger := Ledger{Tries: len(passing(g.Tries)), Textless: len(passing(g.textless))}
+	ledger := Ledger{Tries: len(passing(g.Tries)), Unchanged: len(passing(g.unchanged)), Textless: len(passing(g.textless))}
 	ledger.Ungrouped = ledger.Tries
 	returns := g.returns()
 	for _, idea := range g.Ideas {

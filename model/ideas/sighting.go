@@ -68,6 +68,11 @@ func (s *sighting) isDone() bool {
 	return s.isCoded() || s.counts[inTitle] > 0 || s.counts[inComment] > 0 && s.isCentral()
 }
 
+// Shares of an edit's new lines. Code that names a well-known technique is surer evidence than a comment or another name, and needs less.
+const largeShare, fairShare = 1.0 / 4, 1.0 / 12
+
+func (s *sighting) share() float64 { return float64(s.reach) / float64(max(s.edit.lines, 1)) }
+
 // isSubject is true of a new method that a headline names first.
 func (s *sighting) isSubject() bool {
 	return s.counts[inSubject] > 0 && !s.inherited && !s.isPart && (s.technique || s.isPair() && s.isProven())
@@ -75,9 +80,6 @@ func (s *sighting) isSubject() bool {
 
 // isCentral is false for a small part of a large edit, for what only serves its subject, and for what a long response only speaks of.
 func (s *sighting) isCentral() bool {
-	// The shares of the new lines. Code that names a well-known technique is surer evidence than any comment or other name.
-	const large, fair = 1.0 / 4, 1.0 / 12
-	share := float64(s.reach) / float64(max(s.edit.lines, 1))
 	isAnnounced := s.counts[inLead] > 0 && !s.edit.isPrompt
 	switch {
 	case s.counts[inTitle] > 0, s.counts[inSubject] > 0 && !s.isPart:
@@ -87,15 +89,16 @@ func (s *sighting) isCentral() bool {
 	case !s.technique && !s.isPair() && !s.isCoded(): // one word in a sentence may be about anything
 		return false
 	case s.isPart:
-		return s.isWritten() && s.edit.isSmall() && (isAnnounced || share >= large) || s.isCoded() && s.counts[inSubject] > 0
+		fillsSmallEdit := s.isWritten() && s.edit.isSmall() && (isAnnounced || s.share() >= largeShare)
+		return fillsSmallEdit || s.isCoded() && s.counts[inSubject] > 0
 	case !s.isWritten():
 		return isAnnounced && (s.edit.isTold || s.edit.lines == 0)
 	case isAnnounced, s.counts[inImport] > 0 && (s.technique || s.isSpoken()):
 		return true
 	case s.technique && s.isCoded() && !s.edit.isPrompt:
-		return share >= fair
+		return s.share() >= fairShare
 	}
-	return share >= large
+	return s.share() >= largeShare
 }
 
 // isProven tells the name of a method from that of a helper or a variable, and from two words that happen to meet.

@@ -38,15 +38,14 @@ var (
 func withoutShunned(sentence string) string { return withoutClauses(sentence, shunning) }
 
 // withoutAsides leaves "load in bf16" of "load in bf16 (half the bytes) for the tensor cores".
-func withoutAsides(sentence string) string {
-	for {
-		before, rest, opens := strings.Cut(sentence, " (")
-		if !opens {
-			return withoutClauses(sentence, aiming)
-		}
-		_, after, _ := strings.Cut(rest, ")")
-		sentence = before + ";" + after
+func withoutAsides(sentence string) string { return withoutClauses(withoutBrackets(sentence), aiming) }
+
+func withoutBrackets(sentence string) string {
+	pieces := strings.Split(sentence, " (")
+	for i := 1; i < len(pieces); i++ {
+		_, pieces[i], _ = strings.Cut(pieces[i], ")")
 	}
+	return strings.Join(pieces, ";")
 }
 
 // withoutClauses takes out each of some words, and what follows it up to a sign or one of the turning words.

@@ -22,6 +22,7 @@ type ideasOutput struct {
 	Ideas     []ideaOutput     `json:"ideas"`
 	Tries     int              `json:"tries"`
 	Ungrouped int              `json:"ungrouped"`
+	Unchanged int              `json:"unchanged"`
 	Textless  int              `json:"without_text"`
 }
 
@@ -116,7 +117,7 @@ func (a *app) findIdeas(ctx context.Context, start *lineage.Start) (ideas.Groupi
 func ideasJSON(path string, start *lineage.Start, ledger ideas.Ledger) ideasOutput {
 	out := ideasOutput{
 		Run: path, Start: summary.StartNumber(start.Number), Ideas: []ideaOutput{},
-		Tries: ledger.Tries, Ungrouped: ledger.Ungrouped, Textless: ledger.Textless,
+		Tries: ledger.Tries, Ungrouped: ledger.Ungrouped, Unchanged: ledger.Unchanged, Textless: ledger.Textless,
 	}
 	for _, e := range ledger.Entries {
 		idea := ideaOutput{

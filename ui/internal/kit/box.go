@@ -23,6 +23,12 @@ type Frame struct {
 	View string
 }
 
+// NoteFits reports whether a box with a body of some width shows the note, which gives way to the title.
+func (f Frame) NoteFits(width int) bool { return f.Title.Width()+f.Note.Width()+noteSpace <= width }
+
+// noteSpace is a space at each side of a note, and a stroke of border before it.
+const noteSpace = 3
+
 // Title returns a pane's name, with some details after it.
 func Title(name string, details ...string) text.Line {
 	title := text.New(theme.Bold, name)
@@ -127,7 +133,7 @@ func edge(from, to string, left, right text.Line, width int, border theme.Style)
 	}
 	left = pad(left, width-2)
 	room := width - 2 - left.Width()
-	if len(left) > 0 && right.Width()+3 > room {
+	if len(left) > 0 && right.Width()+noteSpace > room {
 		right = nil
 	}
 	right = pad(right, room)

@@ -132,6 +132,9 @@ func (p *ideasPane) Draw(width, height int, focused bool) kit.Frame {
 		Note:  text.New(theme.Muted, words.Ungrouped(ledger)),
 		Body:  slices.Concat(lines[:1], lines[1+from:1+to]),
 	}
+	if !frame.NoteFits(width) {
+		frame.Note = text.New(theme.Muted, words.UngroupedCount(ledger))
+	}
 	if focused {
 		frame.Cursor = p.list.Row() + 1
 		frame.Foot = text.New(theme.Muted, aboutIdea(ledger.Entries[p.list.Cursor()])).Clip(width - len("  1,000/1,000"))

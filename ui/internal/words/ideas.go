@@ -27,12 +27,20 @@ func IdeaLegend(entries []ideas.Entry) string {
 	return "Ideas are inferred from names and words; " + legend
 }
 
-// Ungrouped says how many tries have no idea, and why, or is "".
-func Ungrouped(ledger ideas.Ledger) string {
+// UngroupedCount says how many tries have no idea, or is "".
+func UngroupedCount(ledger ideas.Ledger) string {
 	if ledger.Ungrouped == 0 {
 		return ""
 	}
-	line := format.Count(ledger.Ungrouped) + " of " + Tries(ledger.Tries) + " ungrouped"
+	return format.Count(ledger.Ungrouped) + " of " + Tries(ledger.Tries) + " ungrouped"
+}
+
+// Ungrouped also says why.
+func Ungrouped(ledger ideas.Ledger) string {
+	line := UngroupedCount(ledger)
+	if ledger.Unchanged > 0 {
+		line += ", " + format.Count(ledger.Unchanged) + " unchanged"
+	}
 	if ledger.Textless > 0 {
 		line += ", " + format.Count(ledger.Textless) + " with no text on record"
 	}
@@ -47,7 +55,7 @@ func NoIdeas(ledger ideas.Ledger) string {
 	case ledger.Textless == ledger.Tries:
 		return "No code or response is on record for the " + Tries(ledger.Tries) + ", so their ideas cannot be told."
 	}
-	return "The tries' names and words tell of no idea: " + Ungrouped(ledger) + "."
+	return "The tries' names and English words tell of no idea: " + Ungrouped(ledger) + "."
 }
 
 // Tries counts them.
