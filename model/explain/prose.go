@@ -21,8 +21,18 @@ var (
 	inlineMarkup = regexp.MustCompile("`([^`]+)`" + `|\B\*\*([^*]+)\*\*\B|\B\*(\w[^*]*)\*\B|\B\[([^\]]+)\]\([^)]*\)`)
 	// The start of a statement in one of the common languages.
 	statement = regexp.MustCompile(`^(?:"""|'''|//|/\*|#!|#include|@\w|[{}]|(?:import|package) [\w.("]+(?:$|[,;]| as )|from \S+ import |` +
-		`(?:def|fn|func|function|class|struct) \w+ ?[(:{<]|use \w+::|(?:(?:const|let|var) )?[\w.\[\]]+ [-+*:]?= \S+(?:$| [^a-z])|[\w.]+\(.*\)$)|\)\s*[{;]$`)
+		`(?:def|fn|func|function|class|struct) \w+ ?[(:{<]|use \w+::|(?:(?:const|let|var) )?[\w.\[\]]+ [-+*:]?= \S+(?:$| [^a-z])|[\w.]+\(.*\)$)`)
 )
+
+// isStatement looks at the end of a line without a pattern, which would be tried at every byte.
+func isStatement(line string) bool {
+	if strings.HasSuffix(line, "{") || strings.HasSuffix(line, ";") {
+		if strings.HasSuffix(strings.TrimSpace(line[:len(line)-1]), ")") {
+			return true
+		}
+	}
+	return statement.MatchString(line)
+}
 
 // withoutThinking removes <think> blocks. Some servers drop the opening tag, and
 // a response that was cut short lacks the closing one.
@@ -74,7 +84,7 @@ func paragraphs(response string, blocks []edits.Block, inProgram map[string]bool
 		case fenced:
 		case inProgram[line]:
 			p.end()
-		case statement.MatchString(line):
+		case isStatement(line):
 			p.end()
 			if unmarked {
 				return p.done
@@ -96,7 +106,7 @@ func addedComments(syntax outline.Syntax, blocks []edits.Block) []paragraph {
 	for _, block := range blocks {
 		for _, line := range syntax.Lines(block.Replace) {
 			comment := line.Comment
-			if strings.Contains(block.Search, comment) || strings.Contains(comment, "EVOLVE-BLOCK") || statement.MatchString(comment) {
+			if strings.Contains(block.Search, comment) || strings.Contains(comment, "EVOLVE-BLOCK") || isStatement(comment) {
 				comment = ""
 			}
 			if line.Code != "" {

@@ -47,6 +47,7 @@ func informative(sentence string) bool {
 	if containsAny(lower, recaps) && !proposes(sentence) {
 		return false
 	}
+	const enoughForAny = 5
 	all, particular := 0, 0
 	for _, word := range wordsOf(lower) {
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
@@ -56,9 +57,12 @@ func informative(sentence string) bool {
 		if word, _, _ = strings.Cut(word, "'"); !stock[Stem(word)] {
 			particular++
 		}
+		if particular == enoughForAny {
+			return true
+		}
 	}
 	if strings.HasSuffix(sentence, ":") || strings.HasPrefix(lower, "here") {
-		return particular >= 5 // an introduction to what follows must earn its place
+		return false // an introduction to what follows must earn its place
 	}
 	return particular >= 3 || particular > 0 && all >= 2 && particular*3 >= all
 }

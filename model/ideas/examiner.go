@@ -127,7 +127,8 @@ func tuningName(constant string, scopes []string) string {
 	return "tuning constants at the top level"
 }
 
-func (x *examiner) note(text, joiners string, where place) {
+// note counts the terms of a text in one place, and in any that it is also part of.
+func (x *examiner) note(text, joiners string, where place, also ...place) {
 	for m := range x.words.mentions(text, joiners) {
 		// In a prompt, Adam and Taylor are people.
 		if m.plain && !m.isPair() || m.isOneWord && x.edit.isPrompt {
@@ -144,6 +145,9 @@ func (x *examiner) note(text, joiners string, where place) {
 			s.mention = m
 		}
 		s.counts[where]++
+		for _, other := range also {
+			s.counts[other]++
+		}
 		s.isCalled = s.isCalled || where == inCall && m.text == text
 		if s.lastPassage != x.passage.number {
 			s.lastPassage = x.passage.number

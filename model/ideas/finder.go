@@ -2,9 +2,9 @@
 //
 // A try's clues are the words and pairs of words that it has and its parent lacks: in imports, definitions, calls
 // and comments, and in the model's title or response. A clue can be an idea if it is a well-known technique, a library,
-// a phrase that ends in a method's noun, or what the model both announces and codes. Each try joins the one that
-// weighs most in it and that other tries share, or stays ungrouped. Edits that change only constants are grouped by
-// what they tune.
+// a phrase that ends in a method's noun, or what the model both announces and codes. It must also be central to the
+// try: in its title or headline, or over a good share of its new lines. Each try joins the one that weighs most in it
+// and that other tries share, or stays ungrouped. Edits that change only constants are grouped by what they tune.
 package ideas
 
 import (

@@ -13,9 +13,10 @@ func (x *examiner) readResponse(sentences []string) bool {
 	x.begin(0)
 	for _, sentence := range sentences {
 		sentence = withoutShunned(sentence)
-		x.note(sentence, inSpeech, inResponse)
 		if lead > 0 {
-			x.note(sentence, inSpeech, inLead)
+			x.note(sentence, inSpeech, inResponse, inLead)
+		} else {
+			x.note(sentence, inSpeech, inResponse)
 		}
 		lead -= len(sentence)
 	}
