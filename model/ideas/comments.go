@@ -18,8 +18,7 @@ type comment struct {
 	isHeadline bool
 }
 
-// commentsOnlyIn returns the new comments of a program. The opening sentence of each reaches to the next comment,
-// or over the whole definition that it describes. What follows that sentence is detail.
+// commentsOnlyIn returns the new comments of a program.
 func commentsOnlyIn(lines, parent, newCode []outline.Line) (comments []comment) {
 	had, isNew := saidIn(parent), map[string]bool{}
 	for _, line := range newCode {
@@ -35,28 +34,43 @@ func commentsOnlyIn(lines, parent, newCode []outline.Line) (comments []comment) 
 			isFirst = isFirst && above.Imports()
 			continue
 		}
-		opening := comment{isHeadline: isFirst}
-		switch below := lines[at:]; {
-		case block[0].Code != "":
-			above = block[0]
-			opening = comment{reach: countNew(block, isNew)}
-		case above.Defines:
-			opening = comment{reach: countNew(bodyOf(above, below), isNew), isHeadline: !isNew[above.Code]}
-		case len(below) > 0 && below[0].Defines:
-			opening.reach = countNew(bodyOf(below[0], below[1:]), isNew)
-			opening.isHeadline = isFirst || !isNew[below[0].Code]
-		default:
-			opening.reach = countNew(stepUnder(block[0], below), isNew)
+		sentences := sentencesOf(block, had)
+		if slices.ContainsFunc(sentences, func(sentence string) bool { return sentence != "" }) {
+			reach, headsOldDefinition := reachOf(block, above, lines[at:], isNew)
+			headsProgram := isFirst && block[0].Code == "" && !above.Defines
+			comments = append(comments, commentsOf(sentences, reach, headsProgram || headsOldDefinition)...)
 		}
-		for i, sentence := range sentencesOf(block, had) {
-			isFirst = false
-			switch {
-			case sentence == "":
-			case i == 0:
-				comments = append(comments, comment{sentence, opening.reach, opening.isHeadline})
-			default:
-				comments = append(comments, comment{text: sentence, reach: min(opening.reach, 1)})
-			}
+		isFirst = isFirst && len(sentences) == 0
+		if block[0].Code != "" {
+			above = block[0]
+		}
+	}
+	return comments
+}
+
+// reachOf counts the new lines up to the next comment, or in the whole definition that a comment describes.
+// It also reports whether the parent has that definition too.
+func reachOf(block []outline.Line, above outline.Line, below []outline.Line, isNew map[string]bool) (reach int, headsOldDefinition bool) {
+	switch {
+	case block[0].Code != "":
+		return countNew(block, isNew), false
+	case above.Defines:
+		return countNew(bodyOf(above, below), isNew), !isNew[above.Code]
+	case len(below) > 0 && below[0].Defines:
+		return countNew(bodyOf(below[0], below[1:]), isNew), !isNew[below[0].Code]
+	}
+	return countNew(stepUnder(block[0], below), isNew), false
+}
+
+// commentsOf gives a block's reach to its opening sentence. What follows that is detail.
+func commentsOf(sentences []string, reach int, isHeadline bool) (comments []comment) {
+	for i, sentence := range sentences {
+		switch {
+		case sentence == "":
+		case i == 0:
+			comments = append(comments, comment{sentence, reach, isHeadline})
+		default:
+			comments = append(comments, comment{text: sentence, reach: min(reach, 1)})
 		}
 	}
 	return comments
@@ -142,15 +156,16 @@ func (x *examiner) readComments(comments []comment) {
 		switch {
 		case c.isHeadline && headlines < mostHeadlines:
 			headlines++
-			x.note(point, inSpeech, inLead)
+			x.note(point, inSpeech, inComment, inLead)
 			x.note(subjectOf(text), inSpeech, inSubject)
 		case i == 0 && x.edit.isSmall():
 			point = withoutBrackets(text) // what so small an edit is for is its idea
-			x.note(point, inSpeech, inLead)
+			x.note(point, inSpeech, inComment, inLead)
 		case c.reach == 0:
 			point = ""
+		default:
+			x.note(point, inSpeech, inComment)
 		}
-		x.note(point, inSpeech, inComment)
 		if point != text {
 			x.begin(0)
 			x.note(text, inSpeech, inResponse)

@@ -113,12 +113,26 @@ func TestACommonWordDoesNotSwallowASharperIdea(t *testing.T) {
 	expect(t, g.ledger(t, ""), "deadline ×6, ortools ×2; 0 ungrouped")
 }
 
-func TestANameIsAWholePhrase(t *testing.T) {
-	g := newGrower()
-	for i := range 3 {
-		g.insert("0", fmt.Sprintf("order = order[%d:]  # a setup\u2011time compensation", i), "", 0.5)
+func TestASmallEditThatRecursIsAnIdea(t *testing.T) {
+	for name, edit := range map[string]struct {
+		line, response string // the line has a number that differs in each try
+		tries          int
+		want           string
+	}{
+		"a name is a whole phrase":      {"order = order[%d:]  # a setup\u2011time compensation", "", 3, "setup-time compensation ×3"},
+		"a method is named by its noun": {"swap_budget = %d\n    swap(order, swap_budget)  # then adjacent swaps", "", 3, "adjacent swaps ×3"},
+		"what it is for is its idea":    {"order = order[%d:]  # trim for load balancing", "", 3, "load balancing ×3"},
+		"a building block is enough":    {"heappush(order, %d)", "", 2, "priority queue ×2"},
+		"a lone function is a call":     {"order = np.argpartition(order, %d)", "Use argpartition.", 4, "argpartition() ×4"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGrower()
+			for i := range edit.tries {
+				g.insert("0", fmt.Sprintf(edit.line, i), edit.response, 0.5)
+			}
+			expect(t, g.ledger(t, ""), edit.want+"; 0 ungrouped")
+		})
 	}
-	expect(t, g.ledger(t, ""), "setup-time compensation ×3; 0 ungrouped")
 }
 
 func TestATechniqueIsOneIdeaInAllItsSpellings(t *testing.T) {
@@ -231,30 +245,6 @@ func TestACommentSpeaksForTheLoopUnderIt(t *testing.T) {
 	expect(t, g.ledger(t, ""), "tabu search ×3; 0 ungrouped")
 }
 
-func TestWhatASmallEditIsForIsItsIdea(t *testing.T) {
-	g := newGrower()
-	for i := range 3 {
-		g.insert("0", fmt.Sprintf("order = order[%d:]  # trim for load balancing", i), "", 0.5)
-	}
-	expect(t, g.ledger(t, ""), "load balancing ×3; 0 ungrouped")
-}
-
-func TestABuildingBlockIsTheIdeaOfASmallEdit(t *testing.T) {
-	g := newGrower()
-	for i := range 2 {
-		g.insert("0", fmt.Sprintf("heappush(order, %d)", i), "", 0.5)
-	}
-	expect(t, g.ledger(t, ""), "priority queue ×2; 0 ungrouped")
-}
-
-func TestALoneFunctionIsNamedAsACall(t *testing.T) {
-	g := newGrower()
-	for i := range 4 {
-		g.insert("0", fmt.Sprintf("order = np.argpartition(order, %d)", i), "Use argpartition.", 0.5)
-	}
-	expect(t, g.ledger(t, ""), "argpartition() ×4; 0 ungrouped")
-}
-
 func TestAnOptionIsNamedWithWhatItChooses(t *testing.T) {
 	g := newGrower()
 	for i := range 4 {
@@ -300,14 +290,6 @@ func TestSynonymsAreOneIdeaUnderTheCommonerName(t *testing.T) {
 		g.insert("0", "order = "+call+"(order)", "", 0.5)
 	}
 	expect(t, g.ledger(t, ""), "hill climbing ×3; 0 ungrouped")
-}
-
-func TestAMethodIsNamedByItsNoun(t *testing.T) {
-	g := newGrower()
-	for i := range 3 {
-		g.insert("0", fmt.Sprintf("swap_budget = %d\n    swap(order, swap_budget)  # then adjacent swaps", i), "", 0.5)
-	}
-	expect(t, g.ledger(t, ""), "adjacent swaps ×3; 0 ungrouped")
 }
 
 func TestOneTryOfAKnownTechniqueIsListedOnlyIfItIsDone(t *testing.T) {

@@ -74,7 +74,7 @@ func (l lexicon) lookUp(spelling string) word {
 	w.plain = known().plain[strings.TrimRight(base, "0123456789")] || letters < shortestWord
 	w.method = known().methods[singular(lower)]
 	w.device = known().devices[singular(lower)]
-	w.plural = strings.HasSuffix(spelling, "s") && !strings.ContainsAny(lower[max(len(lower)-2, 0):len(lower)-1], "acisu") // as "bias" and "stress" are not
+	w.plural = looksPlural(spelling)
 	w.opens = known().techniques.next[w.form]
 	w.acronym = inCapitals && !w.plain && letters <= longestAcronym
 	isSymbol := len(spelling) == 1 || letters < shortestWord && !inCapitals || len(spelling) > longestWord
@@ -85,6 +85,12 @@ func (l lexicon) lookUp(spelling string) word {
 	}
 	l[strings.Clone(spelling)] = w
 	return w
+}
+
+// looksPlural is true of "hits", and false of "bias", "axis", "stress" and "radius".
+func looksPlural(spelling string) bool {
+	rest, endsInS := strings.CutSuffix(spelling, "s")
+	return endsInS && strings.TrimRight(rest, "acisuACISU") == rest
 }
 
 // mention is one occurrence of a term.
